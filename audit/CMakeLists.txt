@@ -20,19 +20,20 @@ add_link_options(-nostdlib -Wl,-z,defs,-z,now,-z,relro,-z,noexecstack,--gc-secti
 include_directories(. arch/${ARCH})
 include(arch/${ARCH}/flags.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS format/*.c base/*.c store/*.c probe/*.c loader/*.c
-     arch/${ARCH}/*.c arch/${ARCH}/*.S)
-set(stub_only "/(stub|quick|leaf|register_use|got_|code_patch|plan|x86_length)[^/]*$")
-set(plt_only "/plt_[^/]*$")
-foreach(part stub plt)
-  set(${part}_sources ${sources})
-  list(FILTER ${part}_sources INCLUDE REGEX "${${part}_only}")
-  list(FILTER sources EXCLUDE REGEX "${${part}_only}")
-endforeach()
+function(sources_in variable)
+  list(TRANSFORM ARGN APPEND "/*.[cS]")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
 
-add_library(audprof-recorder OBJECT ${sources})
-add_library(audprof MODULE ${stub_sources})
-add_library(audprof-plt MODULE ${plt_sources})
+# Each module is a list of folders. The linker drops what a module does not use of the shared ones.
+sources_in(shared common arch/${ARCH} base store record guard loader)
+sources_in(stub_engine patch stubs stubs/${ARCH})
+sources_in(plt_engine plt)
+
+add_library(audprof-recorder OBJECT ${shared})
+add_library(audprof MODULE ${stub_engine})
+add_library(audprof-plt MODULE ${plt_engine})
 foreach(module audprof audprof-plt)
   # The compiler's own helpers, such as 64-bit division on ARMv7, are linked in statically.
   target_link_libraries(${module} PRIVATE audprof-recorder gcc)

@@ -6,9 +6,9 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 # All of both programs but their main files.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/report/cli/(main\\.c|launcher/.*)$")
-file(GLOB format_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/audit/format/*.c")
-add_library(report STATIC ${sources} ${format_sources})
+list(FILTER sources EXCLUDE REGEX "/report/(cli/main\\.c|launcher/.*)$")
+file(GLOB common_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/audit/common/*.c")
+add_library(report STATIC ${sources} ${common_sources})
 target_include_directories(report PUBLIC . "${PROJECT_SOURCE_DIR}/audit"
                                          "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(report PUBLIC _FILE_OFFSET_BITS=64
@@ -42,4 +42,4 @@ function(add_program name)
 endfunction()
 
 add_program(auditprof-report cli/main.c)
-add_subdirectory(cli/launcher)
+add_subdirectory(launcher)

@@ -4,7 +4,7 @@
 
 #include "arch/arch.h"
 #include "base/compiler.h"
-#include "format/recording.h"
+#include "common/recording.h"
 
 INTERNAL enum rec_clock clock_kind;
 INTERNAL bool clock_is_stopped;

@@ -4,13 +4,14 @@
 #include "base/clock.h"
 #include "base/startup.h"
 #include "base/text.h"
-#include "format/filter.h"
-#include "loader/dynamic_tls.h"
-#include "loader/restart.h"
+#include "common/filter.h"
+#include "guard/dynamic_tls.h"
+#include "guard/restart.h"
+#include "guard/static_tls.h"
 #include "loader/settings.h"
-#include "loader/static_tls.h"
-#include "probe/careful.h"
-#include "probe/process.h"
+#include "loader/silent_slots.h"
+#include "record/careful.h"
+#include "record/process.h"
 #include "store/folder.h"
 
 enum { ALREADY_LOADED = 0x61756470 };
@@ -23,12 +24,13 @@ static bool addresses_were_freed;
 
 /* The module stays loaded even when it records nothing, since merely naming an auditor can leave
    the program short of static TLS. */
-EXPORTED unsigned la_version(unsigned version)
+unsigned audit_start(const struct engine *chosen, unsigned version)
 {
     /* A second copy would count every call again. */
     if (*startup.unused_word == ALREADY_LOADED)
         return 0;
     *startup.unused_word = ALREADY_LOADED;
+    engine = chosen;
     audit_is_partial = version < 2;
     restart_finish();
     return version;
@@ -37,7 +39,7 @@ EXPORTED unsigned la_version(unsigned version)
 static bool start_recording(const struct object *program)
 {
     if (object_note(program, RECORDING_OPT_OUT_OWNER, RECORDING_OPT_OUT_TYPE) || !settings_read() ||
-        !engine_start() || !folder_open(settings.folder))
+        !engine->start() || !folder_open(settings.folder))
         return false;
     clock_start();
     process_start();
@@ -74,7 +76,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     /* The loader's imports are internals of libc that it borrows. */
     object->is_audited = object->is_loader;
     if (!object->is_loader)
-        engine_object_opened(object);
+        engine->object_opened(object);
     careful_resume(paused_ticks);
     return LA_FLG_BINDTO | (object->is_loader ? 0 : LA_FLG_BINDFROM);
 }
@@ -87,7 +89,7 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
     if (is_starting)
         *startup.unused_word = 0;
     if (is_starting && is_recording && audit_is_partial)
-        engine_catch_up();
+        silent_slots_replace();
     is_starting = false;
     if (is_exiting)
         process_mark_end(true);
@@ -128,7 +130,7 @@ bool audit_is_import(const uintptr_t *importer, unsigned flags)
 uintptr_t audit_look_up(const char *name, uintptr_t address)
 {
     if (is_recording && audit_is_partial)
-        engine_catch_up();
+        silent_slots_replace();
     return is_starting && text_equals(name, "realloc") ? dynamic_tls_guard_realloc(address)
                                                        : address;
 }

@@ -2,14 +2,11 @@
 #ifndef AUDITPROF_LOADER_AUDIT_H
 #define AUDITPROF_LOADER_AUDIT_H
 
-#include "loader/object.h"
+#include "record/engine.h"
+#include "record/object.h"
 
-/* Before the recording is made. Returns false after a warning. */
-bool engine_start(void);
-/* Before the object is relocated. */
-void engine_object_opened(struct object *object);
-/* On a loader that may bind imports without saying so, at moments when relocation is over. */
-void engine_catch_up(void);
+/* Does the work of la_version. */
+unsigned audit_start(const struct engine *chosen, unsigned version);
 
 /* First of all in la_symbind. False for dlsym, whose result the program gets and may compare. */
 bool audit_is_import(const uintptr_t *importer, unsigned flags);

@@ -1,9 +1,9 @@
 #include "loader/binding.h"
 
-#include "format/filter.h"
-#include "loader/planned.h"
-#include "loader/policy.h"
+#include "common/filter.h"
+#include "guard/policy.h"
 #include "loader/settings.h"
+#include "record/engine.h"
 
 static bool is_excluded(const char *name, const char *library)
 {
@@ -28,13 +28,6 @@ bool binding_may_be_needed(const struct object *importer, const char *name)
            (binding_is_wanted(importer, NULL, name) || policy_needs_binding(name));
 }
 
-/* For the module that patches nothing; the other has its own. */
-__attribute__((weak)) bool planned_is_entry(uintptr_t address)
-{
-    (void)address;
-    return false;
-}
-
 static struct binding *intern(struct object *holder, const void *kind, uintptr_t number,
                               const char *name)
 {
@@ -51,7 +44,7 @@ struct binding *binding_for_import(struct object *importer, struct object *defin
                                    unsigned symbol_index, const char *name, uintptr_t target)
 {
     bool is_recorded =
-        binding_is_wanted(importer, &definer->image, name) && !planned_is_entry(target);
+        binding_is_wanted(importer, &definer->image, name) && !engine->counts_at_entry(target);
     struct binding *binding = target && (is_recorded || policy_needs_binding(name))
                                   ? intern(importer, definer, symbol_index, name)
                                   : NULL;
@@ -125,7 +118,8 @@ static void follow_slot(struct binding *binding)
     /* Outside every object lies the stub of an import that the loader did audit, or a hook's. */
     binding->is_recorded =
         definer && binding_is_wanted(object_of(callee->importer), callee->definer, callee->name) &&
-        !planned_is_entry(target) && !is_borrowed_plt_entry(object_of(callee->definer), target);
+        !engine->counts_at_entry(target) &&
+        !is_borrowed_plt_entry(object_of(callee->definer), target);
     store_release(&callee->target, target);
 }
 

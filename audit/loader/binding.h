@@ -2,8 +2,8 @@
 #ifndef AUDITPROF_LOADER_BINDING_H
 #define AUDITPROF_LOADER_BINDING_H
 
-#include "loader/object.h"
-#include "probe/callee.h"
+#include "record/callee.h"
+#include "record/object.h"
 
 struct policy;
 
@@ -45,9 +45,5 @@ bool binding_may_be_needed(const struct object *importer, const char *name);
 /* Works out, at the first call, what would slow down binding. */
 void binding_settle(struct binding *binding);
 enum rec_mode binding_mode(const struct binding *binding);
-
-/* The address to call in the function's place. 0 for NULL, or if no stub can be had, which the
-   recording then says. */
-uintptr_t binding_stub(struct binding *binding);
 
 #endif

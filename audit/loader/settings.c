@@ -4,9 +4,9 @@
 #include "base/startup.h"
 #include "base/text.h"
 #include "base/warn.h"
-#include "format/filter.h"
-#include "format/setting_values.h"
-#include "probe/engine.h"
+#include "common/filter.h"
+#include "common/setting_values.h"
+#include "record/engine.h"
 
 struct settings settings;
 
@@ -59,7 +59,7 @@ bool settings_read(void)
     struct store_description *recording = &settings.recording;
 
     anchor_module_path();
-    recording->engine = engine_kind;
+    recording->engine = engine->kind;
     recording->program = kept(startup.executed_path);
     settings.folder = startup_path_variable("AUDITPROF_OUTPUT");
     settings.plan = kept(startup_path_variable("AUDITPROF_PLAN"));

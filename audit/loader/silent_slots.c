@@ -2,6 +2,8 @@
 
 #include "base/startup.h"
 #include "base/system.h"
+#include "loader/binding.h"
+#include "record/engine.h"
 #include "store/notes.h"
 
 /* NULL for anything but a PLT slot that may hold a stub. */
@@ -35,9 +37,9 @@ static bool protect_relro(const struct object *object, int protection)
     return !SYSTEM_CALL(SYS_mprotect, start & page_mask, end - (start & page_mask), protection);
 }
 
-static void replace_slots(struct object *object, uintptr_t (*stub_for)(struct binding *binding))
+static void replace_slots(struct object *object)
 {
-    bool is_writable = stub_for && protect_relro(object, PROT_READ | PROT_WRITE);
+    bool is_writable = protect_relro(object, PROT_READ | PROT_WRITE);
 
     FOR_EACH_RELOCATION (relocation, object->slot_relocations) {
         uintptr_t *slot = slot_of(object, relocation);
@@ -48,7 +50,7 @@ static void replace_slots(struct object *object, uintptr_t (*stub_for)(struct bi
         const char *name = object->strings + object->symbols[index].st_name;
         struct binding *binding =
             binding_for_import(object, object_of(definer), index, name, *slot);
-        uintptr_t stub = is_writable ? stub_for(binding) : 0;
+        uintptr_t stub = is_writable ? engine->stub_for(binding) : 0;
         if (stub)
             store_release(slot, stub);
         else if (binding)
@@ -58,14 +60,14 @@ static void replace_slots(struct object *object, uintptr_t (*stub_for)(struct bi
         protect_relro(object, PROT_READ);
 }
 
-void silent_slots_replace(uintptr_t (*stub_for)(struct binding *binding))
+void silent_slots_replace(void)
 {
     for (struct image *image = image_list(); image; image = image->next) {
         struct object *object = object_of(image);
         if (!object->map || load_relaxed(&object->is_audited))
             continue;
         if (was_bound_silently(object))
-            replace_slots(object, stub_for);
+            replace_slots(object);
         store_relaxed(&object->is_audited, true);
     }
 }

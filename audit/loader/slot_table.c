@@ -2,8 +2,8 @@
 
 #include "arch/arch.h"
 #include "base/text.h"
+#include "base/workspace.h"
 #include "loader/binding.h"
-#include "loader/workspace.h"
 #include "store/notes.h"
 
 static bool is_of_kind(const struct object *object, const ElfW(Rel) * relocation,

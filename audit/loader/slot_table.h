@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_LOADER_SLOT_TABLE_H
 #define AUDITPROF_LOADER_SLOT_TABLE_H
 
-#include "loader/object.h"
+#include "record/object.h"
 
 enum slot_kind {
     SLOT_ADDRESS,     /* gives the function's address, and serves calls that skip the PLT */

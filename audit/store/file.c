@@ -4,7 +4,7 @@
 #include "base/startup.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "format/recording.h"
+#include "common/recording.h"
 #include "store/folder.h"
 
 #include <sys/resource.h>

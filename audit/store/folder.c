@@ -4,7 +4,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/warn.h"
-#include "format/recording.h"
+#include "common/recording.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_STORE_IDENTITY_H
 #define AUDITPROF_STORE_IDENTITY_H
 
-#include "format/recording.h"
+#include "common/recording.h"
 
 /* `parent` is the recording that a fork came from, or NULL after an exec. */
 void identity_fill(struct rec_header *header, const struct rec_header *parent);

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_STORE_NOTES_H
 #define AUDITPROF_STORE_NOTES_H
 
-#include "format/recording.h"
+#include "common/recording.h"
 
 /* `names` has one name to a line. */
 void notes_add(enum rec_note_kind kind, rec_offset object, const char *names);

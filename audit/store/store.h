@@ -3,7 +3,7 @@
 #define AUDITPROF_STORE_STORE_H
 
 #include "base/compiler.h"
-#include "format/recording.h"
+#include "common/recording.h"
 
 /* What every file of the process says about itself. The texts may be NULL. */
 struct store_description {

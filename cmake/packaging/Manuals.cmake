@@ -1,5 +1,5 @@
 # Man pages and completions. Their option lists come from the tables that the programs parse with.
-set(launcher_dir "${PROJECT_SOURCE_DIR}/report/cli/launcher")
+set(launcher_dir "${PROJECT_SOURCE_DIR}/report/launcher")
 add_executable(describe_options "${packaging_source_dir}/describe_options.c"
                "${launcher_dir}/settings.c" "${launcher_dir}/command.c")
 target_link_libraries(describe_options PRIVATE report)

@@ -1,6 +1,6 @@
 /* describe_options PROGRAM man|bash|zsh TEMPLATE OUTPUT
    Copies the template, with the program's options in place of the line @OPTIONS@. */
-#include "cli/launcher/settings.h"
+#include "launcher/settings.h"
 
 #include <ctype.h>
 #include <string.h>

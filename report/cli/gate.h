@@ -5,7 +5,7 @@
 #define AUDITPROF_CLI_GATE_H
 
 #include "cli/request.h"
-#include "model/verdict.h"
+#include "gate/verdict.h"
 
 /* For an option that makes its own baseline, while it is applied: chooses the gate as the view. */
 struct error *gate_expect_baseline(struct request *request, const char *option);

@@ -1,6 +1,6 @@
 /* From a request's inputs to its profile. */
 #include "cli/request.h"
-#include "read/input.h"
+#include "files/input.h"
 
 #include <string.h>
 #include <sys/stat.h>

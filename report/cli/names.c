@@ -1,7 +1,7 @@
 /* Gives a profile the names that the binaries and the demangler know. */
 #include "cli/request.h"
+#include "demangle/demangle.h"
 #include "symbols/call_site.h"
-#include "symbols/demangle.h"
 
 #include <elf.h>
 #include <string.h>

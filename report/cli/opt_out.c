@@ -1,5 +1,5 @@
 /* The ELF note that keeps the module from recording auditprof's own programs. */
-#include "format/recording.h"
+#include "common/recording.h"
 
 #include <elf.h>
 

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
 #include "base/near_names.h"
-#include "emit/text_table.h"
-#include "format/filter.h"
+#include "common/filter.h"
+#include "formats/text_table.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* The course of a request, and its output. */
 #include "cli/request.h"
 
-#include "emit/rows_table.h"
-#include "emit/text_table.h"
-#include "model/notices.h"
+#include "formats/text_table.h"
+#include "profile/notices.h"
+#include "views/rows_table.h"
 
 void request_init(struct request *request, const char *program_name)
 {

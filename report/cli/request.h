@@ -4,9 +4,9 @@
 
 #include "base/output.h"
 #include "cli/feature.h"
-#include "emit/table.h"
-#include "model/rows.h"
-#include "read/folder.h"
+#include "files/folder.h"
+#include "formats/table.h"
+#include "profile/rows.h"
 #include "symbols/binary.h"
 
 enum { EXIT_REGRESSION = 1, EXIT_BAD_INPUT = 2 };

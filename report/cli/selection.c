@@ -1,8 +1,8 @@
 /* Which calls a request is about. */
 #include "base/near_names.h"
 #include "cli/request.h"
-#include "format/filter.h"
-#include "model/notices.h"
+#include "common/filter.h"
+#include "profile/notices.h"
 #include "symbols/name_match.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "binary_private.h"
-#include "elf_file.h"
-#include "file_search.h"
+#include "symbols/binary_private.h"
+#include "symbols/elf_file.h"
+#include "symbols/file_search.h"
 
 #include <elfutils/libdwelf.h>
 #include <stdlib.h>

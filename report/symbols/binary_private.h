@@ -2,8 +2,8 @@
 #ifndef AUDITPROF_SYMBOLS_BINARY_PRIVATE_H
 #define AUDITPROF_SYMBOLS_BINARY_PRIVATE_H
 
-#include "binary.h"
-#include "store.h"
+#include "symbols/binary.h"
+#include "symbols/store.h"
 
 #include <gelf.h>
 

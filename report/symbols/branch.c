@@ -1,6 +1,6 @@
-#include "branch.h"
+#include "symbols/branch.h"
 
-#include "format/x86_length.h"
+#include "common/x86_length.h"
 
 enum { MAX_PLT_INSTRUCTIONS = 6, X86_REX_W = 8, X86_MOV_TO_REGISTER = 0x8b };
 

@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_BRANCH_H
 #define AUDITPROF_SYMBOLS_BRANCH_H
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 enum instruction_set { SET_NONE, SET_X86_64, SET_AARCH64, SET_ARM, SET_THUMB };
 enum branch_kind { BRANCH_NONE, BRANCH_CALL, BRANCH_JUMP };

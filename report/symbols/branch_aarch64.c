@@ -1,4 +1,4 @@
-#include "branch.h"
+#include "symbols/branch.h"
 
 enum { INSTRUCTION_BYTES = 4, PAGE_BYTES = 4096, MAX_LOOK_BACK = 8 };
 

@@ -1,9 +1,9 @@
-#include "call_site.h"
+#include "symbols/call_site.h"
 
-#include "code_walk.h"
-#include "demangle.h"
-#include "imports.h"
-#include "tail_call.h"
+#include "demangle/demangle.h"
+#include "symbols/code_walk.h"
+#include "symbols/imports.h"
+#include "symbols/tail_call.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_CALL_SITE_H
 #define AUDITPROF_SYMBOLS_CALL_SITE_H
 
-#include "location.h"
+#include "symbols/location.h"
 
 enum call_route {
     CALL_DIRECT,    /* the instruction calls the callee */

@@ -1,6 +1,6 @@
-#include "code_walk.h"
+#include "symbols/code_walk.h"
 
-#include "elf_file.h"
+#include "symbols/elf_file.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef AUDITPROF_SYMBOLS_CODE_WALK_H
 #define AUDITPROF_SYMBOLS_CODE_WALK_H
 
-#include "branch.h"
-#include "function_table.h"
+#include "symbols/branch.h"
+#include "symbols/function_table.h"
 
 struct code_step {
     struct branch branch; /* its address and size are set for data too */

@@ -1,4 +1,4 @@
-#include "debuginfod.h"
+#include "symbols/debuginfod.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_DEBUGINFOD_H
 #define AUDITPROF_SYMBOLS_DEBUGINFOD_H
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 enum debuginfod_file { DEBUGINFOD_EXECUTABLE, DEBUGINFOD_DEBUG_FILE, DEBUGINFOD_SOURCE };
 

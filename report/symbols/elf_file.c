@@ -1,4 +1,4 @@
-#include "elf_file.h"
+#include "symbols/elf_file.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_ELF_FILE_H
 #define AUDITPROF_SYMBOLS_ELF_FILE_H
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 #include <sys/stat.h>
 

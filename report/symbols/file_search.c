@@ -1,9 +1,9 @@
-#include "file_search.h"
+#include "symbols/file_search.h"
 
 #include "base/clock.h"
-#include "debuginfod.h"
-#include "elf_file.h"
-#include "format/recording.h"
+#include "common/recording.h"
+#include "symbols/debuginfod.h"
+#include "symbols/elf_file.h"
 
 #include <elfutils/libdwelf.h>
 #include <fts.h>

@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_FILE_SEARCH_H
 #define AUDITPROF_SYMBOLS_FILE_SEARCH_H
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 Elf *search_code_file(struct binary *binary, const char **found_path);
 

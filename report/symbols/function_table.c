@@ -1,8 +1,8 @@
-#include "function_table.h"
+#include "symbols/function_table.h"
 
-#include "binary_private.h"
-#include "elf_file.h"
-#include "unwind_table.h"
+#include "symbols/binary_private.h"
+#include "symbols/elf_file.h"
+#include "symbols/unwind_table.h"
 
 #include <inttypes.h>
 #include <libiberty/hashtab.h>

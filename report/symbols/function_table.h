@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_FUNCTION_TABLE_H
 #define AUDITPROF_SYMBOLS_FUNCTION_TABLE_H
 
-#include "binary.h"
+#include "symbols/binary.h"
 
 struct function_symbol {
     uint64_t address;

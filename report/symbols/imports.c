@@ -1,6 +1,6 @@
-#include "imports.h"
+#include "symbols/imports.h"
 
-#include "elf_file.h"
+#include "symbols/elf_file.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_IMPORTS_H
 #define AUDITPROF_SYMBOLS_IMPORTS_H
 
-#include "branch.h"
+#include "symbols/branch.h"
 
 struct import {
     uint64_t slot;

@@ -1,7 +1,7 @@
-#include "listing.h"
+#include "symbols/listing.h"
 
-#include "code_walk.h"
-#include "imports.h"
+#include "symbols/code_walk.h"
+#include "symbols/imports.h"
 
 #include <capstone/capstone.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef AUDITPROF_SYMBOLS_LISTING_H
 #define AUDITPROF_SYMBOLS_LISTING_H
 
-#include "function_table.h"
-#include "location.h"
+#include "symbols/function_table.h"
+#include "symbols/location.h"
 
 enum assembly_syntax { SYNTAX_INTEL, SYNTAX_ATT, SYNTAX_COUNT };
 

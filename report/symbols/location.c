@@ -1,8 +1,8 @@
-#include "location.h"
+#include "symbols/location.h"
 
-#include "binary_private.h"
-#include "function_table.h"
-#include "scope.h"
+#include "symbols/binary_private.h"
+#include "symbols/function_table.h"
+#include "symbols/scope.h"
 
 #include <dwarf.h>
 #include <stdlib.h>

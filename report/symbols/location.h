@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_LOCATION_H
 #define AUDITPROF_SYMBOLS_LOCATION_H
 
-#include "binary.h"
+#include "symbols/binary.h"
 
 struct location {
     const char *function; /* mangled where a mangled name is known; NULL if unknown */

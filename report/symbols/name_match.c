@@ -1,7 +1,7 @@
 #include "symbols/name_match.h"
 
-#include "format/filter.h"
-#include "symbols/demangle.h"
+#include "common/filter.h"
+#include "demangle/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "scope.h"
+#include "symbols/scope.h"
 
 #include <dwarf.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_SCOPE_H
 #define AUDITPROF_SYMBOLS_SCOPE_H
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 #include <elfutils/libdw.h>
 

@@ -1,7 +1,7 @@
-#include "source.h"
+#include "symbols/source.h"
 
-#include "debuginfod.h"
-#include "elf_file.h"
+#include "symbols/debuginfod.h"
+#include "symbols/elf_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_SOURCE_H
 #define AUDITPROF_SYMBOLS_SOURCE_H
 
-#include "binary.h"
+#include "symbols/binary.h"
 
 enum { SOURCE_MAX_BYTES = 64 << 20 };
 

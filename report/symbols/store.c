@@ -1,4 +1,4 @@
-#include "store.h"
+#include "symbols/store.h"
 
 #include "base/index_map.h"
 #include "base/string_pool.h"

@@ -1,7 +1,7 @@
-#include "tail_call.h"
+#include "symbols/tail_call.h"
 
-#include "code_walk.h"
-#include "imports.h"
+#include "symbols/code_walk.h"
+#include "symbols/imports.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_SYMBOLS_TAIL_CALL_H
 #define AUDITPROF_SYMBOLS_TAIL_CALL_H
 
-#include "branch.h"
+#include "symbols/branch.h"
 
 struct tail_jumps {
     size_t count;

@@ -1,6 +1,6 @@
-#include "unwind_table.h"
+#include "symbols/unwind_table.h"
 
-#include "binary_private.h"
+#include "symbols/binary_private.h"
 
 #include <dwarf.h>
 

@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_UNWIND_TABLE_H
 #define AUDITPROF_SYMBOLS_UNWIND_TABLE_H
 
-#include "binary.h"
+#include "symbols/binary.h"
 
 bool unwind_table_function_at(struct binary *binary, uint64_t address, uint64_t *start,
                               uint64_t *size);

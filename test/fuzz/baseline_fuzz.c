@@ -1,4 +1,4 @@
-#include "read/baseline_csv.h"
+#include "gate/baseline_csv.h"
 #include "support/judged.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

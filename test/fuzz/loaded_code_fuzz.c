@@ -3,8 +3,8 @@
 #include "arch/x86_64/got_proof.c"
 #include "arch/x86_64/leaf_step.c"
 #include "arch/x86_64/register_use.c"
-#include "loader/eh_frame.c"
-#include "loader/leaf.c"
+#include "patch/eh_frame.c"
+#include "stubs/leaf.c"
 // NOLINTEND(bugprone-suspicious-include)
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Whatever the validator passes must be safe to read as the module does. */
 #include "base/memory.h"
-#include "format/plan.h"
+#include "common/plan.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "read/recording.h"
+#include "files/recording.h"
 #include "support/exercise.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* An input is a whole file or, since mutations never keep a checksum, just its content. */
-#include "read/saved.h"
+#include "files/saved.h"
 #include "support/exercise.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The input's first line is a setting's value, and its second a name to match against it. */
-#include "format/filter.h"
-#include "format/setting_values.h"
+#include "common/filter.h"
+#include "common/setting_values.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "symbols/demangle.h"
-#include "symbols/demangle_sun.h"
+#include "demangle/demangle.h"
+#include "demangle/demangle_sun.h"
 
 #include <stdint.h>
 #include <stdlib.h>

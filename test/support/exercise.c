@@ -1,12 +1,12 @@
 #include "support/exercise.h"
 
-#include "emit/csv_table.h"
-#include "emit/histogram_table.h"
-#include "emit/rows_table.h"
-#include "emit/text_table.h"
-#include "emit/tree_table.h"
-#include "model/notices.h"
-#include "read/saved.h"
+#include "files/saved.h"
+#include "formats/csv_table.h"
+#include "formats/text_table.h"
+#include "profile/notices.h"
+#include "views/histogram_table.h"
+#include "views/rows_table.h"
+#include "views/tree_table.h"
 
 #include <string.h>
 

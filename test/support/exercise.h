@@ -1,7 +1,7 @@
 #ifndef AUDITPROF_TEST_EXERCISE_H
 #define AUDITPROF_TEST_EXERCISE_H
 
-#include "model/profile.h"
+#include "profile/profile.h"
 
 /* Puts a profile through the views, and through saving, merging and subtracting. Aborts if a view
    loses calls or self time, or if saving changes a report. */

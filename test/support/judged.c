@@ -1,12 +1,12 @@
 #include "support/judged.h"
 
-#include "emit/junit.h"
-#include "emit/markdown.h"
-#include "emit/verdict_json.h"
-#include "emit/verdict_table.h"
-#include "model/blame.h"
-#include "read/baseline_csv.h"
-#include "symbols/demangle.h"
+#include "demangle/demangle.h"
+#include "formats/markdown.h"
+#include "gate/baseline_csv.h"
+#include "gate/blame.h"
+#include "gate/junit.h"
+#include "gate/verdict_json.h"
+#include "gate/verdict_table.h"
 
 const struct demangler judged_demangler = { demangle_full, demangle_plain };
 

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_TEST_JUDGED_H
 #define AUDITPROF_TEST_JUDGED_H
 
-#include "model/tallies.h"
+#include "gate/tallies.h"
 
 extern const struct demangler judged_demangler;
 

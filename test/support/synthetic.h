@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_TEST_SYNTHETIC_H
 #define AUDITPROF_TEST_SYNTHETIC_H
 
-#include "format/recording.h"
+#include "common/recording.h"
 
 #include <stddef.h>
 

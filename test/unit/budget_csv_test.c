@@ -1,4 +1,4 @@
-#include "read/budget_csv.h"
+#include "gate/budget_csv.h"
 #include "unit.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "model/blame.h"
-#include "model/fitness.h"
-#include "read/budget_csv.h"
+#include "gate/blame.h"
+#include "gate/budget_csv.h"
+#include "gate/fitness.h"
 #include "support/judged.h"
 #include "unit.h"
 

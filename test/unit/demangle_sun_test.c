@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "base/string_pool.h"
-#include "symbols/demangle.h"
-#include "symbols/demangle_sun.h"
+#include "demangle/demangle.h"
+#include "demangle/demangle_sun.h"
 #include "unit.h"
 
 #include <stdio.h>

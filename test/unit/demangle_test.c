@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "symbols/demangle.h"
+#include "demangle/demangle.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "model/figures.h"
+#include "profile/figures.h"
 #include "unit.h"
 
 static void add_calls(struct figures *figures, uint64_t calls, uint64_t ns)

@@ -1,5 +1,5 @@
-#include "format/filter.h"
-#include "format/setting_values.h"
+#include "common/filter.h"
+#include "common/setting_values.h"
 #include "unit.h"
 
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "format/plan.h"
+#include "common/plan.h"
 
 #include <stdio.h>
 

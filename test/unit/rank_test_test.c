@@ -1,4 +1,4 @@
-#include "model/rank_test.h"
+#include "gate/rank_test.h"
 #include "unit.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What the reader makes of a recording's counters, and what it refuses. */
-#include "model/rows.h"
-#include "model/summary.h"
-#include "read/recording.h"
+#include "files/recording.h"
+#include "profile/rows.h"
+#include "profile/summary.h"
 #include "support/exercise.h"
 #include "support/synthetic.h"
 #include "unit.h"

@@ -1,5 +1,5 @@
 /* The recorder's arithmetic, against a simulated machine whose true times are known. */
-#include "probe/timeline.h"
+#include "record/timeline.h"
 #include "unit.h"
 
 #include <stdlib.h>

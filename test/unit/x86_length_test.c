@@ -1,4 +1,4 @@
-#include "format/x86_length.h"
+#include "common/x86_length.h"
 #include "unit.h"
 
 #include <inttypes.h>

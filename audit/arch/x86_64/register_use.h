@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_ARCH_X86_64_REGISTER_USE_H
 #define AUDITPROF_ARCH_X86_64_REGISTER_USE_H
 
-#include "format/x86_length.h"
+#include "common/x86_length.h"
 
 enum register_use {
     REGISTER_UNTOUCHED,

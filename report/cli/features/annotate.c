@@ -1,4 +1,4 @@
-#include "cli/annotate/annotation.h"
+#include "views/annotate/annotation.h"
 
 #include <strings.h>
 

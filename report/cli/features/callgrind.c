@@ -1,4 +1,4 @@
-#include "emit/callgrind.h"
+#include "formats/callgrind.h"
 #include "cli/feature.h"
 
 static const struct option_spec options[] = {

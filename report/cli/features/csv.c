@@ -1,5 +1,5 @@
 #include "cli/feature.h"
-#include "emit/csv_table.h"
+#include "formats/csv_table.h"
 
 static const struct option_spec options[] = {
     { .name = "csv",

@@ -1,4 +1,4 @@
-#include "symbols/demangle.h"
+#include "demangle/demangle.h"
 #include "cli/request.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
-#include "emit/folded.h"
+#include "formats/folded.h"
 #include "cli/feature.h"
-#include "model/summary.h"
+#include "profile/summary.h"
 
 static bool by_calls;
 

@@ -1,9 +1,9 @@
 #include "cli/launch_functions.h"
 #include "cli/options.h"
-#include "symbols/demangle.h"
-#include "symbols/plan/plan_server.h"
-#include "symbols/plan/plan_writer.h"
-#include "symbols/plan/planner.h"
+#include "demangle/demangle.h"
+#include "plan/plan_server.h"
+#include "plan/plan_writer.h"
+#include "plan/planner.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,16 +1,16 @@
 #include "cli/gate.h"
 
 #include "cli/options.h"
-#include "emit/junit.h"
-#include "emit/verdict_json.h"
-#include "emit/verdict_table.h"
-#include "model/blame.h"
-#include "model/fitness.h"
-#include "read/baseline_csv.h"
-#include "read/budget_csv.h"
-#include "read/input.h"
-#include "read/sheet.h"
-#include "symbols/demangle.h"
+#include "demangle/demangle.h"
+#include "files/input.h"
+#include "gate/baseline_csv.h"
+#include "gate/blame.h"
+#include "gate/budget_csv.h"
+#include "gate/fitness.h"
+#include "gate/junit.h"
+#include "gate/sheet.h"
+#include "gate/verdict_json.h"
+#include "gate/verdict_table.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/request.h"
-#include "emit/histogram_table.h"
+#include "views/histogram_table.h"
 
 enum { USUAL_FUNCTIONS = 3 };
 

@@ -1,8 +1,8 @@
 #include "cli/gate.h"
-#include "cli/html/listings.h"
-#include "emit/html/page.h"
-#include "emit/json_value.h"
-#include "model/notices.h"
+#include "formats/json_value.h"
+#include "page/listings.h"
+#include "page/page.h"
+#include "profile/notices.h"
 
 /* Each thread brings its own contexts and table of functions into the page. */
 enum { MOST_THREADS = 1000 };

@@ -1,5 +1,5 @@
 #include "cli/feature.h"
-#include "emit/json_table.h"
+#include "formats/json_table.h"
 
 static const struct option_spec options[] = {
     { .name = "json",

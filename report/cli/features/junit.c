@@ -1,4 +1,4 @@
-#include "emit/junit.h"
+#include "gate/junit.h"
 #include "cli/feature.h"
 
 static const struct option_spec options[] = {

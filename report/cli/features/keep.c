@@ -1,8 +1,8 @@
 /* Saving a profile, and then removing its recordings. */
 #include "base/clock.h"
 #include "cli/request.h"
-#include "model/summary.h"
-#include "read/saved.h"
+#include "files/saved.h"
+#include "profile/summary.h"
 
 static const char *save_path;
 static bool remove_run, remove_ended;

@@ -1,9 +1,9 @@
 /* --interval and --watch. Both only read the recordings, so the program never waits for them. */
 #include "base/clock.h"
-#include "cli/live/sampler.h"
-#include "cli/live/screen.h"
 #include "cli/options.h"
-#include "model/summary.h"
+#include "profile/summary.h"
+#include "views/live/sampler.h"
+#include "views/live/screen.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "emit/markdown.h"
+#include "formats/markdown.h"
 #include "cli/feature.h"
 
 static const struct option_spec options[] = {

@@ -1,4 +1,4 @@
-#include "emit/pprof/pprof.h"
+#include "formats/pprof.h"
 #include "cli/feature.h"
 
 static const struct option_spec options[] = {

@@ -1,6 +1,6 @@
 #include "cli/request.h"
-#include "emit/rows_table.h"
-#include "emit/tree_table.h"
+#include "views/rows_table.h"
+#include "views/tree_table.h"
 
 enum { USUAL_NODES = 40 };
 

@@ -1,5 +1,5 @@
 #include "cli/request.h"
-#include "model/notices.h"
+#include "profile/notices.h"
 #include "symbols/name_match.h"
 
 static const struct column columns[] = {

@@ -1,0 +1,236 @@
+/* One process image's recording: a little-endian file with the same layout on every target.
+   docs/recording-format.md explains how to turn it into figures.
+
+   Records are 8-byte aligned and refer to each other by file offset; 0 means none. A record is
+   filled first and linked afterwards, with a release store, and is never moved or unlinked. Lists
+   run from the newest record to the oldest. Counters change in place, each by one atomic store. */
+#ifndef AUDITPROF_COMMON_RECORDING_H
+#define AUDITPROF_COMMON_RECORDING_H
+
+#include "histogram.h"
+
+#include <stdint.h>
+
+#define RECORDING_MAGIC "AUDPREC\n"
+#define RECORDING_SUFFIX ".rec"
+/* Followed by the effective user ID. */
+#define RECORDING_DEFAULT_FOLDER "/dev/shm/auditprof-"
+/* A program with an ELF note of this owner and type is not recorded: auditprof's own programs. */
+#define RECORDING_OPT_OUT_OWNER "auditprof"
+
+enum {
+    RECORDING_VERSION = 1,
+    RECORDING_OPT_OUT_TYPE = 1,
+    RECORDING_MAX_MB = 2048,
+    RECORDING_MAX_TEXT_BYTES = 65536, /* with the NUL; the module cuts longer names */
+    RECORDING_MAX_DEPTH = 1 << 17,
+    RECORDING_MAX_BUILD_ID_BYTES = 32,
+    RECORDING_ANCESTORS = 3,
+    RECORDING_FIRST_BUCKETS = 8,
+};
+
+/* Of a record, or of NUL-terminated text. */
+typedef uint32_t rec_offset;
+
+enum rec_mode { REC_MODE_TIME, REC_MODE_SAMPLE, REC_MODE_COUNT };
+enum rec_engine { REC_ENGINE_STUBS, REC_ENGINE_PLT };
+enum rec_clock { REC_CLOCK_COUNTER, REC_CLOCK_VDSO, REC_CLOCK_SYSCALL };
+
+enum rec_header_flag {
+    REC_FORKED = 1 << 0,          /* began at a fork, not at an exec */
+    REC_EXITED = 1 << 1,          /* reached exit; end_ticks says when */
+    REC_LIMIT_REACHED = 1 << 2,   /* AUDITPROF_MAX_MB stopped its growth */
+    REC_STORAGE_FULL = 1 << 3,    /* the file system, a resource limit or a sandbox did */
+    REC_TIMING_STOPPED = 1 << 4,  /* from some moment calls were only counted; frames are stale */
+    REC_STUBS_EXHAUSTED = 1 << 5, /* some call sites got no return stub and were only counted */
+};
+
+/* Names a process across exec, and apart from later ones with its ID. */
+struct rec_process_id {
+    uint64_t birth; /* field 22 of /proc/PID/stat; 0 if unknown */
+    uint32_t pid;
+    uint32_t reserved;
+};
+
+struct rec_clock_pair {
+    uint64_t ticks;
+    uint64_t monotonic_ns;
+};
+
+struct rec_header {
+    char magic[8]; /* written last: a file with zeros here is still being set up */
+    uint32_t version;
+    uint32_t flags;   /* enum rec_header_flag */
+    uint16_t machine; /* ELF e_machine */
+    uint8_t mode;     /* enum rec_mode */
+    uint8_t engine;   /* enum rec_engine */
+    uint8_t clock;    /* enum rec_clock */
+    uint8_t reserved[3];
+    uint32_t used_bytes;     /* every record ends below this; a shorter file was truncated */
+    uint32_t reserved_bytes; /* the writer's: how much has storage behind it */
+
+    struct rec_process_id process;
+    struct rec_process_id ancestors[RECORDING_ANCESTORS]; /* the parent first; pid 0 if unknown */
+
+    /* ns per tick is the slope from rate_from to rate_to[rate_index]. */
+    struct rec_clock_pair rate_from;
+    struct rec_clock_pair rate_to[2];
+    uint32_t rate_index;
+    uint32_t growth_lock; /* the writer's */
+    uint64_t start_ticks;
+    uint64_t start_unix_ns;
+    uint64_t end_ticks;        /* the latest moment known apart from the threads' last_ticks */
+    uint64_t clock_step_ticks; /* the smallest step that the clock takes; 0 if not measured */
+
+    uint64_t lost_calls;    /* seen, but there was no room even for the function's name */
+    uint64_t lost_bindings; /* imports that got no stub, so that their calls were not seen */
+
+    rec_offset program; /* text: the path as given to exec */
+    rec_offset include; /* text: the filters as they were set */
+    rec_offset exclude;
+    rec_offset from;
+    rec_offset planned; /* text: the --functions globs of the plan in use */
+    rec_offset objects; /* lists */
+    rec_offset functions;
+    rec_offset threads;
+    rec_offset notes;
+    uint32_t reserved_end;
+};
+
+/* Only objects that another record refers to are listed. Duplicates are possible. */
+struct rec_object {
+    rec_offset next;
+    rec_offset path; /* text */
+    uint32_t build_id_bytes;
+    uint32_t reserved;
+    uint8_t build_id[RECORDING_MAX_BUILD_ID_BYTES];
+};
+
+enum rec_function_flag {
+    REC_FUNCTION_PLANNED = 1 << 0, /* counted at its own entry, whoever calls it */
+    REC_FUNCTION_INLINED = 1 << 1, /* also inlined somewhere; those uses are not counted */
+    REC_FUNCTION_UNTIMED = 1 << 2, /* timing it could change its behaviour, so it is only counted */
+};
+
+/* Listed at its first call. Duplicates are possible. */
+struct rec_function {
+    rec_offset next;
+    rec_offset name; /* text: mangled, with no version */
+    rec_offset object;
+    uint32_t flags;       /* enum rec_function_flag */
+    uint64_t loose_calls; /* calls that no context counts */
+};
+
+enum rec_thread_flag {
+    /* Holds the calls of signal handlers that interrupted the recorder on thread `tid`. Its time
+       lies within that thread's, and adds nothing to the run's total. */
+    REC_THREAD_INTERRUPTS = 1 << 0,
+};
+
+/* Times in contexts and frames are on the thread's own clock, which stands still while the
+   recorder works: ticks minus overhead_ticks. */
+struct rec_thread {
+    rec_offset next;
+    rec_offset contexts; /* a list; a context's parent is older, and in the same list */
+    rec_offset frames;   /* an array of rec_frame; [1..depth] are the calls in progress */
+    uint32_t depth;
+    uint64_t last_ticks; /* when it last read the clock */
+    int64_t overhead_ticks;
+    uint64_t first_ticks;
+    uint64_t earlier_ticks; /* last_ticks - first_ticks, summed over ended threads merged here */
+    uint32_t pid; /* not the header's (0 if unknown) if a forked child has no file of its own */
+    uint32_t tid; /* of the latest thread; 0 if unknown */
+    uint32_t thread_count; /* above 1 once records of ended threads are reused */
+    uint32_t flags;        /* enum rec_thread_flag */
+};
+
+enum rec_frame_flag {
+    REC_FRAME_TIMED = 1 << 0,     /* start_ticks is set */
+    REC_FRAME_RECURSIVE = 1 << 1, /* the function has an outer frame too */
+};
+
+struct rec_frame {
+    rec_offset context;
+    uint32_t flags; /* enum rec_frame_flag; the writer keeps its own data above the low 8 bits */
+    int64_t start_ticks;
+};
+
+enum rec_context_flag {
+    /* The parent's function jumped here instead of returning; there is no call site. */
+    REC_CONTEXT_TAIL_CALL = 1 << 0,
+    /* The function was already on the path. `parent` is the nearest context on the path without
+       this flag, so that recursion does not grow the tree. */
+    REC_CONTEXT_RECURSION = 1 << 1,
+    /* Space or depth ran out: stands for all paths and sites with no context of their own. */
+    REC_CONTEXT_FOLDED = 1 << 2,
+    /* Some calls were not timed and others stand in for them: its times are estimates. */
+    REC_CONTEXT_SAMPLED = 1 << 3,
+};
+
+/* The calls of one function, from one site, under one parent, on one thread.
+
+       self  = returned_ticks + unreturned_ticks - nested_ticks
+       total = returned_ticks + unreturned_ticks - recursive_ticks
+
+   The recorder's own cost is already out of all times. Sums are signed because that cost is a
+   mean, which a single short call can fall below. */
+struct rec_context {
+    uint64_t calls;       /* counted on entry */
+    uint64_t timed_calls; /* returned and timed; when sampling, those that the samples stand for */
+    int64_t returned_ticks; /* the sum of those calls' durations */
+    int64_t nested_ticks;   /* spent in the profiled calls that it made */
+    uint64_t min_ticks;     /* valid if timed_calls is not 0 */
+    uint64_t max_ticks;
+    int64_t recursive_ticks;   /* spent while the function also had an outer call in progress */
+    int64_t unreturned_ticks;  /* what was seen of calls left by a jump, throw or stack switch */
+    uint64_t unreturned_calls; /* how many those were */
+    uint64_t return_address;   /* as an ELF address in site_object, with ARM's Thumb bit */
+    rec_offset next;
+    rec_offset parent; /* 0 at the top */
+    rec_offset function;
+    rec_offset site_object; /* 0 if the site is unknown or in generated code */
+    /* The object whose import was called; 0 for planned functions. Where it is not site_object,
+       the call was a tail call from some function of this object. */
+    rec_offset from_object;
+    uint32_t flags;         /* enum rec_context_flag */
+    rec_offset rows;        /* a list of rec_histogram_row, for the calls after the first ones */
+    uint32_t sampled_calls; /* the writer's */
+    uint16_t first_buckets[RECORDING_FIRST_BUCKETS]; /* 1 + bucket of a call each; 0 if unused */
+};
+
+/* Buckets row * HISTOGRAM_ROW_BUCKETS and up, in ticks. Rows with one number add up. */
+struct rec_histogram_row {
+    rec_offset next;
+    uint32_t row;
+    uint32_t counts[HISTOGRAM_ROW_BUCKETS];
+};
+
+enum rec_note_kind {
+    /* `object` loads these imports' addresses; calls through such a pointer are not seen. */
+    REC_NOTE_ADDRESS_TAKEN,
+    /* `object` may call these imports without its PLT, from code that was not patched. */
+    REC_NOTE_NOT_PATCHED,
+    /* The process asked to start these programs. One with no recording was not profiled. */
+    REC_NOTE_LAUNCHED,
+    /* These functions of `object` were planned but not patched. */
+    REC_NOTE_PLAN_SKIPPED,
+};
+
+/* What the recording may be missing. */
+struct rec_note {
+    rec_offset next;
+    uint32_t kind; /* enum rec_note_kind */
+    rec_offset object;
+    rec_offset names; /* text: one name to a line */
+};
+
+_Static_assert(sizeof(struct rec_header) == 240, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_function) == 24, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_thread) == 64, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_frame) == 16, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_histogram_row) == 72, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_note) == 16, "the layout is an ABI");
+
+#endif

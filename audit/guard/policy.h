@@ -1,0 +1,36 @@
+/* Functions that need more than recording. Signal-safe. */
+#ifndef AUDITPROF_GUARD_POLICY_H
+#define AUDITPROF_GUARD_POLICY_H
+
+#include "record/image.h"
+
+struct watched_call {
+    uintptr_t arguments[4];
+    uintptr_t sp;
+};
+
+/* Runs just before the function, whatever the filters say. */
+typedef void policy_watcher(const struct watched_call *call);
+
+struct policy {
+    const char *names; /* for text_is_among */
+    policy_watcher *watcher;
+    bool is_asked_for_unwind_tables;
+    bool writes_unwound_registers;
+    bool locks_all_memory;
+};
+
+/* NULL for ordinary functions. */
+const struct policy *policy_for(const char *name);
+
+/* Whether it must pass through the module even if the filters leave it out: to be watched, or to
+   get its real return address back when a timed function jumps to it. */
+bool policy_needs_binding(const char *name);
+
+/* Whether the function looks at its return address. It is then counted but not timed. */
+bool policy_needs_real_caller(const char *name, const struct image *definer);
+
+/* Whether to leave it alone altogether. */
+bool policy_ignores(const char *name);
+
+#endif

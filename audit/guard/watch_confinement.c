@@ -1,0 +1,102 @@
+#include "guard/watchers.h"
+
+#include "base/clock.h"
+#include "base/heap.h"
+#include "base/system.h"
+#include "record/engine.h"
+#include "record/process.h"
+#include "store/growth.h"
+#include "store/rate.h"
+
+#include <linux/prctl.h>
+#include <linux/seccomp.h>
+#include <sys/resource.h>
+
+enum { SANDBOX_HEAP_BYTES = 8 << 20, LIMITED_HEAP_BYTES = 256 << 10 };
+
+static void stop_timing(void)
+{
+    process_mark_end(false);
+    store_set_flag(REC_TIMING_STOPPED);
+    clock_stop();
+    process_new_epoch();
+}
+
+/* A filter may answer any system call with death, so the module makes none from here on. Strict
+   mode also forbids the counter. */
+static void enter_sandbox(bool is_strict)
+{
+    if (!system_is_sealed()) {
+        rate_measure();
+        growth_expect_no_system_calls();
+        heap_reserve(SANDBOX_HEAP_BYTES);
+        engine->expect_no_system_calls();
+    }
+    if (is_strict || !clock_uses_counter)
+        stop_timing();
+    system_seal();
+}
+
+void watch_prctl(const struct watched_call *call)
+{
+    int option = (int)call->arguments[0], value = (int)call->arguments[1];
+
+    if (option == PR_SET_SECCOMP && (value == SECCOMP_MODE_STRICT || call->arguments[2]))
+        enter_sandbox(value == SECCOMP_MODE_STRICT);
+    if (option == PR_SET_TSC && value == PR_TSC_SIGSEGV)
+        stop_timing();
+}
+
+/* Libraries probe for support with calls that are bound to fail. */
+void watch_seccomp(const struct watched_call *call)
+{
+    unsigned operation = call->arguments[0], flags = call->arguments[1];
+    uintptr_t filter = call->arguments[2];
+
+    if (operation == SECCOMP_SET_MODE_STRICT ? !flags && !filter
+                                             : operation == SECCOMP_SET_MODE_FILTER && filter)
+        enter_sandbox(operation == SECCOMP_SET_MODE_STRICT);
+}
+
+void watch_lost_path(const struct watched_call *call)
+{
+    (void)call;
+    growth_expect_no_path();
+}
+
+void watch_new_user(const struct watched_call *call)
+{
+    if (system_user() == 0)
+        watch_lost_path(call);
+}
+
+/* The soft limit comes first, and its low word does in either width. */
+static void watch_limit(int resource, const unsigned long *soft_limit)
+{
+    if (!system_can_read(soft_limit) || *soft_limit == (unsigned long)RLIM_INFINITY)
+        return;
+    if (resource == RLIMIT_FSIZE)
+        growth_expect_no_path();
+    if (resource == RLIMIT_AS)
+        growth_expect_address_limit(*soft_limit);
+    if (resource == RLIMIT_AS || resource == RLIMIT_DATA)
+        heap_reserve(LIMITED_HEAP_BYTES);
+}
+
+/* The kernel refuses if all that is mapped, used or not, is more than may be locked. */
+void watch_mlockall(const struct watched_call *call)
+{
+    if (call->arguments[0] & MCL_CURRENT)
+        growth_expect_address_limit(system_lock_limit());
+}
+
+void watch_setrlimit(const struct watched_call *call)
+{
+    watch_limit((int)call->arguments[0], (const void *)call->arguments[1]);
+}
+
+void watch_prlimit(const struct watched_call *call)
+{
+    if ((uint32_t)call->arguments[0] == 0 || (uint32_t)call->arguments[0] == process_id)
+        watch_limit((int)call->arguments[1], (const void *)call->arguments[2]);
+}

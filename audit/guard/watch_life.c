@@ -1,0 +1,105 @@
+#include "guard/watchers.h"
+
+#include "base/system.h"
+#include "base/text.h"
+#include "record/frames.h"
+#include "record/process.h"
+#include "store/notes.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+static void mark_lane(uintptr_t sp, bool may_fork_unnoticed, bool will_be_shared)
+{
+    struct lane *lane = lane_acquire(sp);
+
+    if (!lane)
+        return;
+    /* No return will be seen from here on. */
+    if (will_be_shared)
+        frames_abandon_above(lane, lane->frames);
+    /* In a signal handler `lane` may be another, but every event looks at the thread's first. */
+    current_lane->fork_sp = may_fork_unnoticed ? sp : 0;
+    current_lane->is_shared = will_be_shared;
+    current_lane->gate = LANE_GATE_CLOSED;
+    lane_release(lane);
+}
+
+void watch_fork(const struct watched_call *call)
+{
+    if (process_is_blind_to_forks())
+        mark_lane(call->sp, true, false);
+}
+
+/* A real child borrows its parent's lane while the parent waits, so that must exist by then, under
+   the parent's ID. An emulator forks instead. */
+void watch_vfork(const struct watched_call *call)
+{
+    process_expect_borrowers();
+    mark_lane(call->sp, system_ignores_advice(), false);
+}
+
+static void watch_clone_flags(const struct watched_call *call, uintptr_t flags)
+{
+    if (!(flags & CLONE_VM)) {
+        watch_fork(call);
+    } else if (flags & CLONE_VFORK) {
+        watch_vfork(call);
+    } else {
+        process_expect_borrowers();
+        if (!(flags & CLONE_SETTLS))
+            mark_lane(call->sp, false, true);
+    }
+}
+
+void watch_clone(const struct watched_call *call)
+{
+    watch_clone_flags(call, call->arguments[2]);
+}
+
+void watch_raw_clone(const struct watched_call *call)
+{
+    watch_clone_flags(call, call->arguments[0]);
+}
+
+static void note_launch(const char *path)
+{
+    static struct trie_node *launches;
+    struct {
+        struct trie_node node;
+        struct store_link noted;
+    } * launch;
+
+    /* A search along PATH tries many files that are not there. */
+    if (!system_can_read(path) || (text_file_name(path) != path &&
+                                   SYSTEM_CALL(SYS_faccessat, AT_FDCWD, path, X_OK) == -ENOENT))
+        return;
+    launch = trie_intern(&launches, NULL, text_hash(path, text_length(path)), sizeof *launch);
+    if (launch && !store_recall(&launch->noted)) {
+        store_remember(&launch->noted, 1);
+        notes_add(REC_NOTE_LAUNCHED, 0, path);
+    }
+}
+
+void watch_exec(const struct watched_call *call)
+{
+    note_launch((const char *)call->arguments[0]);
+    process_mark_end(false);
+}
+
+void watch_exec_by_descriptor(const struct watched_call *call)
+{
+    (void)call;
+    process_mark_end(false);
+}
+
+void watch_spawn(const struct watched_call *call)
+{
+    note_launch((const char *)call->arguments[1]);
+}
+
+void watch_exit(const struct watched_call *call)
+{
+    (void)call;
+    process_mark_end(true);
+}

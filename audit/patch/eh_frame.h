@@ -1,0 +1,36 @@
+/* Reads function bounds and landing pads from a loaded object's unwind tables. The tables are not
+   trusted: nothing outside the given memory is read. */
+#ifndef AUDITPROF_PATCH_EH_FRAME_H
+#define AUDITPROF_PATCH_EH_FRAME_H
+
+#include "arch/got_code.h"
+
+struct eh_index {
+    const uint8_t *memory;
+    size_t memory_bytes;
+    const uint8_t *header;
+    const uint8_t *entries;
+    size_t count;
+};
+
+struct eh_function {
+    uintptr_t start;
+    uintptr_t bytes;
+    uintptr_t landing_table; /* 0 if it has none */
+    bool is_fragment;        /* begins with a frame already built, as a function's cold part does */
+};
+
+/* `header` is .eh_frame_hdr, inside `memory`. An unusable one gives an empty index. */
+struct eh_index eh_index_open(const uint8_t *memory, size_t memory_bytes, const uint8_t *header);
+
+/* Functions are sorted by their start. */
+uintptr_t eh_function_start(const struct eh_index *index, size_t position);
+
+bool eh_find_function(const struct eh_index *index, uintptr_t address,
+                      struct eh_function *function);
+
+/* Returns false if the function's table cannot be read or does not fit. */
+bool eh_read_landings(const struct eh_index *index, const struct eh_function *function,
+                      struct got_landing *landings, size_t capacity, size_t *count);
+
+#endif

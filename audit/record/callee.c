@@ -1,0 +1,64 @@
+#include "record/callee.h"
+
+#include "base/text.h"
+
+static struct function *function_of(struct callee *callee)
+{
+    struct function *function = load_acquire(&callee->function);
+
+    if (function)
+        return function;
+    /* Static functions may share a name, so a patched entry is a function of its own. */
+    function = trie_intern(&callee->definer->functions, callee->importer ? NULL : callee,
+                           text_hash(callee->name, text_length(callee->name)), sizeof *function);
+    store_release(&callee->function, function);
+    return function;
+}
+
+static rec_offset find_record(const struct callee *callee, rec_offset object)
+{
+    for (rec_offset offset = load_acquire(&store_header->functions); store_is_mapped(offset);) {
+        const struct rec_function *record = store_at(offset);
+        if (record->object == object && record->flags == callee->flags &&
+            text_equals(store_at(record->name), callee->name))
+            return offset;
+        offset = record->next;
+    }
+    return 0;
+}
+
+static rec_offset add_record(const struct callee *callee, rec_offset object)
+{
+    rec_offset name = store_text(callee->name, STORE_ESSENTIAL);
+    struct rec_function *record = name ? store_allocate(sizeof *record, STORE_ESSENTIAL) : NULL;
+
+    if (!record)
+        return 0;
+    *record = (struct rec_function){ .name = name, .object = object, .flags = callee->flags };
+    push_atomically(&store_header->functions, &record->next, store_offset(record));
+    return store_offset(record);
+}
+
+rec_offset callee_record(struct callee *callee)
+{
+    struct function *function = function_of(callee);
+    rec_offset offset = function ? store_recall(&function->record) : 0;
+    rec_offset object = function && !offset ? image_record(callee->definer) : 0;
+
+    if (!object)
+        return offset;
+    /* Children that share a file are short of room, and mostly call what their siblings did. */
+    if (store_is_borrowed && callee->importer)
+        offset = find_record(callee, object);
+    if (offset || (offset = add_record(callee, object)))
+        store_remember(&function->record, offset);
+    return offset;
+}
+
+void callee_count_loose(struct callee *callee)
+{
+    rec_offset offset = callee_record(callee);
+    struct rec_function *record = store_at(offset);
+
+    add_atomically(offset ? &record->loose_calls : &store_header->lost_calls, 1);
+}

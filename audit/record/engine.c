@@ -1,0 +1,3 @@
+#include "record/engine.h"
+
+const struct engine *engine;

@@ -1,0 +1,70 @@
+/* A loaded ELF object, read from memory. */
+#ifndef AUDITPROF_RECORD_OBJECT_H
+#define AUDITPROF_RECORD_OBJECT_H
+
+#include "record/image.h"
+
+#include <link.h>
+
+/* REL and RELA entries begin alike. */
+struct relocations {
+    const char *start, *end;
+    size_t stride;
+};
+
+struct object {
+    struct image image;
+    struct link_map *map; /* NULL once it is closed; the pointers below then dangle */
+    Lmid_t namespace;
+    bool is_program;
+    bool is_loader;
+    bool is_profiled_caller; /* AUDITPROF_FROM admits it */
+    bool is_audited;         /* its PLT slots are known to go through the engine */
+    const ElfW(Phdr) * headers;
+    size_t header_count;
+    const ElfW(Sym) * symbols;
+    const char *strings;
+    struct relocations data_relocations; /* past the relative ones */
+    struct relocations slot_relocations;
+    bool has_static_tls;
+    uint8_t noted_slot_kinds; /* a bit for each enum slot_kind */
+    uint64_t identity;
+    struct trie_node *bindings;
+};
+
+#define FOR_EACH_RELOCATION(relocation, table)                         \
+    for (const ElfW(Rel) * (relocation) = (const void *)(table).start; \
+         (const char *)(relocation) < (table).end;                     \
+         (relocation) = (const void *)((const char *)(relocation) + (table).stride))
+#define RELOCATION_TYPE(relocation) _ElfW(ELF, __ELF_NATIVE_CLASS, R_TYPE)((relocation)->r_info)
+#define RELOCATION_SYMBOL(relocation) _ElfW(ELF, __ELF_NATIVE_CLASS, R_SYM)((relocation)->r_info)
+
+/* Under the loader's lock. A file that was loaded and closed before gets its old object back, so
+   that a dlopen loop takes no more memory. Returns NULL when there is none. */
+struct object *object_open(struct link_map *map, Lmid_t namespace);
+void object_close(struct object *object);
+
+/* The first program header of this type, or NULL. */
+const ElfW(Phdr) * object_segment(const struct object *object, uint32_t type);
+/* The loadable segment that holds an address, or NULL. */
+const ElfW(Phdr) * object_segment_at(const struct object *object, uintptr_t address);
+/* Whether it defines this dynamic symbol. False if it has no GNU hash table. */
+bool object_exports(const struct object *object, const char *name);
+/* The value of a dynamic entry, or 0. */
+uintptr_t object_dynamic(const struct object *object, long tag);
+/* The same for an entry that holds an address. */
+const void *object_dynamic_address(const struct object *object, long tag);
+/* The first note of this owner and type, or NULL. */
+const ElfW(Nhdr) * object_note(const struct object *object, const char *owner, uint32_t type);
+
+static inline size_t relocations_count(struct relocations table)
+{
+    return table.start < table.end ? (table.end - table.start) / table.stride : 0;
+}
+
+static inline struct object *object_of(struct image *image)
+{
+    return (struct object *)image;
+}
+
+#endif

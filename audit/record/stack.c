@@ -1,0 +1,40 @@
+#include "record/stack.h"
+
+#include "base/startup.h"
+
+enum {
+    /* The kernel puts more than this between interrupted code and its handler. */
+    SIGNAL_FRAME_BYTES = 512,
+    /* Two stacks that can take a signal are further apart. */
+    LEAST_STACK_BYTES = 4096,
+    FIRST_STACK_BYTES = 8 << 20,
+};
+
+static __thread uintptr_t alternate_start;
+static __thread size_t alternate_bytes;
+
+void stack_set_alternate(uintptr_t start, size_t bytes)
+{
+    alternate_start = start;
+    alternate_bytes = bytes;
+}
+
+static bool is_alternate(uintptr_t sp)
+{
+    return sp - alternate_start < alternate_bytes;
+}
+
+uintptr_t stack_height(uintptr_t sp)
+{
+    return is_alternate(sp) ? sp - alternate_start : sp;
+}
+
+bool stack_was_left(uintptr_t earlier_sp, uintptr_t sp)
+{
+    bool has_known_extent =
+        is_alternate(sp) || (uintptr_t)startup.arguments - earlier_sp < FIRST_STACK_BYTES;
+
+    return is_alternate(earlier_sp) == is_alternate(sp) &&
+           (sp + SIGNAL_FRAME_BYTES - earlier_sp < LEAST_STACK_BYTES ||
+            (sp > earlier_sp && has_known_extent));
+}

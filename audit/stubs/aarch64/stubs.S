@@ -1,0 +1,197 @@
+/* Stubs and thunks for AArch64: see arch/arch.h. They change only x16, x17 and the flags, which the
+   variant calling standard of vector functions allows too. Jumps go through x16 or x17, so that
+   `bti c` accepts them. */
+#include "arch/arch.h"
+#include "arch/assembly.h"
+#include "marks.h"
+
+#define CELL ARCH_STUB_BLOCK_BYTES
+#define SAVED_BYTES 144
+#define SAVED_X18 128
+
+.macro save_registers
+    stp x0, x1, [sp, #-SAVED_BYTES]!
+    .cfi_def_cfa_offset SAVED_BYTES
+    stp x2, x3, [sp, #16]
+    stp x4, x5, [sp, #32]
+    stp x6, x7, [sp, #48]
+    stp x8, x9, [sp, #64]
+    stp x10, x11, [sp, #80]
+    stp x12, x13, [sp, #96]
+    stp x14, x15, [sp, #112]
+    stp x18, x30, [sp, #SAVED_X18]
+    .cfi_offset x30, -8
+.endm
+
+.macro restore_registers
+    ldp x18, x30, [sp, #SAVED_X18]
+    .cfi_restore x30
+    ldp x14, x15, [sp, #112]
+    ldp x12, x13, [sp, #96]
+    ldp x10, x11, [sp, #80]
+    ldp x8, x9, [sp, #64]
+    ldp x6, x7, [sp, #48]
+    ldp x4, x5, [sp, #32]
+    ldp x2, x3, [sp, #16]
+    ldp x0, x1, [sp], #SAVED_BYTES
+    .cfi_def_cfa_offset 0
+.endm
+
+    .text
+    .balign 64
+/* x16 holds the callee. */
+symbol arch_enter_thunk, %function
+    .cfi_startproc
+    bti c
+    save_registers
+    ldr x2, [x16]
+    mov x0, x16
+    mov x1, sp
+    blr x2
+    mov x16, x0
+    restore_registers
+    /* The unwind rule below needs x30 to point into a return stub whenever that stub runs. */
+    adrp x17, arch_return_area
+    sub x17, x16, x17
+    cmp x17, #ARCH_RETURN_AREA_BYTES
+    add x17, x16, #ARCH_RETURN_POINT
+    csel x30, x17, x30, lo
+    br x16
+    .cfi_endproc
+    .size arch_enter_thunk, . - arch_enter_thunk
+
+    .balign 64
+/* x16 holds the caller's return address. */
+symbol arch_leave_thunk, %function
+    .cfi_startproc
+    bti c
+    mov x30, x16
+    save_registers
+    mov x0, sp
+    bl probe_leave
+    restore_registers
+    ret
+    .cfi_endproc
+    .size arch_leave_thunk, . - arch_leave_thunk
+
+    .section .rodata.templates, "a"
+    .balign ARCH_TEMPLATE_BYTES
+symbol arch_entry_template, %object
+    .rept ARCH_TEMPLATE_BYTES / ARCH_ENTRY_STUB_BYTES
+0:  bti c
+    ldr x17, 0b + CELL
+    ldr x16, 0b + CELL + 8
+    br x17
+    .endr
+
+symbol arch_return_template, %object
+    .rept ARCH_TEMPLATE_BYTES / ARCH_RETURN_STUB_BYTES
+0:  bti c
+    ldr x17, 0b + CELL
+    blr x17
+    bti j /* longjmp and setcontext come back here by a jump, with the address in x30 */
+    ldr x16, 0b + CELL + 8
+    ldr x17, 0b + CELL + 16
+    br x17
+    udf #0
+    .endr
+
+    .section .bss.stubs, "aw", %nobits
+    .balign ARCH_MAX_PAGE_BYTES
+symbol arch_entry_area, %function
+    .cfi_startproc
+    .skip ARCH_ENTRY_AREA_BYTES
+    .cfi_endproc
+    .size arch_entry_area, . - arch_entry_area
+
+symbol arch_return_area, %function
+.Lreturn_area:
+    .skip ARCH_RETURN_AREA_BYTES
+    .size arch_return_area, . - arch_return_area
+
+#define X17 17
+#define X30 30
+#define SP 31
+#define PC 32
+#define MOV_X8_RT_SIGRETURN 0xd2801168
+/* No address space is smaller, so pointer authentication never signs these bits. */
+#define UNSIGNED_BITS 36
+
+/* Finds the cell with the caller's return address. Unwinders disagree on how an expression learns
+   where a frame is. In libgcc only x30 can be read, and it may still carry the callee's signature.
+   LLVM's leaves x30 stale, but has PC. So this tries x30 first, as an offset into the area. */
+.macro address_in_cell
+    .byte DW_OP_breg(X30), 0, DW_OP_addr
+    .quad .Lreturn_area
+    .byte DW_OP_minus, DW_OP_const8u
+    .quad (1 << UNSIGNED_BITS) - 1
+    .byte DW_OP_and, DW_OP_dup, DW_OP_const4u
+    .long ARCH_RETURN_AREA_BYTES
+    .byte DW_OP_lt, DW_OP_bra
+    .short 8f - 6f
+6:  .byte DW_OP_drop, DW_OP_bregx, PC, 0, DW_OP_addr
+    .quad .Lreturn_area
+    .byte DW_OP_minus
+8:  .byte DW_OP_const1s, -ARCH_RETURN_STUB_BYTES, DW_OP_and, DW_OP_addr
+    .quad .Lreturn_area + CELL + 8
+    .byte DW_OP_plus
+.endm
+
+.macro return_address_rule register
+    .byte DW_CFA_expression, \register, 9f - 7f
+7:  address_in_cell
+9:
+.endm
+
+.macro true_cfa_rule
+    .byte DW_CFA_def_cfa, SP, 0
+.endm
+
+/* A return stub has no frame, but libgcc tells frames apart by their CFA. So the CFA is declared 8
+   bytes too high, and the stack pointer is restored by a rule of its own. The exception is a stub
+   that returns from a signal handler: libgcc looks for the kernel's frame at its CFA. */
+.macro raised_cfa_rule
+    .byte DW_CFA_def_cfa_expression, 9f - 7f
+7:  address_in_cell
+    .byte DW_OP_deref, DW_OP_dup, DW_OP_lit(0), DW_OP_eq, DW_OP_bra, 2, 0
+    .byte DW_OP_deref_size, 4, DW_OP_const4u
+    .long MOV_X8_RT_SIGRETURN
+    .byte DW_OP_ne, DW_OP_lit(3), DW_OP_shl, DW_OP_breg(SP), 0, DW_OP_plus
+9:
+.endm
+
+/* A CIE and an FDE, written out because the loader must relocate addresses in them. */
+.macro unwind_table cie, fde, cfa_rule
+\cie:
+    .long \fde - . - 4, 0
+    /* The return column is not x30, so that LLVM restores x30 as well. */
+    .byte 1, 'z', 'R', 0, 4, 0x78 /* -8 */, X17, 1, DW_EH_PE_pcrel_sdata4
+    .balign 4, 0
+\fde:
+    .long 5f - . - 4
+    .long . - \cie
+    .long .Lreturn_area - .
+    .long ARCH_RETURN_AREA_BYTES
+    .byte 0
+    \cfa_rule
+    .byte DW_CFA_val_expression, SP, 2, DW_OP_breg(SP), 0
+    return_address_rule X17
+    return_address_rule X30
+    .balign 4, 0
+5:
+.endm
+
+    .section .eh_frame, "aw", %progbits
+    .balign 8
+    unwind_table .Lcie, .Lfde, raised_cfa_rule
+
+/* Other unwinders take the CFA for the stack pointer, whatever the rules say, and need no trick.
+   This is an .eh_frame_hdr for them. */
+    .section .data.rel.ro.plain_unwind_table, "aw"
+    .balign 4
+symbol aarch64_plain_unwind_table, %object
+    .byte 1, DW_EH_PE_pcrel_sdata4, DW_EH_PE_udata4, DW_EH_PE_datarel_sdata4
+    .long .Lplain_cie - ., 1
+    .long .Lreturn_area - aarch64_plain_unwind_table, .Lplain_fde - aarch64_plain_unwind_table
+    unwind_table .Lplain_cie, .Lplain_fde, true_cfa_rule
+    .long 0

@@ -1,0 +1,25 @@
+/* Hands out stubs. They are never taken back. Signal-safe. */
+#ifndef AUDITPROF_STUBS_POOL_H
+#define AUDITPROF_STUBS_POOL_H
+
+#include "record/callee.h"
+
+/* Keeps the unused return stubs from counting as data, and from being locked into memory. */
+void stubs_start(void);
+
+/* Takes the unused return stubs out of the address space. Nothing may be mapped until the result
+   is given to stubs_remap_spare, since the loader and unwinders take the gap for the module's. */
+size_t stubs_unmap_spare(void);
+void stubs_remap_spare(size_t used_bytes);
+
+/* Makes the callee's entry stub run `handler`, and returns it, or 0 if none can be had. `owned`
+   starts as 0 and remembers the stub. */
+uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *handler);
+
+/* These are the engine's functions of the same names. */
+uintptr_t stubs_real_return(uintptr_t return_address);
+uintptr_t stubs_route(uintptr_t *route, uintptr_t target, uintptr_t return_address);
+uintptr_t stubs_rehearsal_stub(struct callee *callee, bool is_leaf);
+void stubs_expect_no_system_calls(void);
+
+#endif

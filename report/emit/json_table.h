@@ -1,9 +1,0 @@
-/* A table as a JSON document; docs/exports.md has the schema. */
-#ifndef AUDITPROF_EMIT_JSON_TABLE_H
-#define AUDITPROF_EMIT_JSON_TABLE_H
-
-#include "emit/table.h"
-
-void json_table_write(FILE *stream, const struct table *table);
-
-#endif

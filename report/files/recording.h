@@ -1,0 +1,35 @@
+/* One process image's recording, from bytes to a profile. */
+#ifndef AUDITPROF_FILES_RECORDING_H
+#define AUDITPROF_FILES_RECORDING_H
+
+#include "base/error.h"
+#include "profile/profile.h"
+
+struct recording {
+    const void *bytes; /* aligned to 8 */
+    size_t size;
+    bool follows_exec; /* an earlier recording has counted its process and main thread */
+    /* If its process is alive: the monotonic time now, and whether a thread of it is. */
+    uint64_t now_ns;
+    bool (*thread_is_alive)(uint32_t pid, uint32_t tid);
+
+    /* Results. */
+    const char *program;
+    uint64_t start_unix_ns, wall_ns;
+};
+
+/* Whether the first bytes of a file are those of a recording that was never set up. */
+bool recording_is_unready(const void *bytes, size_t size);
+
+/* Checks the magic, the version and the length. `header` is what there is of it, then zeros. */
+struct error *recording_check(const struct rec_header *header, uint64_t file_bytes);
+
+/* Adds the recording to the profile's run `run`; the caller adds the run itself. After an error the
+   profile can only be freed. */
+struct error *recording_parse(struct recording *recording, struct profile *profile, uint32_t run);
+
+/* The same for a file, which may grow, change or shrink meanwhile. Set only `follows_exec`. */
+struct error *recording_read_file(int descriptor, struct recording *recording,
+                                  struct profile *profile, uint32_t run);
+
+#endif

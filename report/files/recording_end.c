@@ -1,0 +1,44 @@
+#include "files/recording_end.h"
+
+#include "files/folder.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+/* 0 if the header cannot tell. */
+static uint64_t ticks_at(const struct rec_header *header, uint64_t monotonic_ns)
+{
+    const struct rec_clock_pair *from = &header->rate_from;
+    const struct rec_clock_pair *to = &header->rate_to[header->rate_index & 1];
+    if (to->monotonic_ns <= from->monotonic_ns || monotonic_ns <= to->monotonic_ns)
+        return 0;
+    double spans =
+        (double)(monotonic_ns - to->monotonic_ns) / (double)(to->monotonic_ns - from->monotonic_ns);
+    return to->ticks + saturating_round(spans * (double)(to->ticks - from->ticks));
+}
+
+static void write_end(const struct folder *folder, const struct folder_file *file, uint64_t ticks)
+{
+    char *path = format_text("%s/%s", folder->path, file->name);
+    int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd >= 0) {
+        ssize_t written = pwrite(fd, &ticks, sizeof ticks, offsetof(struct rec_header, end_ticks));
+        (void)written;
+        close(fd);
+    }
+    free(path);
+}
+
+void recording_end_mark(const char *folder_path, uint32_t pid, uint64_t monotonic_ns)
+{
+    struct folder folder;
+    const struct folder_file *last = NULL;
+    error_free(folder_open(&folder, folder_path));
+    ARRAY_EACH (file, folder.files)
+        if (file->header.process.pid == pid)
+            last = file;
+    uint64_t ticks = last ? ticks_at(&last->header, monotonic_ns) : 0;
+    if (ticks && ticks > last->header.end_ticks && !(last->header.flags & REC_EXITED))
+        write_end(&folder, last, ticks);
+    folder_close(&folder);
+}

@@ -1,0 +1,44 @@
+/* What the two halves of the recording's parser share. */
+#ifndef AUDITPROF_FILES_RECORDING_PARSER_H
+#define AUDITPROF_FILES_RECORDING_PARSER_H
+
+#include "files/recording.h"
+#include "files/records.h"
+
+struct parser {
+    struct records records;
+    struct rec_header header;
+    struct recording *recording;
+    struct profile *profile;
+    double ns_per_tick;                  /* 0 if the recording has no times */
+    uint64_t end_ticks;                  /* the latest moment seen so far */
+    struct index_map objects, functions; /* from offsets to the profile's indexes */
+    /* By a context's offset over its size: its place in its thread's list. A hash map of a million
+       contexts would miss the cache at every look-up. */
+    ARRAY(uint32_t) places;
+};
+
+/* NO_INDEX for offset 0. */
+uint32_t parser_object(struct parser *parser, rec_offset offset);
+uint32_t parser_function(struct parser *parser, rec_offset offset);
+
+/* Adds the thread record and its contexts to a process, and returns the thread's index. */
+uint32_t parser_add_thread(struct parser *parser, rec_offset offset, uint32_t process);
+
+/* Ticks may wrap, so only their differences mean anything. */
+static inline int64_t ticks_between(uint64_t from, uint64_t to)
+{
+    return (int64_t)(to - from);
+}
+
+static inline uint64_t later_ticks(uint64_t a, uint64_t b)
+{
+    return ticks_between(a, b) > 0 ? b : a;
+}
+
+static inline uint64_t parser_ns(const struct parser *parser, double ticks)
+{
+    return saturating_round(ticks * parser->ns_per_tick);
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "gate/baseline_csv.h"
+
+#include "gate/sheet_numbers.h"
+
+#include <math.h>
+
+struct reader {
+    struct sheet_numbers numbers;
+    size_t symbol, mangled, library, caller, calls, runs, total_ns, self_ns;
+    struct profile *profile;
+    uint32_t thread;
+};
+
+static struct error *read_figures(const struct reader *reader, const struct sheet_row *row,
+                                  struct figures *figures)
+{
+    double calls, runs, total_ns, self_ns;
+    TRY(sheet_number(&reader->numbers, row, reader->calls, &calls));
+    TRY(sheet_number(&reader->numbers, row, reader->runs, &runs));
+    TRY(sheet_number(&reader->numbers, row, reader->total_ns, &total_ns));
+    TRY(sheet_number(&reader->numbers, row, reader->self_ns, &self_ns));
+    if (isnan(calls))
+        return error_new("line %zu has no number of calls", row->line);
+    if (reader->runs == SHEET_NO_COLUMN)
+        runs = 1;
+    if (isnan(runs) || runs < 1)
+        return error_new("line %zu has no number of runs", row->line);
+
+    *figures = (struct figures){ .calls = saturating_round(ceil(calls / runs)) };
+    if (!isnan(total_ns) && !isnan(self_ns)) {
+        figures->total_ns = saturating_round(total_ns / runs);
+        figures->self_ns = saturating_round(self_ns / runs);
+        figures->flags = FIGURES_TIMED;
+    }
+    return NULL;
+}
+
+static struct error *read_row(const struct reader *reader, const struct sheet_row *row)
+{
+    const struct sheet *sheet = reader->numbers.sheet;
+    struct profile *profile = reader->profile;
+    const char *name = sheet_text(sheet, row, reader->mangled);
+    if (!*name)
+        name = sheet_text(sheet, row, reader->symbol);
+    if (!*name)
+        return error_new("line %zu has no symbol", row->line);
+    struct figures figures;
+    TRY(read_figures(reader, row, &figures));
+
+    uint32_t object = profile_add_object(profile, sheet_text(sheet, row, reader->library), "");
+    const char *caller = sheet_text(sheet, row, reader->caller);
+    struct site site = {
+        .kind = SITE_CALL,
+        .function = profile_add_function(profile, name, object, 0),
+        .object = object,
+        .from_object = NO_INDEX,
+        .tail_caller = NO_INDEX,
+        .return_address = row->line, /* keeps the rows' sites apart */
+        .source = { .mangled = caller,
+                    .name = caller,
+                    .short_name = caller,
+                    .library = "",
+                    .file = "" },
+    };
+    profile_add_context(profile, reader->thread, NO_INDEX, profile_add_site(profile, &site),
+                        &figures);
+    return NULL;
+}
+
+static bool holds_any(const struct sheet *sheet, size_t column)
+{
+    ARRAY_EACH (row, sheet->rows)
+        if (*sheet_text(sheet, row, column))
+            return true;
+    return false;
+}
+
+/* Their rows do not add up to one run's calls. */
+static bool is_another_view(const struct sheet *sheet)
+{
+    static const char *const marks[] = { "depth", "run", "pid" };
+    for (size_t i = 0; i < LENGTH_OF(marks); i++)
+        if (sheet_column(sheet, marks[i]) != SHEET_NO_COLUMN)
+            return true;
+    return false;
+}
+
+static uint32_t add_only_thread(struct profile *profile, enum rec_mode mode)
+{
+    profile_add_run(profile, 0, &(struct run){ .program = "", .input_count = 1 });
+    struct process process = { .count = 1, .program = "", .mode = mode };
+    process.include = process.exclude = process.from = process.planned = "";
+    return profile_add_thread(
+        profile, &(struct thread){ .process = profile_add_process(profile, &process), .count = 1 });
+}
+
+static struct error *read_sheet(struct baseline *baseline, const struct sheet *sheet)
+{
+    struct reader reader = {
+        .numbers = sheet_numbers_of(sheet),
+        .symbol = sheet_column(sheet, "symbol"),
+        .mangled = sheet_column(sheet, "mangled"),
+        .library = sheet_column(sheet, "library"),
+        .caller = sheet_column(sheet, "caller"),
+        .calls = sheet_column(sheet, "calls"),
+        .runs = sheet_column(sheet, "runs"),
+        .total_ns = sheet_column(sheet, "total_ns"),
+        .self_ns = sheet_column(sheet, "self_ns"),
+        .profile = baseline->profile,
+    };
+    if (reader.calls == SHEET_NO_COLUMN || is_another_view(sheet))
+        return error_new("line %zu is not the header of a baseline, which has calls by symbol; "
+                         "make one with auditprof-report --csv",
+                         sheet->header_line);
+    baseline->kind = reader.total_ns == SHEET_NO_COLUMN ? BASELINE_COUNTS : BASELINE_TABLE;
+    baseline->has_callers = reader.caller != SHEET_NO_COLUMN;
+    reader.thread = add_only_thread(
+        reader.profile, holds_any(sheet, reader.total_ns) ? REC_MODE_TIME : REC_MODE_COUNT);
+    ARRAY_EACH (row, sheet->rows)
+        TRY(read_row(&reader, row));
+    return NULL;
+}
+
+struct error *baseline_csv_parse(struct baseline *baseline, const char *bytes, size_t size)
+{
+    *baseline = (struct baseline){ .profile = profile_new(DETAIL_PROGRAMS) };
+    struct sheet sheet = { 0 };
+    struct error *error = sheet_parse(&sheet, bytes, size, "symbol");
+    if (!error)
+        error = read_sheet(baseline, &sheet);
+    sheet_free(&sheet);
+    return error;
+}

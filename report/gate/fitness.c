@@ -1,0 +1,196 @@
+#include "gate/fitness.h"
+
+#include "base/text.h"
+#include "common/filter.h"
+
+#include <elf.h>
+#include <string.h>
+
+static void check_runs(struct verdict *verdict, const struct profile *profile, const char *whose)
+{
+    bool *made_calls = allocate(profile->runs.count, sizeof *made_calls);
+    ARRAY_EACH (context, profile->contexts)
+        made_calls[profile_process_of(profile, context)->run] |= context->figures.calls > 0;
+
+    size_t refusals = verdict->refusals.count;
+    for (size_t i = 0; i < profile->runs.count && verdict->refusals.count == refusals; i++) {
+        const struct run *run = &profile->runs.items[i];
+        const char *which = profile->runs.count > 1
+                                ? verdict_format(verdict, "run %zu of %s", i + 1, whose)
+                                : whose;
+        if (run->exit_status)
+            VERDICT_REFUSE(verdict, "in %s the command failed, with status %d", which,
+                           run->exit_status);
+        else if (!made_calls[i])
+            VERDICT_REFUSE(verdict, "%s is empty: it recorded no calls", which);
+        else if (run->input_count != profile->runs.items[0].input_count)
+            VERDICT_REFUSE(verdict, "%s merges inputs with different numbers of repeats", whose);
+    }
+    if (!profile->runs.count)
+        VERDICT_REFUSE(verdict, "%s is empty: it holds no run", whose);
+    free(made_calls);
+}
+
+void fitness_check(struct verdict *verdict, const struct tallies *tallies, const char *whose)
+{
+    const struct summary *summary = &tallies->summary;
+    check_runs(verdict, tallies->profile, whose);
+    if (summary->lost_calls || summary->lost_bindings)
+        VERDICT_REFUSE(verdict,
+                       "%s lost counts; record it again with more room (--max-mb, or "
+                       "AUDITPROF_OUTPUT on a larger file system)",
+                       whose);
+    if (summary->process_flags & PROCESS_RUNNING)
+        VERDICT_CAVEAT(verdict, "A process of %s was still running, so its figures are not final.",
+                       whose);
+}
+
+enum setting { MODE, ENGINE, INCLUDE, EXCLUDE, FROM, FUNCTIONS, ARCHITECTURE, SETTING_COUNT };
+
+static const char *const setting_names[SETTING_COUNT] = {
+    "mode",        "engine",      "include filter", "exclude filter",
+    "from filter", "--functions", "architecture",
+};
+
+static const char *architecture_name(uint16_t machine)
+{
+    return machine == EM_X86_64    ? "x86-64"
+           : machine == EM_AARCH64 ? "AArch64"
+           : machine == EM_ARM     ? "ARM"
+                                   : "unknown";
+}
+
+static const char *setting_of(const struct process *process, enum setting setting)
+{
+    const char *values[SETTING_COUNT] = {
+        [MODE] = summary_mode_name(process->mode),
+        [ENGINE] = process->engine == REC_ENGINE_PLT ? "plt" : "stubs",
+        [INCLUDE] = process->include,
+        [EXCLUDE] = process->exclude,
+        [FROM] = process->from,
+        [FUNCTIONS] = process->planned,
+        [ARCHITECTURE] = architecture_name(process->machine),
+    };
+    return values[setting];
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* The items of the setting in all processes, sorted and each once: a filter's order means nothing.
+ */
+static const char *describe_setting(struct verdict *verdict, const struct profile *profile,
+                                    enum setting setting)
+{
+    ARRAY(const char *) items = { 0 };
+    ARRAY_EACH (process, profile->processes) {
+        const char *list = setting_of(process, setting);
+        do {
+            int length = (int)strcspn(list += strspn(list, ", "), ",");
+            ARRAY_PUSH(items, length ? verdict_format(verdict, "\"%.*s\"", length, list)
+                                     : verdict_format(verdict, "not set"));
+            list += length;
+        } while (list[strspn(list, ", ")]);
+    }
+    if (items.count)
+        qsort(items.items, items.count, sizeof *items.items, compare_texts);
+
+    char *text = format_text("%s", "");
+    for (size_t i = 0; i < items.count; i++)
+        if (!i || items.items[i] != items.items[i - 1])
+            append_text(&text, "%s%s", i ? ", " : "", items.items[i]);
+    ARRAY_FREE(items);
+    return string_pool_take(&verdict->strings, text);
+}
+
+static void check_settings(struct verdict *verdict, const struct profile *before,
+                           const struct profile *after)
+{
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *was = describe_setting(verdict, before, setting);
+        const char *is = describe_setting(verdict, after, setting);
+        if (was != is)
+            VERDICT_REFUSE(
+                verdict,
+                "the %s is %.200s in the baseline and %.200s in the profile; record both "
+                "in the same way",
+                setting_names[setting], was, is);
+    }
+}
+
+/* A function of `before` that the first process of `after` would not have recorded; or NULL. */
+static const struct function *filtered_out(const struct tallies *before,
+                                           const struct profile *after)
+{
+    const struct process *process = after->processes.items;
+    ARRAY_EACH (tally, before->tallies) {
+        const struct function *function = &before->profile->functions.items[tally->function];
+        const char *library = *function->library ? function->library : NULL;
+        if ((*process->include && !*process->planned &&
+             !filter_matches(process->include, function->mangled, library)) ||
+            (*process->exclude && library &&
+             filter_matches(process->exclude, function->mangled, library)))
+            return function;
+    }
+    return NULL;
+}
+
+static void check_against_table(struct verdict *verdict, const struct tallies *before,
+                                const struct tallies *after, enum baseline_kind kind)
+{
+    if (kind == BASELINE_TABLE && fitness_has_times(before) != fitness_has_times(after))
+        VERDICT_REFUSE(verdict,
+                       "only the %s was recorded in the mode \"count\"; record both in the "
+                       "same way",
+                       fitness_has_times(before) ? "profile" : "baseline");
+    const struct function *function = filtered_out(before, after->profile);
+    if (function)
+        VERDICT_REFUSE(
+            verdict,
+            "the baseline has %.200s, which the profile's filter leaves out; record both "
+            "in the same way",
+            function->name);
+    else if (fitness_is_filtered(after->profile))
+        VERDICT_CAVEAT(verdict, "The profile was recorded with a filter, and a CSV file does not "
+                                "say whether it had the same one.");
+}
+
+void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
+                         const struct tallies *after, enum baseline_kind kind)
+{
+    if (!before->tallies.count && !after->tallies.count)
+        VERDICT_REFUSE(verdict, "--include, --exclude and --from leave no function to compare");
+    if (kind >= BASELINE_TABLE) {
+        check_against_table(verdict, before, after, kind);
+        return;
+    }
+    check_settings(verdict, before->profile, after->profile);
+    uint32_t inputs_before = before->profile->runs.items[0].input_count;
+    uint32_t inputs_after = after->profile->runs.items[0].input_count;
+    if (inputs_before != inputs_after)
+        VERDICT_CAVEAT(verdict,
+                       "The baseline adds up %u input%s and the profile %u: check that "
+                       "both cover the same work.",
+                       inputs_before, text_plural(inputs_before), inputs_after);
+}
+
+bool fitness_is_filtered(const struct profile *profile)
+{
+    ARRAY_EACH (process, profile->processes)
+        if (*process->include || *process->exclude || *process->from)
+            return true;
+    return false;
+}
+
+bool fitness_has_times(const struct tallies *tallies)
+{
+    return tallies->summary.modes != 1U << REC_MODE_COUNT;
+}
+
+bool fitness_lost_times(const struct tallies *tallies)
+{
+    return tallies->summary.process_flags &
+           (REC_LIMIT_REACHED | REC_STORAGE_FULL | REC_TIMING_STOPPED | REC_STUBS_EXHAUSTED);
+}

@@ -1,0 +1,21 @@
+/* Whether profiles are fit to be judged. Each function adds refusals and caveats. */
+#ifndef AUDITPROF_GATE_FITNESS_H
+#define AUDITPROF_GATE_FITNESS_H
+
+#include "gate/comparison.h"
+
+/* That every run succeeded, made calls and lost none. `whose` is such as "the baseline". */
+void fitness_check(struct verdict *verdict, const struct tallies *tallies, const char *whose);
+
+/* That both were recorded in the same way. */
+void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
+                         const struct tallies *after, enum baseline_kind kind);
+
+/* Whether the recording's own filters could have left out calls. */
+bool fitness_is_filtered(const struct profile *profile);
+
+/* Whether calls were timed at all, and whether some lost their times to a lack of room. */
+bool fitness_has_times(const struct tallies *tallies);
+bool fitness_lost_times(const struct tallies *tallies);
+
+#endif

@@ -1,0 +1,206 @@
+#include "gate/verdict_table.h"
+
+#include <math.h>
+
+static const struct column people_columns[] = {
+    { NULL, "Result", COLUMN_TEXT, 0 },   { NULL, "Function", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 3 },  { NULL, "Measure", COLUMN_TEXT, 0 },
+    { NULL, "Baseline", COLUMN_REAL, 0 }, { NULL, "Limit", COLUMN_REAL, 0 },
+    { NULL, "Now", COLUMN_REAL, 0 },      { NULL, "Change", COLUMN_CHANGE, 1 },
+    { NULL, "Caller", COLUMN_TEXT, 0 },   { NULL, "Note", COLUMN_TEXT, 2 },
+};
+
+static const struct column program_columns[] = {
+    { "outcome", NULL, COLUMN_TEXT, 0 },
+    { "check", NULL, COLUMN_TEXT, 0 },
+    { "symbol", NULL, COLUMN_TEXT, 0 },
+    { "library", NULL, COLUMN_TEXT, 0 },
+    { "measure", NULL, COLUMN_TEXT, 0 },
+    { "baseline", NULL, COLUMN_COUNT, 0 },
+    { "limit", NULL, COLUMN_COUNT, 0 },
+    { "value", NULL, COLUMN_COUNT, 0 },
+    { "change_percent", NULL, COLUMN_CHANGE, 0 },
+    { "p_value", NULL, COLUMN_REAL, 0 },
+    { "caller", NULL, COLUMN_TEXT, 0 },
+    { "caller_library", NULL, COLUMN_TEXT, 0 },
+    { "file", NULL, COLUMN_TEXT, 0 },
+    { "line", NULL, COLUMN_ID, 0 },
+    { "mangled", NULL, COLUMN_TEXT, 0 },
+    { "detail", NULL, COLUMN_TEXT, 0 },
+};
+
+static struct cell cell_if_number(double number)
+{
+    return isnan(number) ? cell_empty() : cell_real(number);
+}
+
+static double baseline_of(const struct finding *finding)
+{
+    return finding->check == CHECK_BUDGET ? NAN : finding->reference;
+}
+
+static double limit_of(const struct finding *finding)
+{
+    return finding->check == CHECK_BUDGET ? finding->reference : NAN;
+}
+
+static struct figure amount_of(const struct finding *finding, double amount)
+{
+    struct cell cell = cell_if_number(amount);
+    return cell_for_people(&cell, finding->measure == MEASURE_CALLS ? COLUMN_COUNT : COLUMN_NS);
+}
+
+static struct cell change_cell(const struct finding *finding)
+{
+    bool tells_more = finding->check != CHECK_BUDGET || finding_fails(finding);
+    return cell_if_number(tells_more ? finding_change_percent(finding) : NAN);
+}
+
+/* These two return text to free, which may be empty. */
+static char *describe_caller(const struct site_source *caller, bool briefly)
+{
+    if (!caller)
+        return format_text("%s", "");
+    const char *name = briefly ? caller->short_name : caller->name;
+    return *caller->file
+               ? format_text("%s (%s:%u)", name, text_file_name(caller->file), caller->line)
+               : format_text("%s", name);
+}
+
+static char *describe_evidence(const struct finding *finding)
+{
+    if (finding->detail || isnan(finding->p_value))
+        return format_text("%s", finding->detail ? finding->detail : "");
+    return format_text("p = %.1g", finding->p_value);
+}
+
+char *finding_sentence(const struct finding *finding)
+{
+    struct cell change = change_cell(finding);
+    char *caller = describe_caller(finding->caller, false), *evidence = describe_evidence(finding);
+    char *sentence = format_text(
+        "%s: %s, against %s %s%s%s%s%s%s%s%s", measure_title(finding->measure),
+        isnan(finding->value) ? "unknown" : amount_of(finding, finding->value).text,
+        finding->check == CHECK_BUDGET ? "a limit of" : "the baseline's",
+        isnan(finding->reference) ? "none" : amount_of(finding, finding->reference).text,
+        change.kind ? " (" : "", cell_for_people(&change, COLUMN_CHANGE).text,
+        change.kind ? ")" : "", *caller ? ", from " : "", caller, *evidence ? "; " : "", evidence);
+    free(caller);
+    free(evidence);
+    return sentence;
+}
+
+static struct cell outcome_cell(enum outcome outcome)
+{
+    struct cell cell = cell_text(outcome_name(outcome));
+    cell.tone = outcome <= OUTCOME_OVER_BUDGET ? TONE_BAD
+                : outcome == OUTCOME_IMPROVED  ? TONE_GOOD
+                : outcome >= OUTCOME_TOLERATED ? TONE_FAINT
+                                               : TONE_PLAIN;
+    return cell;
+}
+
+/* Counts and times share these columns, so they are text. */
+static struct cell amount_cell(struct table *table, const struct finding *finding, double amount)
+{
+    return cell_text(table_format(table, "%s", amount_of(finding, amount).text));
+}
+
+static void add_row_for_people(struct table *table, const struct finding *finding)
+{
+    struct string_pool *strings = &table->strings;
+    const struct cell cells[LENGTH_OF(people_columns)] = {
+        outcome_cell(finding->outcome),
+        cell_name(finding->name, finding->short_name),
+        cell_text(finding->library),
+        cell_text(measure_title(finding->measure)),
+        amount_cell(table, finding, baseline_of(finding)),
+        amount_cell(table, finding, limit_of(finding)),
+        amount_cell(table, finding, finding->value),
+        change_cell(finding),
+        cell_name(string_pool_take(strings, describe_caller(finding->caller, false)),
+                  string_pool_take(strings, describe_caller(finding->caller, true))),
+        cell_text(string_pool_take(strings, describe_evidence(finding))),
+    };
+    table_add_row(table, cells);
+}
+
+void verdict_table_for_people(struct table *table, const struct verdict *verdict, size_t most)
+{
+    ARRAY_PUSH(table->headings, string_pool_take(&table->strings, verdict_headline(verdict)));
+    for (size_t i = 1; i < verdict->refusals.count; i++)
+        TABLE_HEADING(table, "Also, %s.", verdict->refusals.items[i]);
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (verdict->summaries[check])
+            TABLE_HEADING(table, "%s: %s; %s", check_name(check),
+                          result_name(verdict->results[check]), verdict->summaries[check]);
+
+    table_add_columns(table, people_columns, LENGTH_OF(people_columns));
+    size_t rows = 0;
+    ARRAY_EACH (finding, verdict->findings)
+        if (finding->outcome != OUTCOME_OK && rows++ < most)
+            add_row_for_people(table, finding);
+    if (rows > most)
+        table_note_left_out(table, rows - most);
+    ARRAY_EACH (caveat, verdict->caveats)
+        ARRAY_PUSH(table->footnotes, *caveat);
+}
+
+static void add_summary_row(struct table *table, const char *outcome, const char *check,
+                            const char *detail)
+{
+    table_add(table, cell_text(outcome));
+    table_add(table, cell_text(check));
+    for (size_t i = 2; i < LENGTH_OF(program_columns) - 1; i++)
+        table_add(table, cell_empty());
+    table_add(table, cell_text(detail));
+}
+
+static void add_summary_rows(struct table *table, const struct verdict *verdict)
+{
+    add_summary_row(table, result_name(verdict_result(verdict)), "overall",
+                    string_pool_take(&table->strings, verdict_headline(verdict)));
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (verdict->summaries[check])
+            add_summary_row(table, result_name(verdict->results[check]), check_name(check),
+                            verdict->summaries[check]);
+    ARRAY_EACH (refusal, verdict->refusals)
+        add_summary_row(table, "refusal", NULL, *refusal);
+    ARRAY_EACH (caveat, verdict->caveats)
+        add_summary_row(table, "caveat", NULL, *caveat);
+}
+
+static void add_row_for_programs(struct table *table, const struct finding *finding)
+{
+    const struct site_source *caller =
+        finding->caller ? finding->caller : &(struct site_source){ 0 };
+    const struct cell cells[LENGTH_OF(program_columns)] = {
+        cell_text(outcome_name(finding->outcome)),
+        cell_text(check_name(finding->check)),
+        cell_text(finding->name),
+        cell_text(finding->library),
+        cell_text(measure_key(finding->measure)),
+        cell_if_number(baseline_of(finding)),
+        cell_if_number(limit_of(finding)),
+        cell_if_number(finding->value),
+        cell_if_number(finding_change_percent(finding)),
+        cell_if_number(finding->p_value),
+        cell_text(caller->name),
+        cell_text(caller->library),
+        cell_text(caller->file),
+        cell_if_known(caller->line),
+        cell_text(finding->mangled),
+        cell_text(finding->detail),
+    };
+    table_add_row(table, cells);
+}
+
+void verdict_table_for_programs(struct table *table, const struct verdict *verdict, size_t most,
+                                bool with_summary)
+{
+    table_add_columns(table, program_columns, LENGTH_OF(program_columns));
+    if (with_summary)
+        add_summary_rows(table, verdict);
+    for (size_t i = 0; i < verdict->findings.count && i < most; i++)
+        add_row_for_programs(table, &verdict->findings.items[i]);
+}

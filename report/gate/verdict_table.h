@@ -1,0 +1,19 @@
+/* A verdict as a table. Each function fills an empty one, with up to `most` sorted findings. */
+#ifndef AUDITPROF_GATE_VERDICT_TABLE_H
+#define AUDITPROF_GATE_VERDICT_TABLE_H
+
+#include "formats/table.h"
+#include "gate/verdict.h"
+
+/* What changed, under headings that give the verdict; the first is its headline. */
+void verdict_table_for_people(struct table *table, const struct verdict *verdict, size_t most);
+
+/* Unchanged functions too. With `with_summary`, rows for the verdict, its checks, refusals and
+   caveats come first. */
+void verdict_table_for_programs(struct table *table, const struct verdict *verdict, size_t most,
+                                bool with_summary);
+
+/* A finding in words: "calls: 1,000 -> 2,000 (+100.0%), from parse (a.c:12)". Text to free. */
+char *finding_sentence(const struct finding *finding);
+
+#endif

@@ -1,0 +1,63 @@
+#include "launcher/module.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+
+static const char *const module_names[] = {
+    [REC_ENGINE_STUBS] = "libaudprof.so", [REC_ENGINE_PLT] = "libaudprof-plt.so"
+};
+
+static struct error *find(const char *name, char **path)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        self = realpath((const char *)getauxval(AT_EXECFN), NULL);
+    if (!self)
+        return error_from_errno("cannot find the folder that auditprof is in");
+    char *expected = format_text("%.*s%s/%s", (int)(text_file_name(self) - self), self,
+                                 MODULES_FROM_PROGRAMS, name);
+    *path = realpath(expected, NULL);
+    struct error *error = NULL;
+    if (!*path)
+        error = error_from_errno("cannot find the module %s", expected);
+    else if (strchr(*path, ':'))
+        error = error_new("LD_AUDIT cannot name %s: install it under a path with no colon", *path);
+    free(expected);
+    free(self);
+    return error;
+}
+
+static bool is_ours(const char *entry)
+{
+    for (size_t i = 0; i < LENGTH_OF(module_names); i++)
+        if (strcmp(text_file_name(entry), module_names[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Other auditors come first, so that they see the functions' own addresses and not stubs. */
+static void add_to_audit_list(const char *module)
+{
+    const char *inherited = getenv("LD_AUDIT");
+    char *entries = format_text("%s", inherited ? inherited : ""), *rest;
+    char *list = allocate(strlen(entries) + strlen(module) + 2, 1), *end = list;
+    for (char *entry = strtok_r(entries, ":", &rest); entry; entry = strtok_r(NULL, ":", &rest))
+        if (!is_ours(entry))
+            end = stpcpy(stpcpy(end, entry), ":");
+    stpcpy(end, module);
+    setenv("LD_AUDIT", list, 1);
+    free(list);
+    free(entries);
+}
+
+struct error *module_activate(enum rec_engine engine, char **path)
+{
+    *path = NULL;
+    struct error *error = find(module_names[engine], path);
+    if (*path && !error)
+        add_to_audit_list(*path);
+    return error;
+}

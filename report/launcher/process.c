@@ -1,0 +1,181 @@
+#include "launcher/process.h"
+
+#include "base/clock.h"
+#include "launcher/witness.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct child {
+    pid_t pid;
+    int gate; /* a byte lets it execute the command; it answers with errno if that fails */
+    struct witness witness;
+    uint64_t start_ns;
+    uint64_t signalled_at_ns[NSIG];
+};
+
+static void move_to_cpu(int cpu)
+{
+    cpu_set_t allowed, one;
+
+    if (cpu < 0 || cpu >= CPU_SETSIZE || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    if (sched_setaffinity(0, sizeof one, &one) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+static _Noreturn void become_command(const struct process_request *request, int input, int gate)
+{
+    char **argv = command_argv(request->command), go;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (read(gate, &go, 1) != 1)
+        _exit(1);
+    if (input != STDIN_FILENO)
+        dup2(input, STDIN_FILENO);
+    setenv("AUDITPROF_OUTPUT", request->output_folder, 1);
+    for (char **assignment = request->command->words; assignment < argv; assignment++)
+        putenv(*assignment);
+    move_to_cpu(request->first_cpu);
+    signals_restore(request->signals);
+    execvp(argv[0], argv);
+    send(gate, &(int){ errno }, sizeof(int), MSG_NOSIGNAL);
+    _exit(1);
+}
+
+static bool fork_command(const struct process_request *request, int input, struct child *child)
+{
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    *child = (struct child){ .pid = fork(), .gate = ends[0] };
+    if (child->pid <= 0)
+        close(ends[0]);
+    if (child->pid == 0)
+        become_command(request, input, ends[1]);
+    close(ends[1]);
+    return child->pid > 0;
+}
+
+/* The witness is made after the child, so that it never sees a signal that the child missed. */
+static bool start(const struct process_request *request, struct child *child)
+{
+    int input = replay_begin_run(request->input);
+    if (input < 0)
+        return false;
+    bool forked = fork_command(request, input, child);
+    if (input != STDIN_FILENO)
+        close(input);
+    if (!forked)
+        return false;
+    if (!witness_start(&child->witness, child->pid, request->input->feed)) {
+        int failure = errno;
+        close(child->gate);
+        waitpid(child->pid, NULL, 0);
+        errno = failure;
+        return false;
+    }
+    child->start_ns = clock_now_ns();
+    send(child->gate, "", 1, MSG_NOSIGNAL);
+    return true;
+}
+
+static void release(int fd)
+{
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+    if (null >= 0) {
+        dup2(null, fd);
+        close(null);
+    }
+}
+
+static void pass_on(const struct child *child, const struct signalfd_siginfo *info)
+{
+    pid_t sender = info->ssi_pid, group = getpgid(child->pid);
+    int number = info->ssi_signo;
+
+    if (number == SIGCHLD || sender == getpid() || sender == child->witness.pid)
+        return;
+    if (witness_saw(&child->witness, number)) {
+        /* A command that made a group of its own would, on its own, have led ours. */
+        if (group == child->pid && getpgrp() == getpid())
+            kill(-group, number);
+    } else if (info->ssi_code == SI_QUEUE) {
+        sigqueue(child->pid, number,
+                 (union sigval){ .sival_ptr = (void *)(uintptr_t)info->ssi_ptr });
+    } else {
+        kill(child->pid, number);
+    }
+}
+
+static void take_signals(const struct process_request *request, struct child *child,
+                         struct process_result *result)
+{
+    for (struct signalfd_siginfo info; signals_next(request->signals, &info);) {
+        if (signals_is_interrupt(request->signals, info.ssi_signo))
+            result->interrupt = info.ssi_signo;
+        child->signalled_at_ns[info.ssi_signo] = clock_now_ns();
+        pass_on(child, &info);
+    }
+}
+
+/* An ended child is not yet collected, so that its ID cannot go to another process while signals
+   are still being passed on. */
+static bool has_ended(const struct child *child)
+{
+    siginfo_t change = { 0 };
+
+    if (waitid(P_PID, child->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid) {
+        witness_wake_with_command(&child->witness);
+        signals_imitate(change.si_status);
+        witness_saw(&child->witness, SIGCHLD); /* any question ends the waking */
+    }
+    change.si_pid = 0;
+    return waitid(P_PID, child->pid, &change, WEXITED | WNOHANG | WNOWAIT) != 0 || change.si_pid;
+}
+
+static void supervise(const struct process_request *request, struct child *child,
+                      struct process_result *result)
+{
+    do {
+        struct pollfd events[] = { { .fd = request->signals->fd, .events = POLLIN },
+                                   replay_awaited(request->input) };
+        if (poll(events, 2, -1) > 0 && events[1].revents)
+            replay_step(request->input);
+        take_signals(request, child, result);
+    } while (!has_ended(child));
+    take_signals(request, child, result);
+}
+
+bool process_run(const struct process_request *request, struct process_result *result)
+{
+    struct child child;
+
+    *result = (struct process_result){ 0 };
+    if (!start(request, &child))
+        return false;
+    if (request->releases_stdin && !request->input->copy)
+        release(STDIN_FILENO);
+    if (request->releases_stdout)
+        release(STDOUT_FILENO);
+    supervise(request, &child, result);
+    result->wall_ns = clock_now_ns() - child.start_ns;
+    recv(child.gate, &result->exec_failure, sizeof result->exec_failure, MSG_DONTWAIT);
+    close(child.gate);
+    witness_end(&child.witness);
+    result->pid = waitpid(child.pid, &result->wait_status, 0);
+    if (WIFSIGNALED(result->wait_status))
+        result->killed_at_ns = child.signalled_at_ns[WTERMSIG(result->wait_status)];
+    replay_end_run(request->input);
+    return true;
+}

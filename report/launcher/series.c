@@ -1,0 +1,212 @@
+#include "launcher/series.h"
+
+#include "launcher/process.h"
+#include "launcher/progress.h"
+#include "launcher/settings.h"
+
+#include "files/input.h"
+#include "files/recording_end.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A shell's statuses. */
+enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128 };
+
+struct turn {
+    const struct side *side;
+    bool is_warmup;
+    bool is_last;
+    int first_cpu;
+};
+
+static bool has_several_runs(void)
+{
+    return settings.warmups + settings.repeats > 1 || settings.baseline.words;
+}
+
+static bool is_stdout(const char *path)
+{
+    struct stat named, out;
+    if (!path || strcmp(path, "-") == 0)
+        return path;
+    return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
+           named.st_dev == out.st_dev && named.st_ino == out.st_ino;
+}
+
+static void end_by_signal(struct series *series, int number)
+{
+    series->death_signal = number;
+    series->status = STATUS_SIGNAL_BASE + number;
+}
+
+/* A command may answer Ctrl-C by exiting with 0. Alone, that is how a server's run ends. In a
+   series it would be a run cut short. */
+static void take_status(struct series *series, const struct process_result *result)
+{
+    if (WIFSIGNALED(result->wait_status))
+        end_by_signal(series, WTERMSIG(result->wait_status));
+    else
+        series->status = WEXITSTATUS(result->wait_status);
+    series->interrupt = result->interrupt;
+    if (result->interrupt && has_several_runs() && !series->status)
+        end_by_signal(series, result->interrupt);
+}
+
+static struct error *execute(struct series *series, const struct turn *turn,
+                             struct process_result *result)
+{
+    const char *name = *command_argv(turn->side->command);
+    struct process_request request = {
+        .command = turn->side->command,
+        .output_folder = series->folder,
+        .first_cpu = turn->first_cpu,
+        .signals = series->signals,
+        .input = &series->input,
+        .releases_stdin = turn->is_last,
+        .releases_stdout = turn->is_last && !is_stdout(settings.save_path) &&
+                           !is_stdout(series->request->output_path),
+    };
+    if (!process_run(&request, result))
+        return error_from_errno("cannot start %s", name);
+    if (result->exec_failure) {
+        series->status = result->exec_failure == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
+        return error_new("cannot run %s: %s", name, strerror(result->exec_failure));
+    }
+    if (series->input.failure)
+        return error_new("cannot give each run the same input: %s",
+                         strerror(series->input.failure));
+    if (result->killed_at_ns)
+        recording_end_mark(series->folder, result->pid, result->killed_at_ns);
+    take_status(series, result);
+    return NULL;
+}
+
+static struct error *add_run(struct series *series, struct profile *profile, uint64_t wall_ns)
+{
+    uint32_t index = profile->runs.count;
+    TRY(input_read(profile, series->folder, index));
+    struct run *run = &profile->runs.items[index];
+    run->exit_status = series->status;
+    /* A recording does not know when a process was killed or called _exit. */
+    if (run->wall_ns < wall_ns)
+        run->wall_ns = wall_ns;
+    return NULL;
+}
+
+static struct error *collect(struct series *series, const struct turn *turn, uint64_t wall_ns)
+{
+    enum run_folder_state state;
+    TRY(run_folder_settle(series->folder, &state));
+    if (state == RUN_FOLDER_EMPTY)
+        series->unrecorded = true;
+    else if (turn->side->profile && !turn->is_warmup)
+        TRY(add_run(series, turn->side->profile, wall_ns));
+
+    bool is_wanted = series->place.is_chosen && !turn->is_warmup && turn->side == &series->current;
+    if (state == RUN_FOLDER_IN_USE && !settings.quiet)
+        request_notice(series->request,
+                       "the command left processes running, which go on recording in %s; "
+                       "auditprof-report reads that, and deletes it with --remove",
+                       series->folder);
+    if (state == RUN_FOLDER_IN_USE || (state == RUN_FOLDER_COMPLETE && is_wanted)) {
+        free(series->folder);
+        series->folder = NULL;
+    }
+    if (state == RUN_FOLDER_EMPTY || turn->is_warmup || turn->side != &series->current)
+        series_discard_recordings(series);
+    return NULL;
+}
+
+static void explain_failure(const struct series *series, const struct turn *turn,
+                            const struct progress *progress)
+{
+    uint64_t number = 1 + progress->rounds_done - (turn->is_warmup ? 0 : settings.warmups);
+    char *cause = series->death_signal ? format_text("%s", strsignal(series->death_signal))
+                                       : format_text("exit status %d", series->status);
+    request_notice(series->request, "stopped at %s %" PRIu64 " of the %s (%s)",
+                   turn->is_warmup ? "warm-up" : "run", number,
+                   turn->side == &series->baseline ? "baseline command" : "command", cause);
+    free(cause);
+}
+
+static struct error *take_turn(struct series *series, const struct turn *turn,
+                               struct progress *progress)
+{
+    struct process_result result;
+    series_discard_recordings(series);
+    TRY(run_folder_make(&series->place, &series->folder));
+    if (has_several_runs() && !settings.quiet)
+        progress_show(progress, turn->side->name);
+    struct error *error = execute(series, turn, &result);
+    progress_hide();
+    if (error) {
+        series_discard_recordings(series);
+        return error;
+    }
+    if (series->status && has_several_runs())
+        explain_failure(series, turn, progress);
+    TRY(collect(series, turn, result.wall_ns));
+    progress->spent_ns += result.wall_ns;
+    return NULL;
+}
+
+static bool goes_on(const struct series *series)
+{
+    return !series->status && !series->unrecorded;
+}
+
+/* In a fixed order one side would keep getting the slower CPU or the warmer cache. So a pair starts
+   on one CPU, and a coin decides who goes first. */
+static struct error *run_round(struct series *series, struct progress *progress)
+{
+    struct turn turn = { .side = &series->current,
+                         .is_warmup = progress->rounds_done < settings.warmups,
+                         .first_cpu = -1 };
+    if (series->baseline.command) {
+        unsigned char coin;
+        if (getrandom(&coin, 1, 0) != 1)
+            return error_from_errno("cannot get a random number");
+        turn.side = coin & 1 ? &series->current : &series->baseline;
+        turn.first_cpu = sched_getcpu();
+        TRY(take_turn(series, &turn, progress));
+        turn.side = coin & 1 ? &series->baseline : &series->current;
+    }
+    turn.is_last = progress->rounds_done + 1 == settings.warmups + settings.repeats;
+    return goes_on(series) ? take_turn(series, &turn, progress) : NULL;
+}
+
+struct error *series_run(struct series *series)
+{
+    struct progress progress = { .warmups = settings.warmups, .repeats = settings.repeats };
+    TRY(run_place_find(&series->place));
+    if (!replay_open(&series->input, has_several_runs()))
+        return error_from_errno("cannot make a temporary file for the runs' input");
+    for (; goes_on(series) && progress.rounds_done < settings.warmups + settings.repeats;
+         progress.rounds_done++)
+        TRY(run_round(series, &progress));
+    return NULL;
+}
+
+void series_discard_recordings(struct series *series)
+{
+    if (series->folder)
+        run_folder_remove(series->folder);
+    free(series->folder);
+    series->folder = NULL;
+}
+
+void series_free(struct series *series)
+{
+    replay_close(&series->input);
+    profile_free(series->current.profile);
+    profile_free(series->baseline.profile);
+    free(series->place.path);
+    free(series->folder);
+}

@@ -1,0 +1,120 @@
+#include "launcher/witness.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WAKE_REQUEST = 0, WAKE_POLL_MS = 100 };
+
+/* `pkill auditprof`, with or without -f, must not look like a signal to the group. */
+static void change_name(void)
+{
+    static const char name[] = "signal-witness";
+    size_t room = strlen(program_invocation_name);
+
+    prctl(PR_SET_NAME, name);
+    memset(program_invocation_name, 0, room);
+    memcpy(program_invocation_name, name, strnlen(name, room));
+}
+
+/* True also when /proc cannot tell. */
+static bool is_stopped(pid_t pid)
+{
+    char path[32], line[128] = "";
+
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    size_t length = fread(line, 1, sizeof line - 1, file);
+    fclose(file);
+    const char *name_end = memrchr(line, ')', length);
+    return !name_end || name_end[2] == 'T' || name_end[2] == 't';
+}
+
+static void wake_with_command(int socket, pid_t launcher, pid_t command)
+{
+    struct pollfd question = { .fd = socket, .events = POLLIN };
+
+    while (poll(&question, 1, WAKE_POLL_MS) == 0)
+        if (!is_stopped(command))
+            kill(launcher, SIGCONT);
+}
+
+/* Linux signals a group's newest member first, so the signal is here before the launcher asks. */
+static bool take_signal(int number)
+{
+    sigset_t one;
+
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    return sigtimedwait(&one, NULL, &(struct timespec){ 0 }) == number;
+}
+
+static _Noreturn void serve(int socket, pid_t launcher, pid_t command)
+{
+    change_name();
+    for (unsigned char request; read(socket, &request, 1) == 1;) {
+        if (request == WAKE_REQUEST)
+            wake_with_command(socket, launcher, command);
+        else
+            send(socket, &(bool){ take_signal(request) }, 1, MSG_NOSIGNAL);
+    }
+    _exit(0);
+}
+
+bool witness_start(struct witness *witness, pid_t command, int pipe_end)
+{
+    pid_t launcher = getpid();
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    *witness = (struct witness){ .pid = fork(), .socket = ends[0] };
+    if (witness->pid <= 0)
+        close(ends[0]);
+    if (witness->pid == 0) {
+        close(STDIN_FILENO);
+        close(STDOUT_FILENO);
+        close(pipe_end);
+        serve(ends[1], launcher, command);
+    }
+    close(ends[1]);
+    return witness->pid > 0;
+}
+
+static bool ask(const struct witness *witness, unsigned char request)
+{
+    return send(witness->socket, &request, 1, MSG_NOSIGNAL) == 1;
+}
+
+bool witness_saw(const struct witness *witness, int signal_number)
+{
+    bool saw = false;
+
+    /* SIGSTOP to the group, and then SIGCONT to the launcher alone, leaves the witness stopped. */
+    siginfo_t change = { 0 };
+    if (waitid(P_PID, witness->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid) {
+        kill(witness->pid, SIGCONT);
+        witness_saw(witness, SIGCONT);
+    }
+    return ask(witness, signal_number) && read(witness->socket, &saw, 1) == 1 && saw;
+}
+
+void witness_wake_with_command(const struct witness *witness)
+{
+    ask(witness, WAKE_REQUEST);
+}
+
+void witness_end(const struct witness *witness)
+{
+    kill(witness->pid, SIGKILL);
+    close(witness->socket);
+    waitpid(witness->pid, NULL, 0);
+}

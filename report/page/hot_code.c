@@ -1,0 +1,186 @@
+#include "page/hot_code.h"
+
+#include "symbols/call_site.h"
+
+/* Together these keep the code in a page to a few megabytes, and its making to under a second. */
+enum {
+    MOST_HOT_SITES = 200,
+    MOST_HOT_ROWS = 24000,
+    MOST_ROWS = 30000,
+    MOST_ROWS_EACH = 4000,
+    MOST_TARGET_BYTES = 2048,
+};
+
+struct site_weight {
+    uint32_t site;
+    uint64_t ns, calls;
+};
+
+static struct index_key code_key(const struct binary *binary, uint64_t address)
+{
+    return (struct index_key){ .a = (uintptr_t)binary, .b = address };
+}
+
+uint32_t hot_code_function_at(const struct hot_code *code, struct binary *binary, uint64_t address)
+{
+    struct function_symbol symbol;
+    if (!function_at(binary, address, &symbol))
+        return NO_INDEX;
+    return index_map_find(&code->by_start, code_key(binary, symbol.address));
+}
+
+uint32_t hot_code_first_site(const struct hot_code *code, struct binary *binary, uint64_t address)
+{
+    return index_map_find(&code->first_sites, code_key(binary, address));
+}
+
+/* Of a very long function, keeps the part around `address`. */
+static void keep_window(struct hot_function *function, uint64_t address)
+{
+    const struct listing *listing = function->listing;
+    size_t first = 0;
+    function->row_count = listing->row_count < MOST_ROWS_EACH ? listing->row_count : MOST_ROWS_EACH;
+    while (first + function->row_count < listing->row_count &&
+           listing->rows[first + function->row_count / 2].address < address)
+        first++;
+    function->rows = listing->rows + first;
+}
+
+/* Returns the function's index, or NO_INDEX if it has no code to show. */
+static uint32_t add_function(struct hot_code *code, struct binary *binary, uint64_t address,
+                             size_t most_rows)
+{
+    uint32_t index = hot_code_function_at(code, binary, address);
+    if (index != NO_INDEX || code->row_count >= most_rows)
+        return index;
+    struct hot_function function = { .binary = binary, .listing = listing_at(binary, address) };
+    struct function_symbol symbol;
+    if (!function.listing || !function.listing->row_count || !function_at(binary, address, &symbol))
+        return NO_INDEX;
+    keep_window(&function, address);
+    code->row_count += function.row_count;
+    ARRAY_PUSH(code->functions, function);
+    return index_map_intern(&code->by_start, code_key(binary, symbol.address),
+                            code->functions.count - 1);
+}
+
+static void add_frame(struct hot_code *code, uint32_t index, uint32_t frame)
+{
+    if (index >= code->functions.count)
+        return;
+    ARRAY_EACH (known, code->functions.items[index].frames) {
+        if (*known == frame)
+            return;
+    }
+    ARRAY_PUSH(code->functions.items[index].frames, frame);
+}
+
+static void add_callee(struct hot_code *code, struct request *request,
+                       const struct profile *profile, uint32_t index)
+{
+    const struct function *function = &profile->functions.items[index];
+    if (function->object == NO_INDEX)
+        return;
+    struct binary *binary = request_binary(request, profile, function->object);
+    const struct function_symbol *symbol = function_named(binary, function->mangled);
+    /* An IFUNC's symbol is its resolver, which is not the code that ran. */
+    if (!symbol || symbol->ifunc)
+        return;
+    code->of_function[index] = add_function(code, binary, symbol->address, MOST_HOT_ROWS);
+    add_frame(code, code->of_function[index], index);
+}
+
+static void chain_site(struct hot_code *code, uint32_t site, struct binary *binary,
+                       uint64_t address)
+{
+    uint32_t first = index_map_intern(&code->first_sites, code_key(binary, address), site);
+    code->next_site[site] = first == site ? NO_INDEX : code->next_site[first];
+    if (first != site)
+        code->next_site[first] = site;
+}
+
+static int heaviest_first(const void *first, const void *second)
+{
+    const struct site_weight *a = first, *b = second;
+    if (a->ns != b->ns)
+        return a->ns < b->ns ? 1 : -1;
+    if (a->calls != b->calls)
+        return a->calls < b->calls ? 1 : -1;
+    return a->site > b->site ? 1 : -1;
+}
+
+/* Returns an array to free. Sites that are not selected come last, with no calls. */
+static struct site_weight *rank_sites(const struct page *page)
+{
+    const struct profile *profile = page->profile;
+    struct site_weight *weights = allocate(profile->sites.count, sizeof *weights);
+    for (size_t site = 0; site < profile->sites.count; site++)
+        weights[site].site = site;
+    ARRAY_EACH (context, profile->contexts) {
+        struct site_weight *weight = &weights[context->site];
+        if (page->selected[context->site]) {
+            /* Mostly where the time is spent, but also the way that leads there. */
+            uint64_t ns = context->figures.self_ns + context->figures.total_ns / 8;
+            weight->ns = saturating_sum(weight->ns, ns);
+            weight->calls = saturating_sum(weight->calls, context->figures.calls);
+        }
+    }
+    qsort(weights, profile->sites.count, sizeof *weights, heaviest_first);
+    return weights;
+}
+
+/* So that calls which were not profiled can be entered too. */
+static void add_targets(struct hot_code *code)
+{
+    for (size_t index = 0, hot_count = code->functions.count; index < hot_count; index++) {
+        struct hot_function from = code->functions.items[index];
+        for (const struct listing_row *row = from.rows; row < from.rows + from.row_count; row++) {
+            struct function_symbol target;
+            if (row->target_name && row->target && !row->target_imported &&
+                function_at(from.binary, row->target, &target) && target.size <= MOST_TARGET_BYTES)
+                add_function(code, from.binary, row->target, MOST_ROWS);
+        }
+    }
+}
+
+struct hot_code hot_code_choose(struct request *request, const struct page *page)
+{
+    const struct profile *profile = page->profile;
+    struct hot_code code = { .of_function = allocate(profile->functions.count, sizeof(uint32_t)),
+                             .next_site = allocate(profile->sites.count, sizeof(uint32_t)) };
+    for (size_t function = 0; function < profile->functions.count; function++)
+        code.of_function[function] = NO_INDEX;
+
+    struct site_weight *weights = rank_sites(page);
+    for (size_t rank = 0; rank < profile->sites.count; rank++) {
+        if (!weights[rank].ns && !weights[rank].calls)
+            break;
+        uint32_t index = weights[rank].site;
+        const struct site *site = &profile->sites.items[index];
+        bool hot = rank < MOST_HOT_SITES;
+        const struct call_site *call = request_call_site(request, profile, site);
+        if (call && call->binary && call->address) {
+            chain_site(&code, index, call->binary, call->address);
+            add_frame(&code,
+                      add_function(&code, call->binary, call->address, hot ? MOST_HOT_ROWS : 0),
+                      page->frames->site_callers[index]);
+        }
+        if (hot && code.of_function[site->function] == NO_INDEX)
+            add_callee(&code, request, profile, site->function);
+    }
+    free(weights);
+    add_targets(&code);
+    return code;
+}
+
+void hot_code_free(struct hot_code *code)
+{
+    ARRAY_EACH (function, code->functions) {
+        ARRAY_FREE(function->frames);
+    }
+    ARRAY_FREE(code->functions);
+    index_map_free(&code->by_start);
+    index_map_free(&code->first_sites);
+    free(code->of_function);
+    free(code->next_site);
+}

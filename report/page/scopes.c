@@ -1,0 +1,180 @@
+/* Scopes nest: everything, programs, processes, threads. A level with one member is left out.
+   Each scope's quantiles are worked out here, so that they are the ones that CSV shows. */
+#include "page/data.h"
+
+#include "formats/json_value.h"
+#include "profile/rows.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum level { LEVEL_ALL, LEVEL_PROGRAM, LEVEL_PROCESS, LEVEL_THREAD };
+
+struct writer {
+    FILE *stream;
+    const struct profile *profile;
+    uint32_t *threads; /* by program, then process; a scope is a range of these */
+    ARRAY(const struct row *) * thread_rows;
+    struct figures *sums; /* for each function; empty between scopes */
+    int scope_count;
+};
+
+struct range {
+    const uint32_t *first, *end;
+};
+
+static const struct process *process_of(const struct profile *profile, uint32_t thread)
+{
+    return &profile->processes.items[profile->threads.items[thread].process];
+}
+
+static int compare_at(const struct profile *profile, enum level level, uint32_t a, uint32_t b)
+{
+    const struct process *first = process_of(profile, a), *second = process_of(profile, b);
+    int order = strcmp(text_file_name(first->program), text_file_name(second->program));
+    if (!order && level >= LEVEL_PROCESS)
+        order = (first > second) - (first < second);
+    if (!order && level >= LEVEL_THREAD)
+        order = (a > b) - (a < b);
+    return order;
+}
+
+static int compare_threads(const void *a, const void *b, void *profile)
+{
+    return compare_at(profile, LEVEL_THREAD, *(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* The first member of `range` at `level`. */
+static struct range first_member(const struct writer *writer, struct range range, enum level level)
+{
+    const uint32_t *end = range.first;
+    while (end < range.end && compare_at(writer->profile, level, *range.first, *end) == 0)
+        end++;
+    return (struct range){ range.first, end };
+}
+
+/* Returns text to free. */
+static char *label_of(const struct profile *profile, struct range range, enum level level)
+{
+    if (level == LEVEL_ALL)
+        return format_text("All processes");
+    const struct thread *thread = &profile->threads.items[*range.first];
+    const struct process *process = process_of(profile, *range.first);
+    const char *program = text_file_name(process->program);
+    if (level == LEVEL_THREAD && thread->count > 1)
+        return format_text("%s threads, merged", figure_count(thread->count).text);
+    if (level == LEVEL_THREAD)
+        return format_text("Thread %" PRIu32, thread->tid);
+    if (process->pid && process == process_of(profile, range.end[-1]))
+        return format_text("%s, pid %" PRIu32, program, process->pid);
+    return format_text("%s, every process", program);
+}
+
+/* The fields are those of decodeFigures in report.js. */
+static void write_figures(FILE *stream, uint32_t function, const struct figures *figures)
+{
+    fprintf(stream, "[%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu32 ",%" PRIu64,
+            function, figures->calls, figures->total_ns, figures->self_ns, data_flags(figures),
+            figures->unfinished_calls);
+    /* Each group is measured only where the one before it is, so the array just ends early. */
+    bool has_mean = figures->flags & FIGURES_TIMED && figures->timed_calls;
+    bool has_extremes = has_mean && figures_have_extremes(figures);
+    if (has_mean)
+        fprintf(stream, ",%" PRIu64, saturating_round(figures_mean_ns(figures)));
+    if (has_extremes)
+        fprintf(stream, ",%" PRIu64 ",%" PRIu64, figures->min_ns, figures->max_ns);
+    if (has_extremes && figures_have_quantiles(figures)) {
+        fprintf(stream, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, figures_quantile_ns(figures, 0.5),
+                figures_quantile_ns(figures, 0.9), figures_quantile_ns(figures, 0.99));
+        ARRAY_EACH (bin, figures->latency) {
+            fprintf(stream, ",%" PRIu64 ",%" PRIu64, latency_bucket_ns(bin->bucket), bin->calls);
+        }
+    }
+    fputc(']', stream);
+}
+
+static void write_functions(struct writer *writer, struct range range)
+{
+    ARRAY(uint32_t) functions = { 0 };
+    struct index_map seen = { 0 };
+    for (const uint32_t *thread = range.first; thread < range.end; thread++) {
+        ARRAY_EACH (row, writer->thread_rows[*thread]) {
+            uint32_t function = (*row)->function;
+            if (index_map_intern(&seen, (struct index_key){ .a = function }, functions.count) ==
+                functions.count)
+                ARRAY_PUSH(functions, function);
+            figures_add(&writer->sums[function], &(*row)->figures);
+        }
+    }
+    ARRAY_EACH (function, functions) {
+        fputs(function == functions.items ? "" : ",", writer->stream);
+        write_figures(writer->stream, *function, &writer->sums[*function]);
+        figures_free(&writer->sums[*function]);
+    }
+    index_map_free(&seen);
+    ARRAY_FREE(functions);
+}
+
+static void write_scope(struct writer *writer, struct range range, enum level level, int parent)
+{
+    FILE *stream = writer->stream;
+    char *label = label_of(writer->profile, range, level);
+    data_write(stream, writer->scope_count++ ? ",\n{\"label\":" : "{\"label\":", json_text(label));
+    free(label);
+    fprintf(stream, ",\"parent\":%d,\"isThread\":%s,\"threads\":[", parent,
+            level == LEVEL_THREAD ? "true" : "false");
+    uint64_t active_ns = 0, overhead_ns = 0;
+    for (const uint32_t *thread = range.first; thread < range.end; thread++) {
+        const struct thread *times = &writer->profile->threads.items[*thread];
+        active_ns = saturating_sum(active_ns, times->active_ns);
+        overhead_ns = saturating_sum(overhead_ns, times->overhead_ns);
+        fprintf(stream, "%s%" PRIu32, thread == range.first ? "" : ",", *thread);
+    }
+    fprintf(stream, "],\"activeNs\":%" PRIu64 ",\"overheadNs\":%" PRIu64 ",\"functions\":[",
+            active_ns, overhead_ns);
+    write_functions(writer, range);
+    fputs("]}", stream);
+}
+
+static void write_members(struct writer *writer, struct range range, enum level level, int parent)
+{
+    for (struct range rest = range; rest.first < rest.end;) {
+        struct range member = first_member(writer, rest, level);
+        bool alone = member.first == range.first && member.end == range.end;
+        if (!alone)
+            write_scope(writer, member, level, parent);
+        if (level < LEVEL_THREAD)
+            write_members(writer, member, level + 1, alone ? parent : writer->scope_count - 1);
+        rest.first = member.end;
+    }
+}
+
+void data_write_scopes(FILE *stream, const struct page *page)
+{
+    const struct profile *profile = page->profile;
+    size_t thread_count = profile->threads.count;
+    struct writer writer = { .stream = stream, .profile = profile };
+    writer.threads = allocate(thread_count, sizeof *writer.threads);
+    writer.thread_rows = allocate(thread_count, sizeof *writer.thread_rows);
+    writer.sums = allocate(profile->functions.count, sizeof *writer.sums);
+    struct rows rows = rows_group(profile, BY_FUNCTION | BY_THREAD, page->selected);
+    ARRAY_EACH (row, rows) {
+        ARRAY_PUSH(writer.thread_rows[row->thread], row);
+    }
+    for (size_t thread = 0; thread < thread_count; thread++)
+        writer.threads[thread] = thread;
+    qsort_r(writer.threads, thread_count, sizeof *writer.threads, compare_threads, (void *)profile);
+
+    struct range all = { writer.threads, writer.threads + thread_count };
+    fputc('[', stream);
+    write_scope(&writer, all, LEVEL_ALL, -1);
+    write_members(&writer, all, LEVEL_PROGRAM, 0);
+    fputc(']', stream);
+
+    for (size_t thread = 0; thread < thread_count; thread++)
+        ARRAY_FREE(writer.thread_rows[thread]);
+    rows_free(&rows);
+    free(writer.sums);
+    free(writer.thread_rows);
+    free(writer.threads);
+}

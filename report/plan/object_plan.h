@@ -1,0 +1,32 @@
+/* Decides, for each chosen function of one object, whether and how it is patched. */
+#ifndef AUDITPROF_PLAN_OBJECT_PLAN_H
+#define AUDITPROF_PLAN_OBJECT_PLAN_H
+
+#include "plan/entry_patch.h"
+#include "plan/selection.h"
+
+struct chosen_function {
+    const char *name;    /* lives as long as the binary */
+    const char *refusal; /* NULL if it is patched */
+    const struct isa *isa;
+    uint64_t address, size;
+    struct entry_patch patch; /* of a refused function, only the flags are set */
+};
+
+struct object_plan {
+    struct plan_identity identity;
+    const char *file_name;
+    const char *refusal;                     /* of the whole object, or NULL */
+    ARRAY(struct chosen_function) functions; /* by address */
+    struct block moved;
+};
+
+/* The same as the module finds in memory. */
+struct plan_identity object_identity(struct binary *binary);
+
+/* The binary's file must have been found. */
+struct object_plan object_plan_make(struct selection *selection, struct binary *binary,
+                                    const struct plan_identity *identity);
+void object_plan_free(struct object_plan *plan);
+
+#endif

@@ -1,0 +1,158 @@
+#include "plan/selection.h"
+
+#include "base/near_names.h"
+#include "common/filter.h"
+#include "demangle/demangle.h"
+#include "plan/inlining.h"
+#include "symbols/elf_file.h"
+#include "symbols/name_match.h"
+
+#include <string.h>
+
+struct selection selection_new(const char *globs)
+{
+    struct selection selection = { .globs = globs };
+    for (size_t length; (length = filter_next_item(&globs)); globs += length)
+        ARRAY_PUSH(selection.unmatched, format_text("%.*s", (int)length, globs));
+    return selection;
+}
+
+void selection_free(struct selection *selection)
+{
+    ARRAY_EACH (glob, selection->unmatched)
+        free(*glob);
+    ARRAY_FREE(selection->unmatched);
+}
+
+bool selection_may_match_in(const struct selection *selection, const char *library)
+{
+    const char *globs = selection->globs;
+    bool may_match = false;
+    for (size_t length; !may_match && (length = filter_next_item(&globs)); globs += length) {
+        char *glob = format_text("%.*s", (int)length, globs);
+        may_match = !filter_names_libraries(glob) ||
+                    filter_matches_library(strrchr(glob, '@') + 1, library);
+        free(glob);
+    }
+    return may_match;
+}
+
+/* A compiler's copy, such as parse.constprop.0, answers to its function's name. */
+static bool matches(const char *globs, const char *name, const char *library)
+{
+    if (name_matches(globs, name, library))
+        return true;
+    const char *suffix = strchr(name, '.');
+    if (!suffix || suffix[1] == '.')
+        return false;
+    char *stem = format_text("%.*s", (int)(suffix - name), name);
+    bool stem_matches = name_matches(globs, stem, library);
+    free(stem);
+    return stem_matches;
+}
+
+/* With `whole`, the list was one name with commas in it. */
+static void cross_off(struct selection *selection, const char *name, const char *library,
+                      bool whole)
+{
+    size_t kept = 0;
+    ARRAY_EACH (glob, selection->unmatched) {
+        if (whole || matches(*glob, name, library))
+            free(*glob);
+        else
+            selection->unmatched.items[kept++] = *glob;
+    }
+    selection->unmatched.count = kept;
+}
+
+static bool is_whole_name(const char *globs, const char *name)
+{
+    char *full = demangle_full(name), *plain = demangle_plain(name);
+    bool same = (full && strcmp(full, globs) == 0) || (plain && strcmp(plain, globs) == 0);
+    free(full);
+    free(plain);
+    return same;
+}
+
+const char *selection_match(struct selection *selection, const struct routine *routine,
+                            const char *library)
+{
+    const char *best = NULL;
+    for (uint32_t i = 0; i < routine->symbol_count && (!best || selection->unmatched.count); i++) {
+        const char *name = routine->symbols[i].name;
+        if (!matches(selection->globs, name, library))
+            continue;
+        best = best ? best : name;
+        if (selection->unmatched.count)
+            cross_off(selection, name, library, is_whole_name(selection->globs, name));
+    }
+    return best;
+}
+
+static bool is_only_inlined(const char *glob, struct binary *binary)
+{
+    struct inlining *inlining = inlining_read(binary);
+    const char *name;
+    bool found = false;
+    for (size_t i = 0; !found && (name = inlining_name(inlining, i)); i++)
+        found = name_matches(glob, name, binary_path(binary));
+    inlining_free(inlining);
+    return found;
+}
+
+/* Returns whether the glob's symbol matches here, so that only its library can be wrong. */
+static bool offer_names(struct near_names *near, const char *glob, struct binary *binary)
+{
+    size_t count;
+    const struct function_symbol *symbols = function_table(binary, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (routine_part_suffix(symbols[i].name))
+            continue;
+        if (filter_names_libraries(glob) && matches(glob, symbols[i].name, NULL))
+            return true;
+        char *plain = demangle_plain(symbols[i].name);
+        near_names_offer(near, plain ? plain : symbols[i].name);
+        free(plain);
+    }
+    return false;
+}
+
+/* Text to free. */
+static char *explain(const char *glob, struct binary *const *binaries, size_t count)
+{
+    char *symbol = format_text("%.*s", (int)strcspn(glob, "@"), glob);
+    struct near_names near = { .wanted = symbol };
+    const char *home = NULL;
+    for (size_t i = 0; i < count && !home; i++)
+        if (offer_names(&near, glob, binaries[i]))
+            home = binary_file_name(binaries[i]);
+    char *suggestion = near_names_finish(&near);
+    free(symbol);
+
+    char *better = home ? format_text("; that name is in %s", home) : NULL;
+    for (size_t i = 0; i < count && !better; i++)
+        if (is_only_inlined(glob, binaries[i]))
+            better = format_text("; it was inlined everywhere in %s, so name its callers, or build "
+                                 "it with __attribute__((noinline))",
+                                 binary_file_name(binaries[i]));
+    if (!better && count && !elf_file_has_symbol_table(binary_symbol_elf(binaries[0])))
+        better = format_text("%s (%s is stripped: install its debug file, or name that file's "
+                             "folder with --debug-dir)",
+                             suggestion, binary_file_name(binaries[0]));
+    if (!better)
+        return suggestion;
+    free(suggestion);
+    return better;
+}
+
+struct error *selection_check(const struct selection *selection, struct binary *const *binaries,
+                              size_t count)
+{
+    if (!selection->unmatched.count)
+        return NULL;
+    const char *glob = selection->unmatched.items[0];
+    char *explanation = explain(glob, binaries, count);
+    struct error *error = error_new("--functions: no function matches '%s'%s", glob, explanation);
+    free(explanation);
+    return error;
+}

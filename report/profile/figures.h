@@ -1,0 +1,81 @@
+/* What was measured for a set of calls. Figures add up, and none is negative. Empty when zeroed. */
+#ifndef AUDITPROF_PROFILE_FIGURES_H
+#define AUDITPROF_PROFILE_FIGURES_H
+
+#include "profile/latency.h"
+
+#include <stdbool.h>
+
+enum figures_flag {
+    FIGURES_TIMED = 1 << 0,     /* total_ns and self_ns were measured; else show nothing, never 0 */
+    FIGURES_ESTIMATED = 1 << 1, /* some calls were not timed, and others stand in for them */
+    FIGURES_PARTIAL = 1 << 2,   /* some calls were not timed, and the times leave them out */
+    FIGURES_RECURSIVE = 1 << 3, /* some calls were made while the function was in progress */
+    /* Of an interval whose calls the histogram missed: min_ns and max_ns are not known. */
+    FIGURES_NO_EXTREMES = 1 << 4,
+};
+
+struct figures {
+    uint64_t calls;
+    uint64_t total_ns; /* with nested calls; a recursive function's time is in here once */
+    uint64_t self_ns;
+    /* The calls that returned and were timed. Only these make the mean, extremes and quantiles,
+       which are unmeasured if there are none. */
+    uint64_t timed_calls;
+    uint64_t timed_ns;
+    uint64_t min_ns, max_ns;
+    struct latency latency;
+    uint64_t unfinished_calls; /* still running, or left by a jump or a throw */
+    uint32_t flags;            /* enum figures_flag */
+};
+
+/* Sums stop at INT64_MAX, so that a forged file cannot wrap them. */
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+    return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;
+}
+
+static inline uint64_t saturating_difference(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
+/* To the nearest integer from 0 to INT64_MAX. */
+static inline uint64_t saturating_round(double value)
+{
+    return value >= 0x1p63 ? INT64_MAX : value > 0 ? (uint64_t)(value + 0.5) : 0;
+}
+
+/* Whether times are shown that not every call was measured for. */
+static inline bool figures_are_estimates(uint32_t flags)
+{
+    return (flags & FIGURES_TIMED) && (flags & (FIGURES_ESTIMATED | FIGURES_PARTIAL));
+}
+
+/* Only subtraction leaves such figures. */
+static inline bool figures_are_empty(const struct figures *figures)
+{
+    return !figures->calls && !figures->timed_calls && !figures->total_ns && !figures->self_ns;
+}
+
+void figures_add(struct figures *figures, const struct figures *other);
+
+/* Leaves what happened since `earlier`. Extremes that were not passed since then are known only to
+   within a bucket. */
+void figures_subtract(struct figures *figures, const struct figures *earlier);
+
+bool figures_have_extremes(const struct figures *figures);
+
+/* False if the histogram lacks many of the timed calls, as when a recording ran out of room. */
+bool figures_have_quantiles(const struct figures *figures);
+
+/* These need timed_calls. A quantile lies between min_ns and max_ns. */
+double figures_mean_ns(const struct figures *figures);
+uint64_t figures_quantile_ns(const struct figures *figures, double fraction);
+
+/* Moves the extremes so that they hold the mean, which is corrected more finely than they are. */
+void figures_include_mean(struct figures *figures);
+
+void figures_free(struct figures *figures);
+
+#endif

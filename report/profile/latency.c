@@ -1,0 +1,120 @@
+#include "profile/latency.h"
+
+#include "base/memory.h"
+#include "profile/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { OCTAVE_BUCKETS = 1 << LATENCY_OCTAVE_BITS };
+
+uint32_t latency_bucket(uint64_t ns)
+{
+    unsigned shift = 63 - __builtin_clzll(ns | OCTAVE_BUCKETS) - LATENCY_OCTAVE_BITS;
+    return (shift << LATENCY_OCTAVE_BITS) + (uint32_t)(ns >> shift);
+}
+
+uint64_t latency_bucket_ns(uint32_t bucket)
+{
+    if (bucket < OCTAVE_BUCKETS)
+        return bucket;
+    uint64_t width = (uint64_t)1 << (bucket / OCTAVE_BUCKETS - 1);
+    return (OCTAVE_BUCKETS + bucket % OCTAVE_BUCKETS) * width + width / 2;
+}
+
+/* The first bin that is not below the bucket. */
+static uint32_t find_bin(const struct latency *latency, uint32_t bucket)
+{
+    if (!latency->count || latency->items[latency->count - 1].bucket < bucket)
+        return latency->count;
+    /* With no branch on the comparison, which nothing could predict. */
+    uint32_t low = 0;
+    for (uint32_t left = latency->count; left > 1; left -= left / 2)
+        low += latency->items[low + left / 2 - 1].bucket < bucket ? left / 2 : 0;
+    return low;
+}
+
+static void reserve(struct latency *latency, uint32_t capacity)
+{
+    latency->items = reallocate(latency->items, capacity, sizeof *latency->items);
+    latency->capacity = capacity;
+}
+
+void latency_add(struct latency *latency, uint32_t bucket, uint64_t calls)
+{
+    if (!calls)
+        return;
+    uint32_t at = find_bin(latency, bucket);
+    if (at == latency->count || latency->items[at].bucket != bucket) {
+        if (latency->count == latency->capacity)
+            reserve(latency, 2 * latency->count + 1);
+        memmove(&latency->items[at + 1], &latency->items[at],
+                (latency->count++ - at) * sizeof *latency->items);
+        latency->items[at] = (struct latency_bin){ .bucket = bucket };
+    }
+    latency->items[at].calls = saturating_sum(latency->items[at].calls, calls);
+}
+
+void latency_merge(struct latency *latency, const struct latency *other)
+{
+    if (other->count > latency->capacity)
+        reserve(latency, other->count);
+    for (uint32_t i = 0; i < other->count; i++)
+        latency_add(latency, other->items[i].bucket, other->items[i].calls);
+}
+
+/* Returns how many of the calls the bucket did not have. */
+static uint64_t take(struct latency *latency, uint32_t bucket, uint64_t calls)
+{
+    uint32_t at = find_bin(latency, bucket);
+    if (at == latency->count || latency->items[at].bucket != bucket)
+        return calls;
+    uint64_t held = latency->items[at].calls;
+    latency->items[at].calls = saturating_difference(held, calls);
+    return saturating_difference(calls, held);
+}
+
+void latency_subtract(struct latency *latency, const struct latency *earlier)
+{
+    /* The clock's rate is known better as a run goes on, which can move calls by one bucket. */
+    uint64_t *moved = allocate(earlier->count, sizeof *moved);
+    for (uint32_t i = 0; i < earlier->count; i++)
+        moved[i] = take(latency, earlier->items[i].bucket, earlier->items[i].calls);
+    for (uint32_t i = 0; i < earlier->count; i++) {
+        uint32_t bucket = earlier->items[i].bucket;
+        take(latency, bucket + 1, take(latency, bucket - 1, moved[i]));
+    }
+    free(moved);
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < latency->count; i++)
+        if (latency->items[i].calls)
+            latency->items[kept++] = latency->items[i];
+    latency->count = kept;
+}
+
+uint64_t latency_calls(const struct latency *latency)
+{
+    uint64_t calls = 0;
+    for (uint32_t i = 0; i < latency->count; i++)
+        calls = saturating_sum(calls, latency->items[i].calls);
+    return calls;
+}
+
+uint64_t latency_quantile_ns(const struct latency *latency, double fraction)
+{
+    /* 0.9 times 10 must be rank 9, whichever way the product rounds. */
+    double rank = ceil(fraction * (double)latency_calls(latency) * (1 - 1e-14));
+    uint64_t passed = 0;
+    for (uint32_t i = 0; i < latency->count; i++) {
+        passed = saturating_sum(passed, latency->items[i].calls);
+        if ((double)passed >= rank)
+            return latency_bucket_ns(latency->items[i].bucket);
+    }
+    return 0;
+}
+
+void latency_free(struct latency *latency)
+{
+    ARRAY_FREE(*latency);
+}

@@ -1,0 +1,28 @@
+/* Sentences that say what a profile lost or could not see. */
+#ifndef AUDITPROF_PROFILE_NOTICES_H
+#define AUDITPROF_PROFILE_NOTICES_H
+
+#include "profile/profile.h"
+
+struct notices {
+    char **items; /* not yet safe to print */
+    size_t count, capacity;
+};
+
+/* A few short sentences. */
+struct notices notices_of(const struct profile *profile);
+
+/* A flag for each note: false where nothing was missed after all, as for a launched program that
+   has a recording. To be freed. */
+bool *notices_open_notes(const struct profile *profile);
+
+/* Why calls may be missing, as a phrase. */
+const char *notices_cause(const struct note *note);
+
+/* Whether the note is of an address that the C or C++ runtime takes in every run. A notice of those
+   would teach users to skip all notices. */
+bool notices_is_routine(const struct profile *profile, const struct note *note);
+
+void notices_free(struct notices *notices);
+
+#endif

@@ -1,0 +1,202 @@
+#include "profile/profile.h"
+
+#include "base/text.h"
+
+struct profile *profile_new(enum profile_detail detail)
+{
+    struct profile *profile = allocate(1, sizeof *profile);
+    profile->detail = detail;
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    ARRAY_EACH (context, profile->contexts)
+        figures_free(&context->figures);
+    void *arrays[] = { profile->runs.items,     profile->processes.items, profile->threads.items,
+                       profile->objects.items,  profile->functions.items, profile->sites.items,
+                       profile->contexts.items, profile->notes.items };
+    for (size_t i = 0; i < LENGTH_OF(arrays); i++)
+        free(arrays[i]);
+    struct index_map *maps[] = { &profile->process_map, &profile->thread_map,
+                                 &profile->object_map,  &profile->function_map,
+                                 &profile->site_map,    &profile->context_map,
+                                 &profile->note_map };
+    for (size_t i = 0; i < LENGTH_OF(maps); i++)
+        index_map_free(maps[i]);
+    string_pool_free(&profile->strings);
+    free(profile);
+}
+
+static const char *intern(struct profile *profile, const char *text)
+{
+    return string_pool_intern(&profile->strings, text ? text : "");
+}
+
+void profile_add_run(struct profile *profile, uint32_t index, const struct run *run)
+{
+    while (profile->runs.count <= index)
+        ARRAY_PUSH(profile->runs, (struct run){ .program = intern(profile, "") });
+    struct run *sum = &profile->runs.items[index];
+    if (!sum->input_count) {
+        sum->program = intern(profile, run->program);
+        sum->start_unix_ns = run->start_unix_ns;
+    }
+    sum->wall_ns = saturating_sum(sum->wall_ns, run->wall_ns);
+    sum->other_commands += run->other_commands;
+    sum->input_count += run->input_count;
+    if (!sum->exit_status)
+        sum->exit_status = run->exit_status;
+}
+
+/* Equal for processes that were recorded in the same way. */
+static const char *settings_key(struct profile *profile, const struct process *process)
+{
+    return string_pool_format(&profile->strings, "%p %p %p %p %d %d %d %d",
+                              (void *)process->include, (void *)process->exclude,
+                              (void *)process->from, (void *)process->planned, process->mode,
+                              process->engine, process->clock, process->machine);
+}
+
+static void merge_process(struct process *sum, const struct process *process)
+{
+    sum->count += process->count;
+    sum->flags |= process->flags;
+    sum->lost_calls = saturating_sum(sum->lost_calls, process->lost_calls);
+    sum->lost_bindings = saturating_sum(sum->lost_bindings, process->lost_bindings);
+    if (process->clock_step_ps > sum->clock_step_ps)
+        sum->clock_step_ps = process->clock_step_ps;
+}
+
+uint32_t profile_add_process(struct profile *profile, const struct process *process)
+{
+    struct process added = *process;
+    const char **texts[] = { &added.program, &added.include, &added.exclude, &added.from,
+                             &added.planned };
+    for (size_t i = 0; i < LENGTH_OF(texts); i++)
+        *texts[i] = intern(profile, *texts[i]);
+
+    uint32_t index = profile->processes.count;
+    if (profile->detail != DETAIL_THREADS) {
+        added.birth = added.pid = 0;
+        struct index_key key = { (uintptr_t)added.program, (uintptr_t)settings_key(profile, &added),
+                                 added.run };
+        index = index_map_intern(&profile->process_map, key, index);
+    }
+    if (index == profile->processes.count)
+        ARRAY_PUSH(profile->processes, added);
+    else
+        merge_process(&profile->processes.items[index], &added);
+    return index;
+}
+
+uint32_t profile_add_thread(struct profile *profile, const struct thread *thread)
+{
+    struct thread added = { .process = thread->process, .tid = thread->tid };
+    uint32_t index = profile->threads.count;
+    if (profile->detail != DETAIL_THREADS) {
+        added.tid = 0;
+        index =
+            index_map_intern(&profile->thread_map, (struct index_key){ .a = added.process }, index);
+    }
+    if (index == profile->threads.count)
+        ARRAY_PUSH(profile->threads, added);
+    struct thread *sum = &profile->threads.items[index];
+    sum->count += thread->count;
+    sum->active_ns = saturating_sum(sum->active_ns, thread->active_ns);
+    sum->overhead_ns = saturating_sum(sum->overhead_ns, thread->overhead_ns);
+    return index;
+}
+
+uint32_t profile_add_object(struct profile *profile, const char *path, const char *build_id)
+{
+    path = intern(profile, path);
+    build_id = intern(profile, build_id);
+    struct index_key key = { (uintptr_t)path, (uintptr_t)build_id, 0 };
+    uint32_t index = index_map_intern(&profile->object_map, key, profile->objects.count);
+    if (index == profile->objects.count)
+        ARRAY_PUSH(profile->objects,
+                   (struct object){ path, intern(profile, text_file_name(path)), build_id });
+    return index;
+}
+
+uint32_t profile_add_function(struct profile *profile, const char *mangled, uint32_t object,
+                              uint32_t flags)
+{
+    mangled = intern(profile, mangled);
+    const char *library = profile->objects.items[object].name;
+    struct index_key key = { (uintptr_t)mangled, (uintptr_t)library, 0 };
+    uint32_t index = index_map_intern(&profile->function_map, key, profile->functions.count);
+    if (index == profile->functions.count)
+        ARRAY_PUSH(profile->functions,
+                   (struct function){ mangled, mangled, mangled, library, object, 0 });
+    profile->functions.items[index].flags |= flags;
+    return index;
+}
+
+void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source)
+{
+    struct site_source *copy = &profile->sites.items[site].source;
+    *copy = *source;
+    copy->mangled = copy->name = copy->short_name = intern(profile, source->mangled);
+    copy->library = intern(profile, source->library);
+    copy->file = intern(profile, source->file);
+}
+
+uint32_t profile_add_site(struct profile *profile, const struct site *site)
+{
+    bool has_address = site->kind == SITE_CALL;
+    struct index_key key = {
+        .a = has_address ? site->return_address : index_pair(site->kind, site->tail_caller),
+        .b = index_pair(has_address ? site->object : NO_INDEX, site->from_object),
+        .c = site->function,
+    };
+    uint32_t index = index_map_intern(&profile->site_map, key, profile->sites.count);
+    if (index == profile->sites.count) {
+        ARRAY_PUSH(profile->sites, *site);
+        profile->sites.items[index].source = (struct site_source){ 0 };
+    }
+    if (site->source.mangled && !profile->sites.items[index].source.mangled)
+        profile_set_source(profile, index, &site->source);
+    return index;
+}
+
+static struct index_key context_key(uint32_t thread, uint32_t parent, uint32_t site)
+{
+    return (struct index_key){ thread, parent, site };
+}
+
+uint32_t profile_find_context(const struct profile *profile, uint32_t thread, uint32_t parent,
+                              uint32_t site)
+{
+    return index_map_find(&profile->context_map, context_key(thread, parent, site));
+}
+
+uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
+                             uint32_t site, const struct figures *figures)
+{
+    if (profile->detail == DETAIL_SITES)
+        parent = NO_INDEX;
+    uint32_t index = index_map_intern(&profile->context_map, context_key(thread, parent, site),
+                                      profile->contexts.count);
+    if (index == profile->contexts.count)
+        ARRAY_PUSH(profile->contexts,
+                   (struct context){ .thread = thread,
+                                     .parent = parent,
+                                     .site = site,
+                                     .function = profile->sites.items[site].function });
+    figures_add(&profile->contexts.items[index].figures, figures);
+    return index;
+}
+
+void profile_add_note(struct profile *profile, const struct note *note)
+{
+    struct note added = *note;
+    added.name = added.short_name = intern(profile, note->name);
+    added.reason = intern(profile, note->reason);
+    struct index_key key = { (uintptr_t)added.name, index_pair(added.kind, added.object), 0 };
+    if (index_map_intern(&profile->note_map, key, profile->notes.count) == profile->notes.count)
+        ARRAY_PUSH(profile->notes, added);
+}

@@ -1,0 +1,180 @@
+/* Everything known about some runs. Items refer to each other by index, with NO_INDEX for none.
+   Readers have validated every index, and no text is NULL unless its comment says so. Texts are
+   interned, so equal texts have equal pointers; they are as recorded, and not yet safe to print. */
+#ifndef AUDITPROF_PROFILE_PROFILE_H
+#define AUDITPROF_PROFILE_PROFILE_H
+
+#include "base/index_map.h"
+#include "base/memory.h"
+#include "base/string_pool.h"
+#include "common/recording.h"
+#include "profile/figures.h"
+
+/* One repeat of a job. When inputs merge, the Nth run of each joins the profile's Nth run. */
+struct run {
+    const char *program; /* the path of the first process's program */
+    uint64_t start_unix_ns;
+    uint64_t wall_ns;        /* first event to last, profiler included; summed over inputs */
+    uint32_t input_count;    /* differs between runs if the inputs' numbers of repeats did */
+    uint32_t other_commands; /* in a folder: the unrelated processes of other programs */
+    int32_t exit_status;     /* as a shell gives it, if the launcher saw the command fail; else 0 */
+};
+
+enum process_flag {
+    /* Below this bit are those of enum rec_header_flag. */
+    PROCESS_RUNNING = 1 << 16, /* alive when it was read */
+};
+
+/* One process image: an exec begins another with the same pid. */
+struct process {
+    uint32_t run;
+    uint32_t pid;   /* 0 when merged by program */
+    uint32_t count; /* of the processes that it stands for; 0 if another image counts for it */
+    uint32_t flags; /* enum rec_header_flag and enum process_flag */
+    uint64_t birth; /* tells apart processes with one pid */
+    uint64_t start_unix_ns;
+    const char *program;                            /* a path */
+    const char *include, *exclude, *from, *planned; /* the recording's filters; "" if unset */
+    enum rec_mode mode;
+    enum rec_engine engine;
+    enum rec_clock clock;
+    uint16_t machine;       /* ELF e_machine */
+    uint64_t clock_step_ps; /* 0 if not measured */
+    uint64_t lost_calls, lost_bindings;
+};
+
+struct thread {
+    uint32_t process;
+    uint32_t tid;         /* 0 if unknown or when merged by program */
+    uint32_t count;       /* as for a process */
+    uint64_t active_ns;   /* first event to last, less overhead_ns: what shares are shares of */
+    uint64_t overhead_ns; /* the profiler's cost, which is out of every other time */
+};
+
+struct object {
+    const char *path;
+    const char *name;     /* the file name */
+    const char *build_id; /* in hexadecimal; "" if there is none */
+};
+
+/* One for each pair of mangled name and library name. */
+struct function {
+    const char *mangled;
+    const char *name;       /* demangled; the mangled name until then, or with --no-demangle */
+    const char *short_name; /* the same with no parameters or template arguments */
+    const char *library;    /* the object's name */
+    uint32_t object;        /* the first one seen with that name */
+    uint32_t flags;         /* enum rec_function_flag */
+};
+
+enum site_kind {
+    SITE_CALL,      /* `object` and `return_address` are set */
+    SITE_TAIL_CALL, /* a profiled function jumped here: `tail_caller`, unless NO_INDEX */
+    SITE_UNKNOWN,   /* generated code */
+    SITE_FOLDED,    /* the recording had no room to say */
+};
+
+enum site_route { ROUTE_DIRECT, ROUTE_INDIRECT, ROUTE_TAIL_CALL };
+
+/* What the binaries say of a site. Saved profiles carry it. */
+struct site_source {
+    const char *mangled;    /* the caller; NULL until the site is resolved */
+    const char *name;       /* as in struct function */
+    const char *short_name; /* as in struct function */
+    const char *library;    /* the caller's file name; "" if unknown */
+    const char *file;       /* "" if unknown */
+    uint32_t line;          /* 0 if unknown */
+    enum site_route route;
+    uint64_t address; /* of the instruction, as an ELF address in `library`; 0 if unknown */
+};
+
+/* A place that calls one function. */
+struct site {
+    enum site_kind kind;
+    uint32_t function;
+    uint32_t object;
+    uint32_t from_object; /* whose import was called; NO_INDEX for a planned function */
+    uint32_t tail_caller;
+    uint64_t return_address; /* an ELF address, with ARM's Thumb bit */
+    struct site_source source;
+};
+
+/* The calls from one site, under one parent, on one thread. Recursive calls hang under the nearest
+   call on their path that is not recursive; their total_ns is in the outer call's, not theirs. */
+struct context {
+    uint32_t thread;
+    uint32_t parent; /* a lower index, of the same thread; NO_INDEX at the top */
+    uint32_t site;
+    uint32_t function; /* the site's */
+    struct figures figures;
+};
+
+/* Something that the recording may have missed. */
+struct note {
+    enum rec_note_kind kind;
+    uint32_t object;        /* may be NO_INDEX */
+    const char *name;       /* a mangled name, or a launched program */
+    const char *reason;     /* why a planned function was skipped; else "" */
+    const char *short_name; /* as in struct function */
+};
+
+enum profile_detail {
+    /* Processes of one run with the same program and settings are one process with one thread, so
+       memory follows the code that ran, not the number of processes or inputs. */
+    DETAIL_PROGRAMS,
+    DETAIL_SITES, /* the same, and no context has a parent: enough for rows by function */
+    DETAIL_THREADS,
+};
+
+struct profile {
+    enum profile_detail detail;
+    ARRAY(struct run) runs;
+    ARRAY(struct process) processes;
+    ARRAY(struct thread) threads;
+    ARRAY(struct object) objects;
+    ARRAY(struct function) functions;
+    ARRAY(struct site) sites;
+    ARRAY(struct context) contexts;
+    ARRAY(struct note) notes;
+    struct string_pool strings;
+    struct index_map process_map, thread_map, object_map, function_map, site_map, context_map,
+        note_map;
+};
+
+struct profile *profile_new(enum profile_detail detail);
+void profile_free(struct profile *profile);
+
+/* Each of these adds an item or merges it into an equal one, and returns its index. They copy the
+   texts. */
+void profile_add_run(struct profile *profile, uint32_t index, const struct run *run);
+uint32_t profile_add_process(struct profile *profile, const struct process *process);
+uint32_t profile_add_thread(struct profile *profile, const struct thread *thread);
+uint32_t profile_add_object(struct profile *profile, const char *path, const char *build_id);
+uint32_t profile_add_function(struct profile *profile, const char *mangled, uint32_t object,
+                              uint32_t flags);
+uint32_t profile_add_site(struct profile *profile, const struct site *site);
+uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
+                             uint32_t site, const struct figures *figures);
+void profile_add_note(struct profile *profile, const struct note *note);
+
+void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source);
+
+/* NO_INDEX if there is none. */
+uint32_t profile_find_context(const struct profile *profile, uint32_t thread, uint32_t parent,
+                              uint32_t site);
+
+/* Adds all of `other`, whose run 0 joins run `first_run`: 0 to merge shards, runs.count to append
+   repeats. */
+void profile_merge(struct profile *profile, const struct profile *other, uint32_t first_run);
+
+/* Leaves what happened since `earlier`, an older reading of the same recordings. Both have
+   DETAIL_THREADS. Contexts in which nothing happened stay, with no calls, and make no rows. */
+void profile_subtract(struct profile *profile, const struct profile *earlier);
+
+static inline const struct process *profile_process_of(const struct profile *profile,
+                                                       const struct context *context)
+{
+    return &profile->processes.items[profile->threads.items[context->thread].process];
+}
+
+#endif

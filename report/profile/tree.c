@@ -1,0 +1,226 @@
+#include "profile/tree.h"
+
+enum { BOTTOM_UP_LEVELS = 64, BOTTOM_UP_NODES = 1000000 };
+
+struct builder {
+    const struct profile *profile;
+    struct tree tree;
+    struct index_map nodes;
+};
+
+static struct builder begin_tree(const struct profile *profile)
+{
+    struct builder builder = { .profile = profile };
+    ARRAY_PUSH(builder.tree,
+               (struct tree_node){ .parent = NO_INDEX, .function = NO_INDEX, .site = NO_INDEX });
+    return builder;
+}
+
+/* The child of `parent` for a function, or with NO_INDEX for the site's caller. */
+static uint32_t child_node(struct builder *builder, uint32_t parent, uint32_t function,
+                           uint32_t site, bool tail_call)
+{
+    const struct site_source *source = &builder->profile->sites.items[site].source;
+    struct index_key key = { 0, function, parent };
+    if (function == NO_INDEX)
+        key = (struct index_key){ (uintptr_t)source->mangled, (uintptr_t)source->library, parent };
+    uint32_t index = index_map_intern(&builder->nodes, key, builder->tree.count);
+    if (index == builder->tree.count) {
+        uint32_t depth = builder->tree.items[parent].depth + 1;
+        ARRAY_PUSH(builder->tree, (struct tree_node){ .parent = parent,
+                                                      .depth = depth,
+                                                      .function = function,
+                                                      .site = site,
+                                                      .tail_call = true });
+    }
+    builder->tree.items[index].tail_call &= tail_call;
+    return index;
+}
+
+static void add_figures(struct tree_node *node, uint64_t calls, uint64_t self_ns, uint64_t total_ns,
+                        uint32_t flags)
+{
+    node->calls = saturating_sum(node->calls, calls);
+    node->self_ns = saturating_sum(node->self_ns, self_ns);
+    node->total_ns = saturating_sum(node->total_ns, total_ns);
+    node->figures_flags |= flags;
+}
+
+struct rank {
+    uint64_t total_ns, calls;
+    uint32_t node;
+};
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct rank *a = left, *b = right;
+    if (a->total_ns != b->total_ns)
+        return a->total_ns < b->total_ns ? -1 : 1;
+    if (a->calls != b->calls)
+        return a->calls < b->calls ? -1 : 1;
+    return a->node > b->node ? -1 : 1;
+}
+
+static struct tree finish_tree(struct builder *builder)
+{
+    struct tree_node *nodes = builder->tree.items;
+    size_t count = builder->tree.count;
+    index_map_free(&builder->nodes);
+    struct rank *ranks = allocate(count, sizeof *ranks);
+    for (uint32_t i = 0; i < count; i++) {
+        ranks[i] = (struct rank){ nodes[i].total_ns, nodes[i].calls, i };
+        nodes[i].first_child = nodes[i].next_sibling = NO_INDEX;
+    }
+    qsort(ranks + 1, count - 1, sizeof *ranks, compare_ranks);
+    for (size_t i = 1; i < count; i++) {
+        struct tree_node *node = &nodes[ranks[i].node];
+        node->next_sibling = nodes[node->parent].first_child;
+        nodes[node->parent].first_child = ranks[i].node;
+    }
+    free(ranks);
+    return builder->tree;
+}
+
+static bool is_tail_call(const struct site *site)
+{
+    return site->kind == SITE_TAIL_CALL || site->source.route == ROUTE_TAIL_CALL;
+}
+
+static bool is_made_by(const struct profile *profile, const struct site *site, uint32_t function)
+{
+    if (function == NO_INDEX)
+        return false;
+    if (site->kind == SITE_TAIL_CALL)
+        return site->tail_caller == function;
+    const struct function *candidate = &profile->functions.items[function];
+    return site->source.mangled == candidate->mangled && site->source.library == candidate->library;
+}
+
+/* A flag for each context: whether it or a descendant is selected and has figures. */
+static bool *find_active(const struct profile *profile, const bool *selected)
+{
+    bool *active = allocate(profile->contexts.count, sizeof *active);
+    for (size_t i = profile->contexts.count; i-- > 0;) {
+        const struct context *context = &profile->contexts.items[i];
+        if ((!selected || selected[context->site]) && !figures_are_empty(&context->figures))
+            active[i] = true;
+        if (active[i] && context->parent != NO_INDEX)
+            active[context->parent] = true;
+    }
+    return active;
+}
+
+struct tree tree_top_down(const struct profile *profile, const bool *selected)
+{
+    struct builder builder = begin_tree(profile);
+    uint32_t *node_of = allocate(profile->contexts.count, sizeof *node_of);
+    bool *active = find_active(profile, selected);
+    builder.tree.context_nodes = allocate(profile->contexts.count, sizeof(uint32_t));
+    for (size_t i = 0; i < profile->contexts.count; i++) {
+        const struct context *context = &profile->contexts.items[i];
+        const struct site *site = &profile->sites.items[context->site];
+        uint32_t node = node_of[i] = context->parent == NO_INDEX ? 0 : node_of[context->parent];
+        builder.tree.context_nodes[i] = NO_INDEX;
+        if (!active[i] || (selected && !selected[context->site]))
+            continue;
+        uint32_t above = builder.tree.items[node].function;
+        bool recursive = context->figures.flags & FIGURES_RECURSIVE;
+        if (!recursive && !is_made_by(profile, site, above))
+            node = child_node(&builder, node, NO_INDEX, context->site, false);
+        node = child_node(&builder, node, context->function, context->site, is_tail_call(site));
+        node_of[i] = builder.tree.context_nodes[i] = node;
+        builder.tree.items[node].recursive |= recursive;
+        const struct figures *figures = &context->figures;
+        add_figures(&builder.tree.items[node], figures->calls, figures->self_ns, figures->self_ns,
+                    figures->flags);
+        add_figures(&builder.tree.items[0], figures->calls, 0, 0, figures->flags);
+    }
+    free(active);
+    free(node_of);
+
+    for (size_t i = builder.tree.count - 1; i > 0; i--) {
+        const struct tree_node *node = &builder.tree.items[i];
+        struct tree_node *parent = &builder.tree.items[node->parent];
+        if (node->parent != 0 && parent->function == NO_INDEX)
+            add_figures(parent, node->calls, 0, node->total_ns, node->figures_flags);
+        else
+            add_figures(parent, 0, 0, node->total_ns, 0);
+    }
+    return finish_tree(&builder);
+}
+
+/* One selected context on its way up. */
+struct climber {
+    uint32_t origin, context, node;
+};
+
+static void step_to(struct builder *builder, struct climber *climber, uint32_t function,
+                    uint32_t site, bool tail_call)
+{
+    const struct figures *figures = &builder->profile->contexts.items[climber->origin].figures;
+    climber->node = child_node(builder, climber->node, function, site, tail_call);
+    add_figures(&builder->tree.items[climber->node], figures->calls, figures->self_ns,
+                figures->total_ns, figures->flags);
+}
+
+/* Goes to the caller, and on to the call in progress. Returns false at the top. */
+static bool climb(struct builder *builder, struct climber *climber)
+{
+    const struct profile *profile = builder->profile;
+    const struct context *context = &profile->contexts.items[climber->context];
+    const struct site *site = &profile->sites.items[context->site];
+    if (context->parent == NO_INDEX) {
+        step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
+        return false;
+    }
+    const struct context *parent = &profile->contexts.items[context->parent];
+    bool made_by_parent = is_made_by(profile, site, parent->function);
+    if (!made_by_parent)
+        step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
+    step_to(builder, climber, parent->function, parent->site, made_by_parent && is_tail_call(site));
+    climber->context = context->parent;
+    return true;
+}
+
+struct tree tree_bottom_up(const struct profile *profile, const bool *selected)
+{
+    struct builder builder = begin_tree(profile);
+    ARRAY(struct climber) climbers = { 0 };
+    for (uint32_t i = 0; i < profile->contexts.count; i++) {
+        const struct context *context = &profile->contexts.items[i];
+        const struct figures *figures = &context->figures;
+        if ((selected && !selected[context->site]) || figures_are_empty(figures))
+            continue;
+        struct climber climber = { i, i, 0 };
+        step_to(&builder, &climber, context->function, context->site, false);
+        add_figures(&builder.tree.items[0], figures->calls, figures->self_ns, figures->self_ns,
+                    figures->flags);
+        ARRAY_PUSH(climbers, climber);
+    }
+    for (int level = 0; level < BOTTOM_UP_LEVELS && builder.tree.count < BOTTOM_UP_NODES; level++) {
+        size_t kept = 0;
+        ARRAY_EACH (climber, climbers)
+            if (climb(&builder, climber))
+                climbers.items[kept++] = *climber;
+        climbers.count = kept;
+    }
+    ARRAY_FREE(climbers);
+    return finish_tree(&builder);
+}
+
+uint32_t tree_next(const struct tree *tree, uint32_t node)
+{
+    if (tree->items[node].first_child != NO_INDEX)
+        return tree->items[node].first_child;
+    for (; node != NO_INDEX; node = tree->items[node].parent)
+        if (tree->items[node].next_sibling != NO_INDEX)
+            return tree->items[node].next_sibling;
+    return NO_INDEX;
+}
+
+void tree_free(struct tree *tree)
+{
+    free(tree->context_nodes);
+    tree->context_nodes = NULL;
+    ARRAY_FREE(*tree);
+}

@@ -1,0 +1,13 @@
+/* The distribution of functions' call durations. */
+#ifndef AUDITPROF_VIEWS_HISTOGRAM_TABLE_H
+#define AUDITPROF_VIEWS_HISTOGRAM_TABLE_H
+
+#include "formats/table.h"
+#include "profile/rows.h"
+
+/* Fills a table that has no columns yet with ranges of durations for each row, which must stand for
+   a function and have timed calls. */
+void histogram_table_fill(struct table *table, const struct profile *profile,
+                          const struct rows *rows);
+
+#endif

@@ -1,0 +1,180 @@
+#include "views/tree_table.h"
+
+#include "views/rows_table.h"
+
+static const struct column columns[] = {
+    { "depth", NULL, COLUMN_ID, 0 },       { "symbol", NULL, COLUMN_TEXT, 0 },
+    { "library", NULL, COLUMN_TEXT, 0 },   { NULL, "Share", COLUMN_PERCENT, 0 },
+    { "calls", "Calls", COLUMN_COUNT, 0 }, { "total_ns", "Total", COLUMN_NS, 0 },
+    { "self_ns", "Self", COLUMN_NS, 1 },   { NULL, "Function", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 2 },   { "mangled", NULL, COLUMN_TEXT, 0 },
+    { "kind", NULL, COLUMN_TEXT, 0 },      { "note", "Note", COLUMN_TEXT, 0 },
+    { "estimated", NULL, COLUMN_ID, 0 },
+};
+
+struct label {
+    const char *kind, *mangled, *library;
+    const char *name; /* for programs */
+    struct cell for_people;
+};
+
+struct filler {
+    struct table *table;
+    const struct profile *profile;
+    const struct tree *tree;
+    struct summary summary;
+    bool *shown;
+    size_t left_out;
+    bool has_callers, has_estimates;
+};
+
+static uint64_t weight_of(const struct tree *tree, uint32_t index)
+{
+    const struct tree_node *node = &tree->items[index];
+    if (!(tree->items[0].figures_flags & FIGURES_TIMED))
+        return node->calls;
+    return node->total_ns > node->self_ns ? node->total_ns : node->self_ns;
+}
+
+static int compare_nodes(const void *left, const void *right, void *tree)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    if (weight_of(tree, a) != weight_of(tree, b))
+        return weight_of(tree, a) > weight_of(tree, b) ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+/* Returns how many nodes it leaves out. */
+static size_t choose_nodes(const struct tree *tree, size_t limit, bool *shown)
+{
+    uint32_t *order = allocate(tree->count, sizeof *order);
+    for (uint32_t i = 0; i < tree->count; i++)
+        order[i] = i;
+    if (tree->count > limit)
+        qsort_r(order, tree->count, sizeof *order, compare_nodes, (void *)tree);
+    size_t count = 0;
+    shown[0] = true;
+    for (size_t i = 0; i < tree->count && count < limit; i++) {
+        for (uint32_t node = order[i]; !shown[node]; node = tree->items[node].parent) {
+            shown[node] = true;
+            count++;
+        }
+    }
+    free(order);
+    return tree->count - 1 - count;
+}
+
+static void add_row(struct filler *filler, const struct tree_node *node, struct label label)
+{
+    bool timed = node->figures_flags & FIGURES_TIMED;
+    bool estimated = figures_are_estimates(node->figures_flags);
+    struct cell share = cell_empty(), total = cell_empty(), self = cell_empty();
+    if (timed || node->total_ns) {
+        share = cell_real(summary_share(&filler->summary, node->total_ns));
+        total = cell_integer(node->total_ns);
+    }
+    if (timed && (node->self_ns || node->function != NO_INDEX))
+        self = cell_integer(node->self_ns);
+    total.estimate = self.estimate = estimated;
+    filler->has_estimates |= estimated;
+    label.for_people.indent = node->depth - 1;
+    const char *note = node->recursive ? "recursive" : NULL;
+    const struct cell cells[LENGTH_OF(columns)] = {
+        cell_integer(node->depth - 1),
+        cell_text(label.name),
+        cell_text(label.library),
+        share,
+        cell_integer(node->calls),
+        total,
+        self,
+        label.for_people,
+        cell_text(label.library),
+        cell_text(label.mangled),
+        cell_text(label.kind),
+        cell_text(node->tail_call ? "tail call" : note),
+        cell_integer(estimated),
+    };
+    table_add_row(filler->table, cells);
+}
+
+static struct label label_of(struct filler *filler, const struct tree_node *node)
+{
+    if (node->function != NO_INDEX) {
+        const struct function *function = &filler->profile->functions.items[node->function];
+        return (struct label){ "function", function->mangled, function->library, function->name,
+                               cell_name(function->name, function->short_name) };
+    }
+    const struct site_source *source = &filler->profile->sites.items[node->site].source;
+    filler->has_callers = true;
+    return (struct label){ "caller", source->mangled, source->library, source->name,
+                           cell_name(table_format(filler->table, "[%s]", source->name),
+                                     table_format(filler->table, "[%s]", source->short_name)) };
+}
+
+static void add_other_children(struct filler *filler, uint32_t parent)
+{
+    const struct tree_node *nodes = filler->tree->items;
+    struct tree_node sum = { .depth = nodes[parent].depth + 1, .function = NO_INDEX };
+    const struct tree_node *last = NULL;
+    size_t count = 0;
+    for (uint32_t i = nodes[parent].first_child; i != NO_INDEX; i = nodes[i].next_sibling) {
+        if (filler->shown[i])
+            continue;
+        count++;
+        last = &nodes[i];
+        sum.calls = saturating_sum(sum.calls, nodes[i].calls);
+        sum.total_ns = saturating_sum(sum.total_ns, nodes[i].total_ns);
+        sum.figures_flags |= nodes[i].figures_flags;
+    }
+    if (!count)
+        return;
+    if (count == 1 && last->first_child == NO_INDEX) {
+        add_row(filler, last, label_of(filler, last));
+        filler->left_out--;
+        return;
+    }
+    const char *name = table_format(filler->table, "(%s more)", figure_count(count).text);
+    struct label label = { .kind = "others", .name = name, .for_people = cell_text(name) };
+    label.for_people.tone = TONE_FAINT;
+    add_row(filler, &sum, label);
+}
+
+/* The first of these siblings that is shown. */
+static uint32_t first_shown(const struct filler *filler, uint32_t node)
+{
+    while (node != NO_INDEX && !filler->shown[node])
+        node = filler->tree->items[node].next_sibling;
+    return node;
+}
+
+void tree_table_fill(struct table *table, const struct profile *profile, const struct tree *tree,
+                     size_t node_limit)
+{
+    struct filler filler = { .table = table,
+                             .profile = profile,
+                             .tree = tree,
+                             .summary = summary_of(profile, NO_INDEX),
+                             .shown = allocate(tree->count, sizeof(bool)) };
+    filler.left_out = choose_nodes(tree, node_limit, filler.shown);
+    table_add_columns(table, columns, LENGTH_OF(columns));
+    for (uint32_t parent = 0, node = tree->items[0].first_child; parent != NO_INDEX;) {
+        node = first_shown(&filler, node);
+        if (node != NO_INDEX) {
+            add_row(&filler, &tree->items[node], label_of(&filler, &tree->items[node]));
+            parent = node;
+            node = tree->items[node].first_child;
+        } else {
+            add_other_children(&filler, parent);
+            node = tree->items[parent].next_sibling;
+            parent = tree->items[parent].parent;
+        }
+    }
+    free(filler.shown);
+    if (filler.has_callers)
+        TABLE_FOOTNOTE(table, "[name] is a caller that was not profiled itself; its figures are "
+                              "those of the calls that it made.");
+    if (filler.has_estimates)
+        TABLE_FOOTNOTE(table, ROWS_TABLE_ESTIMATE_NOTE);
+    if (filler.left_out)
+        table_note_left_out(table, filler.left_out);
+}
