@@ -191,3 +191,15 @@ bool filter_glob_matches(const char *glob, size_t glob_length, const char *text)
 {
     return glob_matches((struct span){ glob, glob + glob_length }, text, false);
 }
+
+bool filter_words_match(const char *globs, const char *text)
+{
+    for (const char *end = globs; *globs; globs = ++end) {
+        while (*end != ' ')
+            end++;
+        /* Most globs start with a letter, which rules them out at once. */
+        if ((*globs == *text || *globs < '_') && filter_glob_matches(globs, end - globs, text))
+            return true;
+    }
+    return false;
+}

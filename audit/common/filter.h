@@ -26,4 +26,7 @@ size_t filter_next_item(const char **list);
 /* Matches all of `text` against one glob. */
 bool filter_glob_matches(const char *glob, size_t glob_length, const char *text);
 
+/* Whether any of the globs, each of which a space follows, matches all of `text`. */
+bool filter_words_match(const char *globs, const char *text);
+
 #endif

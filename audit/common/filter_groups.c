@@ -66,14 +66,6 @@ static bool starts_with(const char *text, const char *word, size_t length)
     return true;
 }
 
-static bool is_member(const struct filter_group *group, const char *name)
-{
-    for (const char *glob = group->members; *glob; glob += word_length(glob) + 1)
-        if (filter_glob_matches(glob, word_length(glob), name))
-            return true;
-    return false;
-}
-
 bool filter_group_has(const struct filter_group *group, const char *symbol)
 {
     char name[LONGEST_MEMBER];
@@ -85,7 +77,7 @@ bool filter_group_has(const struct filter_group *group, const char *symbol)
     for (; (name[length] = symbol[length]); length++)
         if (length + 1 == sizeof name)
             return false;
-    if (is_member(group, name))
+    if (filter_words_match(group->members, name))
         return true;
     /* Suffixes come off in the order listed: __fread_unlocked_chk, __open64_2. */
     for (const char *suffix = group->suffixes; *suffix; suffix += word_length(suffix) + 1) {
@@ -94,7 +86,7 @@ bool filter_group_has(const struct filter_group *group, const char *symbol)
             continue;
         length -= cut;
         name[length] = '\0';
-        if (is_member(group, name))
+        if (filter_words_match(group->members, name))
             return true;
     }
     return false;

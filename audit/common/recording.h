@@ -112,6 +112,15 @@ enum rec_function_flag {
     REC_FUNCTION_UNTIMED = 1 << 2, /* timing it could change its behaviour, so it is only counted */
 };
 
+/* What a function does with the bytes that are counted for it. */
+enum rec_size_kind {
+    REC_SIZE_NONE,
+    REC_SIZE_ALLOCATED,
+    REC_SIZE_COPIED, /* or filled */
+    REC_SIZE_READ,
+    REC_SIZE_WRITTEN,
+};
+
 /* Listed at its first call. Duplicates are possible. */
 struct rec_function {
     rec_offset next;

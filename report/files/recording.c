@@ -115,6 +115,7 @@ static struct process read_process(struct parser *parser, uint32_t run)
         .exclude = read_text(parser, header->exclude),
         .from = read_text(parser, header->from),
         .planned = read_text(parser, header->planned),
+        .version = header->version,
         .mode = header->mode,
         .engine = header->engine,
         .clock = header->clock,

@@ -14,6 +14,10 @@ void figures_add(struct figures *figures, const struct figures *other)
     figures->timed_calls = saturating_sum(figures->timed_calls, other->timed_calls);
     figures->timed_ns = saturating_sum(figures->timed_ns, other->timed_ns);
     figures->unfinished_calls = saturating_sum(figures->unfinished_calls, other->unfinished_calls);
+    figures->wait_ns = saturating_sum(figures->wait_ns, other->wait_ns);
+    figures->faults = saturating_sum(figures->faults, other->faults);
+    figures->bytes = saturating_sum(figures->bytes, other->bytes);
+    figures->errors = saturating_sum(figures->errors, other->errors);
     figures->flags |= other->flags;
     latency_merge(&figures->latency, &other->latency);
 }
@@ -55,6 +59,10 @@ void figures_subtract(struct figures *figures, const struct figures *earlier)
     figures->timed_ns = saturating_difference(figures->timed_ns, earlier->timed_ns);
     figures->unfinished_calls =
         saturating_difference(figures->unfinished_calls, earlier->unfinished_calls);
+    figures->wait_ns = saturating_difference(figures->wait_ns, earlier->wait_ns);
+    figures->faults = saturating_difference(figures->faults, earlier->faults);
+    figures->bytes = saturating_difference(figures->bytes, earlier->bytes);
+    figures->errors = saturating_difference(figures->errors, earlier->errors);
     latency_subtract(&figures->latency, &earlier->latency);
     if (!figures->timed_calls) {
         figures->timed_ns = figures->min_ns = figures->max_ns = 0;

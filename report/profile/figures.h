@@ -13,6 +13,10 @@ enum figures_flag {
     FIGURES_RECURSIVE = 1 << 3, /* some calls were made while the function was in progress */
     /* Of an interval whose calls the histogram missed: min_ns and max_ns are not known. */
     FIGURES_NO_EXTREMES = 1 << 4,
+    /* Without these, show nothing in place of the figures that they name, never 0. */
+    FIGURES_SPLIT = 1 << 5,    /* wait_ns and faults */
+    FIGURES_SIZED = 1 << 6,    /* bytes */
+    FIGURES_FALLIBLE = 1 << 7, /* errors */
 };
 
 struct figures {
@@ -26,6 +30,10 @@ struct figures {
     uint64_t min_ns, max_ns;
     struct latency latency;
     uint64_t unfinished_calls; /* still running, or left by a jump or a throw */
+    uint64_t wait_ns;          /* the part of self_ns that was spent blocked or preempted */
+    uint64_t faults;           /* page faults during self_ns */
+    uint64_t bytes;            /* exact; what was done with them is the function's size_kind */
+    uint64_t errors;           /* exact */
     uint32_t flags;            /* enum figures_flag */
 };
 
@@ -50,6 +58,11 @@ static inline uint64_t saturating_round(double value)
 static inline bool figures_are_estimates(uint32_t flags)
 {
     return (flags & FIGURES_TIMED) && (flags & (FIGURES_ESTIMATED | FIGURES_PARTIAL));
+}
+
+static inline uint64_t figures_cpu_ns(const struct figures *figures)
+{
+    return saturating_difference(figures->self_ns, figures->wait_ns);
 }
 
 /* Only subtraction leaves such figures. */

@@ -15,15 +15,19 @@ void profile_free(struct profile *profile)
         return;
     ARRAY_EACH (context, profile->contexts)
         figures_free(&context->figures);
-    void *arrays[] = { profile->runs.items,     profile->processes.items, profile->threads.items,
-                       profile->objects.items,  profile->functions.items, profile->sites.items,
-                       profile->contexts.items, profile->notes.items };
+    ARRAY_EACH (breakdown, profile->breakdowns)
+        figures_free(&breakdown->figures);
+    void *arrays[] = { profile->runs.items,       profile->processes.items,
+                       profile->threads.items,    profile->objects.items,
+                       profile->functions.items,  profile->sites.items,
+                       profile->contexts.items,   profile->notes.items,
+                       profile->breakdowns.items, profile->slow_calls.items };
     for (size_t i = 0; i < LENGTH_OF(arrays); i++)
         free(arrays[i]);
     struct index_map *maps[] = { &profile->process_map, &profile->thread_map,
                                  &profile->object_map,  &profile->function_map,
                                  &profile->site_map,    &profile->context_map,
-                                 &profile->note_map };
+                                 &profile->note_map,    &profile->breakdown_map };
     for (size_t i = 0; i < LENGTH_OF(maps); i++)
         index_map_free(maps[i]);
     string_pool_free(&profile->strings);
@@ -45,6 +49,10 @@ void profile_add_run(struct profile *profile, uint32_t index, const struct run *
         sum->start_unix_ns = run->start_unix_ns;
     }
     sum->wall_ns = saturating_sum(sum->wall_ns, run->wall_ns);
+    sum->elapsed_ns = saturating_sum(sum->elapsed_ns, run->elapsed_ns);
+    sum->cpu_ns = saturating_sum(sum->cpu_ns, run->cpu_ns);
+    if (run->peak_bytes > sum->peak_bytes)
+        sum->peak_bytes = run->peak_bytes;
     sum->other_commands += run->other_commands;
     sum->input_count += run->input_count;
     if (!sum->exit_status)
@@ -54,10 +62,10 @@ void profile_add_run(struct profile *profile, uint32_t index, const struct run *
 /* Equal for processes that were recorded in the same way. */
 static const char *settings_key(struct profile *profile, const struct process *process)
 {
-    return string_pool_format(&profile->strings, "%p %p %p %p %d %d %d %d",
+    return string_pool_format(&profile->strings, "%p %p %p %p %d %d %d %d %u",
                               (void *)process->include, (void *)process->exclude,
                               (void *)process->from, (void *)process->planned, process->mode,
-                              process->engine, process->clock, process->machine);
+                              process->engine, process->clock, process->machine, process->version);
 }
 
 static void merge_process(struct process *sum, const struct process *process)
@@ -66,6 +74,11 @@ static void merge_process(struct process *sum, const struct process *process)
     sum->flags |= process->flags;
     sum->lost_calls = saturating_sum(sum->lost_calls, process->lost_calls);
     sum->lost_bindings = saturating_sum(sum->lost_bindings, process->lost_bindings);
+    sum->cpu_ns = saturating_sum(sum->cpu_ns, process->cpu_ns);
+    sum->loading_ns = saturating_sum(sum->loading_ns, process->loading_ns);
+    sum->setup_ns = saturating_sum(sum->setup_ns, process->setup_ns);
+    if (process->peak_bytes > sum->peak_bytes)
+        sum->peak_bytes = process->peak_bytes;
     if (process->clock_step_ps > sum->clock_step_ps)
         sum->clock_step_ps = process->clock_step_ps;
 }
@@ -94,7 +107,9 @@ uint32_t profile_add_process(struct profile *profile, const struct process *proc
 
 uint32_t profile_add_thread(struct profile *profile, const struct thread *thread)
 {
-    struct thread added = { .process = thread->process, .tid = thread->tid };
+    struct thread added = { .process = thread->process,
+                            .tid = thread->tid,
+                            .name = intern(profile, thread->name) };
     uint32_t index = profile->threads.count;
     if (profile->detail != DETAIL_THREADS) {
         added.tid = 0;
@@ -104,7 +119,11 @@ uint32_t profile_add_thread(struct profile *profile, const struct thread *thread
     if (index == profile->threads.count)
         ARRAY_PUSH(profile->threads, added);
     struct thread *sum = &profile->threads.items[index];
+    if (sum->name != added.name)
+        sum->name = intern(profile, "");
     sum->count += thread->count;
+    sum->cpu_ns = saturating_sum(sum->cpu_ns, thread->cpu_ns);
+    sum->faults = saturating_sum(sum->faults, thread->faults);
     sum->active_ns = saturating_sum(sum->active_ns, thread->active_ns);
     sum->overhead_ns = saturating_sum(sum->overhead_ns, thread->overhead_ns);
     return index;
@@ -199,4 +218,25 @@ void profile_add_note(struct profile *profile, const struct note *note)
     struct index_key key = { (uintptr_t)added.name, index_pair(added.kind, added.object), 0 };
     if (index_map_intern(&profile->note_map, key, profile->notes.count) == profile->notes.count)
         ARRAY_PUSH(profile->notes, added);
+}
+
+void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown)
+{
+    struct breakdown added = *breakdown;
+    added.text = intern(profile, breakdown->text);
+    added.figures = (struct figures){ 0 };
+    uint32_t other = added.kind == BREAKDOWN_GAP ? added.earlier_site : added.object;
+    struct index_key key = { added.kind == BREAKDOWN_PATH ? (uintptr_t)added.text : added.number,
+                             index_pair(added.thread, added.site), index_pair(added.kind, other) };
+    uint32_t index = index_map_intern(&profile->breakdown_map, key, profile->breakdowns.count);
+    if (index == profile->breakdowns.count)
+        ARRAY_PUSH(profile->breakdowns, added);
+    figures_add(&profile->breakdowns.items[index].figures, &breakdown->figures);
+}
+
+void profile_add_slow_call(struct profile *profile, const struct slow_call *call)
+{
+    struct slow_call added = *call;
+    added.thread_name = intern(profile, call->thread_name);
+    ARRAY_PUSH(profile->slow_calls, added);
 }

@@ -18,6 +18,9 @@ struct run {
     uint32_t input_count;    /* differs between runs if the inputs' numbers of repeats did */
     uint32_t other_commands; /* in a folder: the unrelated processes of other programs */
     int32_t exit_status;     /* as a shell gives it, if the launcher saw the command fail; else 0 */
+    /* What the kernel told the launcher of the command and the descendants that it waited for,
+       profiler included. 0 without the launcher. */
+    uint64_t elapsed_ns, cpu_ns, peak_bytes;
 };
 
 enum process_flag {
@@ -41,6 +44,11 @@ struct process {
     uint16_t machine;       /* ELF e_machine */
     uint64_t clock_step_ps; /* 0 if not measured */
     uint64_t lost_calls, lost_bindings;
+    uint32_t version;    /* of the recording's format; before 2, the figures below are all 0 */
+    uint64_t cpu_ns;     /* all that the kernel charged to this image, profiler included */
+    uint64_t loading_ns; /* the part of it before the first constructor, profiler left out */
+    uint64_t setup_ns;   /* the profiler's part that is in no thread's overhead_ns */
+    uint64_t peak_bytes; /* resident, profiler left out; of the largest process when merged */
 };
 
 struct thread {
@@ -49,6 +57,9 @@ struct thread {
     uint32_t count;       /* as for a process */
     uint64_t active_ns;   /* first event to last, less overhead_ns: what shares are shares of */
     uint64_t overhead_ns; /* the profiler's cost, which is out of every other time */
+    const char *name;     /* the kernel's; "" if unknown, or if merged threads differ in it */
+    uint64_t cpu_ns;      /* the part of active_ns on a processor, in calls or between them */
+    uint64_t faults;
 };
 
 struct object {
@@ -118,6 +129,47 @@ struct note {
     const char *short_name; /* as in struct function */
 };
 
+/* The calls of one site on one thread, told apart by something other than their path. */
+enum breakdown_kind {
+    /* `calls` of at least `number` bytes and fewer than twice that; `number` is 0 or a power of 2.
+       The site stands for all of its function's in the same calling object. */
+    BREAKDOWN_SIZE,
+    BREAKDOWN_ERROR, /* `calls` that failed with the error `number`, which is 0 if unknown */
+    BREAKDOWN_PATH,  /* `calls`, `bytes`, `errors` and times for the file, pipe or socket `text` */
+    /* `calls` that had to wait, and their `wait_ns`, for the lock at ELF address `number` in
+       `object`, or with NO_INDEX at that address in memory. `text` is its symbol, once known. */
+    BREAKDOWN_LOCK,
+    /* An estimate, in `self_ns`, of processor time outside all calls: after `earlier_site` returned
+       and before `site` was called. NO_INDEX stands for the thread's start or end. */
+    BREAKDOWN_GAP,
+};
+
+struct breakdown {
+    enum breakdown_kind kind;
+    uint32_t thread;
+    uint32_t site;
+    uint32_t earlier_site, object; /* NO_INDEX unless the kind says otherwise */
+    uint64_t number;
+    const char *text;
+    struct figures figures;
+};
+
+enum slow_call_flag {
+    SLOW_CALL_IN_PROGRESS = 1 << 0, /* when it was read, or when its process ended */
+    SLOW_CALL_ESTIMATED = 1 << 1,   /* its start was not read from the clock */
+    SLOW_CALL_SPLIT = 1 << 2,       /* wait_ns was measured */
+};
+
+/* One of the slowest calls, or one in progress. Its callers are its context's ancestors. */
+struct slow_call {
+    uint32_t context;
+    uint32_t pid, tid;
+    const char *thread_name;
+    uint64_t start_unix_ns;
+    uint64_t duration_ns, wait_ns; /* both with nested calls */
+    uint32_t flags;                /* enum slow_call_flag */
+};
+
 enum profile_detail {
     /* Processes of one run with the same program and settings are one process with one thread, so
        memory follows the code that ran, not the number of processes or inputs. */
@@ -136,9 +188,11 @@ struct profile {
     ARRAY(struct site) sites;
     ARRAY(struct context) contexts;
     ARRAY(struct note) notes;
+    ARRAY(struct breakdown) breakdowns;
+    ARRAY(struct slow_call) slow_calls;
     struct string_pool strings;
     struct index_map process_map, thread_map, object_map, function_map, site_map, context_map,
-        note_map;
+        note_map, breakdown_map;
 };
 
 struct profile *profile_new(enum profile_detail detail);
@@ -156,6 +210,8 @@ uint32_t profile_add_site(struct profile *profile, const struct site *site);
 uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
                              uint32_t site, const struct figures *figures);
 void profile_add_note(struct profile *profile, const struct note *note);
+void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown);
+void profile_add_slow_call(struct profile *profile, const struct slow_call *call);
 
 void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source);
 

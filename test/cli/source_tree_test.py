@@ -13,7 +13,7 @@ ORDER = {
 
 
 def sources():
-    """Each source file's folder , its path and its text."""
+    """Each source file's folder, its path and its text."""
     for path in sorted([*TOP.glob("audit/**/*.[chS]"), *TOP.glob("report/**/*.[ch]")]):
         name = path.relative_to(TOP)
         yield "/".join(name.parts[:2]), str(name), path.read_text(encoding="utf-8")

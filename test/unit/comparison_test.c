@@ -30,7 +30,9 @@ static void begin_run(struct profile *profile, uint64_t own_ns)
     struct process process = { .run = profile->runs.count, .count = 1, .program = "job" };
     process.include = process.exclude = process.from = process.planned = "";
     profile_add_run(profile, process.run, &(struct run){ .program = "job", .input_count = 1 });
-    struct thread thread = { profile_add_process(profile, &process), 0, 1, own_ns, 0 };
+    struct thread thread = { .process = profile_add_process(profile, &process),
+                             .count = 1,
+                             .active_ns = own_ns };
     profile_add_thread(profile, &thread);
 }
 

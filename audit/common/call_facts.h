@@ -1,0 +1,51 @@
+/* What is known of library functions by name: where their size is, how they fail, and what they
+   wait for. Signal-safe. */
+#ifndef AUDITPROF_COMMON_CALL_FACTS_H
+#define AUDITPROF_COMMON_CALL_FACTS_H
+
+#include "recording.h"
+
+/* Arguments count from 1. */
+enum size_place {
+    SIZE_NOWHERE,
+    SIZE_ARGUMENT_1,
+    SIZE_ARGUMENT_2,
+    SIZE_ARGUMENT_3,
+    SIZE_ARGUMENT_1_TIMES_2,
+    SIZE_ARGUMENT_2_TIMES_3,
+    SIZE_RESULT,
+    SIZE_INT_RESULT,
+    SIZE_RESULT_TIMES_ARGUMENT_2,
+    SIZE_RESULT_TIMES_ARGUMENT_3,
+    SIZE_TEXT_ARGUMENT_1, /* the length of the text */
+    SIZE_TEXT_RESULT,
+    SIZE_ONE,
+};
+
+enum failure {
+    FAILS_NEVER,
+    FAILS_WITH_NULL,         /* and errno; a NULL with errno unchanged is no failure */
+    FAILS_WITH_MINUS_ONE,    /* in a whole word, and errno */
+    FAILS_WITH_NEGATIVE_INT, /* and errno */
+    FAILS_WITH_CODE,         /* returns the error number */
+    FAILS_SHORT,             /* moves fewer items than asked, and sets errno */
+};
+
+enum call_role {
+    ROLE_PLAIN,
+    ROLE_LOCKS, /* waits for the lock that is its first argument */
+    ROLE_IDLES, /* waits for work, for time to pass, or for another thread or process to end */
+};
+
+struct call_facts {
+    const char *names; /* globs, each followed by a space */
+    uint8_t size_kind; /* enum rec_size_kind */
+    uint8_t size;      /* enum size_place */
+    uint8_t failure;   /* enum failure */
+    uint8_t role;      /* enum call_role */
+};
+
+/* Never NULL. */
+const struct call_facts *call_facts_of(const char *name);
+
+#endif
