@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -157,6 +158,22 @@ static void supervise(const struct process_request *request, struct child *child
     take_signals(request, child, result);
 }
 
+static uint64_t timeval_ns(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static void collect(const struct child *child, struct process_result *result)
+{
+    struct rusage usage = { 0 };
+
+    result->pid = wait4(child->pid, &result->wait_status, 0, &usage);
+    result->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    result->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    if (WIFSIGNALED(result->wait_status))
+        result->killed_at_ns = child->signalled_at_ns[WTERMSIG(result->wait_status)];
+}
+
 bool process_run(const struct process_request *request, struct process_result *result)
 {
     struct child child;
@@ -169,13 +186,11 @@ bool process_run(const struct process_request *request, struct process_result *r
     if (request->releases_stdout)
         release(STDOUT_FILENO);
     supervise(request, &child, result);
-    result->wall_ns = clock_now_ns() - child.start_ns;
+    result->elapsed_ns = clock_now_ns() - child.start_ns;
     recv(child.gate, &result->exec_failure, sizeof result->exec_failure, MSG_DONTWAIT);
     close(child.gate);
     witness_end(&child.witness);
-    result->pid = waitpid(child.pid, &result->wait_status, 0);
-    if (WIFSIGNALED(result->wait_status))
-        result->killed_at_ns = child.signalled_at_ns[WTERMSIG(result->wait_status)];
+    collect(&child, result);
     replay_end_run(request->input);
     return true;
 }

@@ -22,7 +22,8 @@ struct process_request {
 struct process_result {
     int wait_status;
     pid_t pid;
-    uint64_t wall_ns;
+    /* Of the command and the descendants that it waited for. The peak is the largest one's. */
+    uint64_t elapsed_ns, cpu_ns, peak_bytes;
     uint64_t killed_at_ns; /* when the signal that killed it came by the launcher; else 0 */
     int exec_failure;      /* errno, if the command could not be executed */
     int interrupt;         /* a signal that asked the launcher to end, or 0 */

@@ -88,26 +88,31 @@ static struct error *execute(struct series *series, const struct turn *turn,
     return NULL;
 }
 
-static struct error *add_run(struct series *series, struct profile *profile, uint64_t wall_ns)
+static struct error *add_run(struct series *series, struct profile *profile,
+                             const struct process_result *result)
 {
     uint32_t index = profile->runs.count;
     TRY(input_read(profile, series->folder, index));
     struct run *run = &profile->runs.items[index];
     run->exit_status = series->status;
     /* A recording does not know when a process was killed or called _exit. */
-    if (run->wall_ns < wall_ns)
-        run->wall_ns = wall_ns;
+    if (run->wall_ns < result->elapsed_ns)
+        run->wall_ns = result->elapsed_ns;
+    run->elapsed_ns = result->elapsed_ns;
+    run->cpu_ns = result->cpu_ns;
+    run->peak_bytes = result->peak_bytes;
     return NULL;
 }
 
-static struct error *collect(struct series *series, const struct turn *turn, uint64_t wall_ns)
+static struct error *collect(struct series *series, const struct turn *turn,
+                             const struct process_result *result)
 {
     enum run_folder_state state;
     TRY(run_folder_settle(series->folder, &state));
     if (state == RUN_FOLDER_EMPTY)
         series->unrecorded = true;
     else if (turn->side->profile && !turn->is_warmup)
-        TRY(add_run(series, turn->side->profile, wall_ns));
+        TRY(add_run(series, turn->side->profile, result));
 
     bool is_wanted = series->place.is_chosen && !turn->is_warmup && turn->side == &series->current;
     if (state == RUN_FOLDER_IN_USE && !settings.quiet)
@@ -152,8 +157,8 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
     }
     if (series->status && has_several_runs())
         explain_failure(series, turn, progress);
-    TRY(collect(series, turn, result.wall_ns));
-    progress->spent_ns += result.wall_ns;
+    TRY(collect(series, turn, &result));
+    progress->spent_ns += result.elapsed_ns;
     return NULL;
 }
 
