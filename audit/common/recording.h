@@ -9,6 +9,7 @@
 
 #include "histogram.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define RECORDING_MAGIC "AUDPREC\n"
@@ -19,7 +20,8 @@
 #define RECORDING_OPT_OUT_OWNER "auditprof"
 
 enum {
-    RECORDING_VERSION = 1,
+    RECORDING_VERSION = 2,
+    RECORDING_V1_HEADER_BYTES = 240,
     RECORDING_OPT_OUT_TYPE = 1,
     RECORDING_MAX_MB = 2048,
     RECORDING_MAX_TEXT_BYTES = 65536, /* with the NUL; the module cuts longer names */
@@ -95,6 +97,8 @@ struct rec_header {
     rec_offset threads;
     rec_offset notes;
     uint32_t reserved_end;
+
+    /* The header of version 1 ends here, and a reader takes the rest as zeros. */
 };
 
 /* Only objects that another record refers to are listed. Duplicates are possible. */
@@ -233,7 +237,9 @@ struct rec_note {
     rec_offset names; /* text: one name to a line */
 };
 
-_Static_assert(sizeof(struct rec_header) == 240, "the layout is an ABI");
+_Static_assert(offsetof(struct rec_header, reserved_end) + 4 == RECORDING_V1_HEADER_BYTES &&
+                   sizeof(struct rec_header) % 8 == 0,
+               "the layout is an ABI");
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_function) == 24, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_thread) == 64, "the layout is an ABI");

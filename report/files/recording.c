@@ -13,8 +13,15 @@ bool recording_is_unready(const void *bytes, size_t size)
     return memcmp(bytes, zeros, size < sizeof zeros ? size : sizeof zeros) == 0;
 }
 
-struct error *recording_check(const struct rec_header *header, uint64_t file_bytes)
+static size_t header_bytes(const struct rec_header *header)
 {
+    return header->version == 1 ? RECORDING_V1_HEADER_BYTES : sizeof *header;
+}
+
+struct error *recording_check(struct rec_header *header, uint64_t file_bytes)
+{
+    size_t own_bytes = header_bytes(header);
+    memset((char *)header + own_bytes, 0, sizeof *header - own_bytes);
     size_t magic_bytes = file_bytes < sizeof header->magic ? file_bytes : sizeof header->magic;
     if (memcmp(header->magic, RECORDING_MAGIC, magic_bytes) != 0)
         return error_new("not an auditprof recording or saved profile; name the folder in "
@@ -23,7 +30,7 @@ struct error *recording_check(const struct rec_header *header, uint64_t file_byt
         return error_new("recorded in format version %u, which is newer than this program's %d; "
                          "upgrade auditprof",
                          header->version, RECORDING_VERSION);
-    uint64_t used_bytes = header->used_bytes > sizeof *header ? header->used_bytes : sizeof *header;
+    uint64_t used_bytes = header->used_bytes > own_bytes ? header->used_bytes : own_bytes;
     if (file_bytes < used_bytes)
         return error_new("the recording is truncated, with %s of its %s bytes; copy or record it "
                          "again",
@@ -58,7 +65,7 @@ uint32_t parser_function(struct parser *parser, rec_offset offset)
     if (index != NO_INDEX)
         return index;
     struct rec_function function;
-    if (offset < sizeof parser->header)
+    if (offset < parser->records.header_bytes)
         records_fail(&parser->records, "a call has no function");
     records_fetch(&parser->records, offset, &function, sizeof function);
     uint32_t object = parser_object(parser, function.object);
@@ -211,7 +218,8 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
     memcpy(&parser.header, recording->bytes,
            recording->size < sizeof parser.header ? recording->size : sizeof parser.header);
     TRY(recording_check(&parser.header, recording->size));
-    records_fetch(&parser.records, 0, &parser.header, sizeof parser.header);
+    parser.records.header_bytes = header_bytes(&parser.header);
+    records_fetch(&parser.records, 0, &parser.header, parser.records.header_bytes);
 
     read_clock(&parser);
     struct process process = read_process(&parser, run);

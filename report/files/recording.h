@@ -21,8 +21,9 @@ struct recording {
 /* Whether the first bytes of a file are those of a recording that was never set up. */
 bool recording_is_unready(const void *bytes, size_t size);
 
-/* Checks the magic, the version and the length. `header` is what there is of it, then zeros. */
-struct error *recording_check(const struct rec_header *header, uint64_t file_bytes);
+/* Checks the magic, the version and the length. `header` is the start of the file, then zeros. The
+   fields that its version lacks are cleared. */
+struct error *recording_check(struct rec_header *header, uint64_t file_bytes);
 
 /* Adds the recording to the profile's run `run`; the caller adds the run itself. After an error the
    profile can only be freed. */

@@ -55,7 +55,7 @@ bool records_step(struct records *records, struct record_list *list, void *recor
     list->offset = list->next;
     if (!list->offset)
         return false;
-    if (list->offset < sizeof(struct rec_header))
+    if (list->offset < records->header_bytes)
         records_fail(records, "a record lies in its header");
     /* Brent's method: the marker moves up at each power of two, until a cycle comes round to it. */
     if (list->offset == list->marker)

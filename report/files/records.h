@@ -10,7 +10,7 @@
 
 struct records {
     const char *bytes; /* aligned to 8 */
-    size_t size;
+    size_t size, header_bytes;
     uint64_t visited_bytes;
     const char *fault; /* NULL if there is none */
     char *text;        /* a buffer to free */

@@ -321,7 +321,7 @@ START_TEST(damage_is_named)
         { &header->program, UINT32_MAX, "beyond its end" },
         { &row->row, HISTOGRAM_ROWS, "out of range" },
         { &newest_thread()->depth, UINT32_MAX, "too deep" },
-        { &header->version, 2, "newer" },
+        { &header->version, RECORDING_VERSION + 1, "newer" },
     };
     *cases[_i].field = cases[_i].value;
     ASSERT_ERROR(parse(), cases[_i].words);
