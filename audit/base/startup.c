@@ -8,6 +8,25 @@
 
 struct startup startup;
 
+static const char *next_word(const char *word)
+{
+    return word + text_length(word) + 1;
+}
+
+/* In `ld.so [OPTION...] PROGRAM`, the loader drops its own words from the arguments, but their text
+   stays in memory, in order. The first argument is then PROGRAM, or the value of --argv0.
+   AT_EXECFN is of no help: before glibc 2.36 it names the loader. */
+static const char *program_given_to_loader(const char *first_argument)
+{
+    if (!text_equals(first_argument - sizeof "--argv0", "--argv0"))
+        return first_argument;
+    const char *word = next_word(first_argument);
+    for (; text_after(word, "--"); word = next_word(word))
+        if (!text_is_among(word, "-- --inhibit-cache "))
+            word = next_word(word); /* the option's value */
+    return word;
+}
+
 /* glibc passes these to constructors. */
 __attribute__((constructor)) static void read_startup(int count, char **arguments,
                                                       char **environment)
@@ -34,6 +53,8 @@ __attribute__((constructor)) static void read_startup(int count, char **argument
             startup.program_header_count = value;
     }
     startup.unused_word = (uintptr_t *)&entry->a_un;
+    if (!startup.loader_base)
+        startup.executed_path = program_given_to_loader(arguments[0]);
 }
 
 char **startup_entry(const char *name)

@@ -130,7 +130,7 @@ static const char *program_path(void)
     static char path[PATH_MAX];
 
     if (!startup.loader_base)
-        return startup.arguments[0];
+        return startup.executed_path;
     return SYSTEM_CALL(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", path, sizeof path - 1) > 0
                ? path
                : startup.executed_path;

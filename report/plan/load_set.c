@@ -192,6 +192,9 @@ static void note_loading_import(void *may_grow, const struct elf_symbol *symbol)
 bool load_set_may_grow(const struct load_set *set)
 {
     bool may_grow = !set->binaries.count || set->missing.count || getenv("LD_PRELOAD");
+    /* A program with no interpreter is the loader itself, or is static and so lists no imports. */
+    GElf_Phdr interpreter;
+    may_grow = may_grow || !binary_program_header(set->binaries.items[0], PT_INTERP, &interpreter);
     ARRAY_EACH (binary, set->binaries)
         elf_file_visit_symbols(binary_elf(*binary), SHT_DYNSYM, note_loading_import, &may_grow);
     return may_grow;
