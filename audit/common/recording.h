@@ -132,6 +132,9 @@ struct rec_function {
     rec_offset object;
     uint32_t flags;       /* enum rec_function_flag */
     uint64_t loose_calls; /* calls that no context counts */
+    /* From version 2: the ELF address of the code that ran, with ARM's Thumb bit. For an IFUNC that
+       is the variant chosen. 0 if the code lies outside the object, as in the vDSO. */
+    uint64_t address;
 };
 
 enum rec_thread_flag {
@@ -241,7 +244,7 @@ _Static_assert(offsetof(struct rec_header, reserved_end) + 4 == RECORDING_V1_HEA
                    sizeof(struct rec_header) % 8 == 0,
                "the layout is an ABI");
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_function) == 24, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_function) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_thread) == 64, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_frame) == 16, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");

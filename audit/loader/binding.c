@@ -89,6 +89,7 @@ struct binding *binding_for_entry(struct object *definer, uintptr_t address, con
         return NULL;
     binding->callee.target = target;
     binding->callee.definer = &definer->image;
+    binding->callee.patched_entry = address;
     binding->callee.flags = flags;
     binding->is_recorded = true;
     return binding;

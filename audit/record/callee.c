@@ -27,6 +27,13 @@ static rec_offset find_record(const struct callee *callee, rec_offset object)
     return 0;
 }
 
+static uintptr_t elf_address_of(const struct callee *callee)
+{
+    if (callee->patched_entry || image_near(callee->definer, callee->target) != callee->definer)
+        return callee->patched_entry;
+    return callee->target - callee->definer->bias;
+}
+
 static rec_offset add_record(const struct callee *callee, rec_offset object)
 {
     rec_offset name = store_text(callee->name, STORE_ESSENTIAL);
@@ -34,7 +41,9 @@ static rec_offset add_record(const struct callee *callee, rec_offset object)
 
     if (!record)
         return 0;
-    *record = (struct rec_function){ .name = name, .object = object, .flags = callee->flags };
+    *record = (struct rec_function){
+        .name = name, .object = object, .flags = callee->flags, .address = elf_address_of(callee)
+    };
     push_atomically(&store_header->functions, &record->next, store_offset(record));
     return store_offset(record);
 }

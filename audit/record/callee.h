@@ -18,6 +18,7 @@ struct function {
 struct callee {
     callee_handler *handler; /* first, for the thunk */
     uintptr_t target;
+    uintptr_t patched_entry; /* its ELF address, since `target` is then the moved code; else 0 */
     const char *name;
     struct image *definer;
     struct image *importer;    /* NULL for a patched entry */

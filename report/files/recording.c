@@ -58,21 +58,27 @@ uint32_t parser_object(struct parser *parser, rec_offset offset)
     return index_map_intern(&parser->objects, key, index);
 }
 
+static size_t function_bytes(const struct parser *parser)
+{
+    return parser->header.version == 1 ? offsetof(struct rec_function, address)
+                                       : sizeof(struct rec_function);
+}
+
 uint32_t parser_function(struct parser *parser, rec_offset offset)
 {
     struct index_key key = { .a = offset };
     uint32_t index = index_map_find(&parser->functions, key);
     if (index != NO_INDEX)
         return index;
-    struct rec_function function;
+    struct rec_function function = { 0 };
     if (offset < parser->records.header_bytes)
         records_fail(&parser->records, "a call has no function");
-    records_fetch(&parser->records, offset, &function, sizeof function);
+    records_fetch(&parser->records, offset, &function, function_bytes(parser));
     uint32_t object = parser_object(parser, function.object);
     if (object == NO_INDEX)
         object = profile_add_object(parser->profile, "", "");
     index = profile_add_function(parser->profile, records_text(&parser->records, function.name),
-                                 object, function.flags);
+                                 object, function.flags, function.address);
     return index_map_intern(&parser->functions, key, index);
 }
 
@@ -173,7 +179,7 @@ static void read_loose_calls(struct parser *parser, uint32_t thread)
 {
     struct rec_function function;
     for (struct record_list list = { .next = parser->header.functions };
-         records_step(&parser->records, &list, &function, sizeof function);
+         records_step(&parser->records, &list, &function, function_bytes(parser));
          list.next = function.next) {
         if (!function.loose_calls)
             continue;

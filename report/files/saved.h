@@ -20,6 +20,6 @@ struct error *saved_parse(struct profile *profile, const void *bytes, size_t siz
 
 /* The same for the content alone, once it is inflated. */
 struct error *saved_parse_content(struct profile *profile, const uint8_t *bytes, size_t size,
-                                  uint32_t first_run);
+                                  uint32_t version, uint32_t first_run);
 
 #endif

@@ -8,6 +8,7 @@
         .bytes = sizeof((struct type *)0)->member, __VA_ARGS__         \
     }
 #define NUMBER(type, member) FIELD(SAVED_NUMBER, type, member, .most = 0)
+#define NUMBER_SINCE(version, type, member) FIELD(SAVED_NUMBER, type, member, .since = (version))
 #define CHOICE(type, member, last) FIELD(SAVED_NUMBER, type, member, .most = (last))
 #define TEXT(type, member) FIELD(SAVED_TEXT, type, member, .optional = false)
 #define OPTIONAL_TEXT(type, member) FIELD(SAVED_TEXT, type, member, .optional = true)
@@ -62,6 +63,7 @@ static const struct saved_field function_fields[] = {
     TEXT(function, mangled),
     INDEX(function, object, SAVED_OBJECTS),
     NUMBER(function, flags),
+    NUMBER_SINCE(2, function, address),
     { .kind = SAVED_END },
 };
 

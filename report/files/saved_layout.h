@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    SAVED_VERSION = 1,
+    SAVED_VERSION = 2,
     SAVED_MAX_CONTENT_BYTES = 1 << 30,
     /* Content beyond the free bytes is at most this many times the size of the body. */
     SAVED_MAX_INFLATION = 32,
@@ -46,6 +46,7 @@ struct saved_field {
     uint64_t most;          /* for a number, if not all that fits */
     enum saved_table table; /* for an index */
     bool optional;          /* a text may be NULL, or an index NO_INDEX */
+    uint32_t since;         /* the version that added it, or 0; in older files it reads as zero */
 };
 
 /* Each list ends with SAVED_END. A context's histogram follows its fields. */

@@ -11,7 +11,7 @@ struct reader {
     const uint8_t *at, *end;
     const char *fault;
     struct profile *profile;
-    uint32_t first_run;
+    uint32_t version, first_run;
     ARRAY(const char *) texts;
     ARRAY(uint32_t) indexes[SAVED_TABLES]; /* in the profile, of each item read so far */
     struct latency latency;
@@ -134,7 +134,7 @@ static uint32_t add_item(struct reader *reader, enum saved_table table, union it
         return profile_add_object(profile, item->object.path, item->object.build_id);
     case SAVED_FUNCTIONS:
         return profile_add_function(profile, item->function.mangled, item->function.object,
-                                    item->function.flags);
+                                    item->function.flags, item->function.address);
     case SAVED_SITES:
         return add_site(reader, &item->site);
     case SAVED_NOTES:
@@ -152,7 +152,8 @@ static void take_table(struct reader *reader, enum saved_table table)
         union item item;
         memset(&item, 0, sizeof item);
         for (const struct saved_field *field = saved_fields[table]; field->kind; field++)
-            take_field(reader, field, (char *)&item + field->offset);
+            if (field->since <= reader->version)
+                take_field(reader, field, (char *)&item + field->offset);
         if (!reader->fault) {
             uint32_t index = add_item(reader, table, &item);
             ARRAY_PUSH(reader->indexes[table], index);
@@ -166,11 +167,13 @@ static struct error *damaged(const char *fault)
 }
 
 struct error *saved_parse_content(struct profile *profile, const uint8_t *bytes, size_t size,
-                                  uint32_t first_run)
+                                  uint32_t version, uint32_t first_run)
 {
-    struct reader reader = {
-        .at = bytes, .end = bytes + size, .profile = profile, .first_run = first_run
-    };
+    struct reader reader = { .at = bytes,
+                             .end = bytes + size,
+                             .profile = profile,
+                             .version = version,
+                             .first_run = first_run };
     for (int table = 0; table < SAVED_TABLES; table++)
         take_table(&reader, table);
     if (reader.at != reader.end || !reader.indexes[SAVED_RUNS].count)
@@ -227,7 +230,7 @@ struct error *saved_parse(struct profile *profile, const void *bytes, size_t siz
         content_bytes != header.content_bytes)
         error = damaged("it does not inflate to its stated size");
     else
-        error = saved_parse_content(profile, content, content_bytes, first_run);
+        error = saved_parse_content(profile, content, content_bytes, header.version, first_run);
     free(content);
     return error;
 }

@@ -51,7 +51,7 @@ static struct error *read_row(const struct reader *reader, const struct sheet_ro
     const char *caller = sheet_text(sheet, row, reader->caller);
     struct site site = {
         .kind = SITE_CALL,
-        .function = profile_add_function(profile, name, object, 0),
+        .function = profile_add_function(profile, name, object, 0, 0),
         .object = object,
         .from_object = NO_INDEX,
         .tail_caller = NO_INDEX,

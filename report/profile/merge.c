@@ -28,8 +28,9 @@ static struct translation begin_translation(struct profile *profile, const struc
     }
     for (size_t i = 0; i < other->functions.count; i++) {
         const struct function *function = &other->functions.items[i];
-        to.functions[i] = profile_add_function(profile, function->mangled,
-                                               to.objects[function->object], function->flags);
+        to.functions[i] =
+            profile_add_function(profile, function->mangled, to.objects[function->object],
+                                 function->flags, function->address);
     }
     for (size_t i = 0; i < other->sites.count; i++) {
         struct site site = other->sites.items[i];

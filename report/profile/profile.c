@@ -142,7 +142,7 @@ uint32_t profile_add_object(struct profile *profile, const char *path, const cha
 }
 
 uint32_t profile_add_function(struct profile *profile, const char *mangled, uint32_t object,
-                              uint32_t flags)
+                              uint32_t flags, uint64_t address)
 {
     mangled = intern(profile, mangled);
     const char *library = profile->objects.items[object].name;
@@ -150,8 +150,11 @@ uint32_t profile_add_function(struct profile *profile, const char *mangled, uint
     uint32_t index = index_map_intern(&profile->function_map, key, profile->functions.count);
     if (index == profile->functions.count)
         ARRAY_PUSH(profile->functions,
-                   (struct function){ mangled, mangled, mangled, library, object, 0 });
-    profile->functions.items[index].flags |= flags;
+                   (struct function){ mangled, mangled, mangled, library, object, 0, 0 });
+    struct function *function = &profile->functions.items[index];
+    function->flags |= flags;
+    if (!function->address && function->object == object)
+        function->address = address;
     return index;
 }
 

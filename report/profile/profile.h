@@ -76,6 +76,7 @@ struct function {
     const char *library;    /* the object's name */
     uint32_t object;        /* the first one seen with that name */
     uint32_t flags;         /* enum rec_function_flag */
+    uint64_t address;       /* in `object`, as in struct rec_function; 0 if unknown */
 };
 
 enum site_kind {
@@ -205,7 +206,7 @@ uint32_t profile_add_process(struct profile *profile, const struct process *proc
 uint32_t profile_add_thread(struct profile *profile, const struct thread *thread);
 uint32_t profile_add_object(struct profile *profile, const char *path, const char *build_id);
 uint32_t profile_add_function(struct profile *profile, const char *mangled, uint32_t object,
-                              uint32_t flags);
+                              uint32_t flags, uint64_t address);
 uint32_t profile_add_site(struct profile *profile, const struct site *site);
 uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
                              uint32_t site, const struct figures *figures);

@@ -117,7 +117,7 @@ class Saved(ReportTest):
         bad = self.tmp / "bad"
         for content, words in ((saved_file(bytes(50 << 20)), "inflate beyond the limit"),
                                (saved_file(bytes(1 << 20), claimed_bytes=2000), "stated size"),
-                               (saved_file(b"", version=2), "upgrade auditprof")):
+                               (saved_file(b"", version=99), "upgrade auditprof")):
             bad.write_bytes(content)
             self.refused(words, bad)
 

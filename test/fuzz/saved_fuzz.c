@@ -1,5 +1,6 @@
 /* An input is a whole file or, since mutations never keep a checksum, just its content. */
 #include "files/saved.h"
+#include "files/saved_layout.h"
 #include "support/exercise.h"
 
 #include <string.h>
@@ -9,8 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct profile *profile = profile_new(size % 3 ? DETAIL_THREADS : DETAIL_PROGRAMS);
     bool whole_file =
         size >= strlen(SAVED_MAGIC) && !memcmp(data, SAVED_MAGIC, strlen(SAVED_MAGIC));
-    struct error *error = whole_file ? saved_parse(profile, data, size, 0)
-                                     : saved_parse_content(profile, data, size, 0);
+    struct error *error =
+        whole_file ? saved_parse(profile, data, size, 0)
+                   : saved_parse_content(profile, data, size, 1 + size % SAVED_VERSION, 0);
     if (!error)
         exercise_profile(profile);
     error_free(error);

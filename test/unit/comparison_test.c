@@ -49,7 +49,7 @@ static void add_calls(struct profile *profile, struct calls calls)
     const char *caller = calls.caller ? calls.caller : "main";
     uint32_t object = profile_add_object(profile, calls.library ? calls.library : "libc.so.6", "");
     struct site site = {
-        .function = profile_add_function(profile, calls.name, object, 0),
+        .function = profile_add_function(profile, calls.name, object, 0, 0),
         .object = object,
         .from_object = NO_INDEX,
         .tail_caller = NO_INDEX,
