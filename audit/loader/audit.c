@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "common/filter.h"
 #include "guard/dynamic_tls.h"
+#include "guard/early_malloc.h"
 #include "guard/restart.h"
 #include "guard/static_tls.h"
 #include "loader/settings.h"
@@ -86,8 +87,10 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
     (void)cookie;
     if (activity != LA_ACT_CONSISTENT || !image_list())
         return;
-    if (is_starting)
+    if (is_starting) {
         *startup.unused_word = 0;
+        early_malloc_end();
+    }
     if (is_starting && is_recording && audit_is_partial)
         silent_slots_replace();
     is_starting = false;
@@ -131,6 +134,8 @@ uintptr_t audit_look_up(const char *name, uintptr_t address)
 {
     if (is_recording && audit_is_partial)
         silent_slots_replace();
+    if (is_starting && text_equals(name, "calloc"))
+        return early_malloc_guard_calloc(address);
     return is_starting && text_equals(name, "realloc") ? dynamic_tls_guard_realloc(address)
                                                        : address;
 }
