@@ -159,6 +159,8 @@ struct figure cell_for_people(const struct cell *cell, enum column_type type)
 {
     if (cell->kind == CELL_EMPTY || cell->kind == CELL_TEXT)
         return (struct figure){ "" };
+    if (cell->recursive)
+        return (struct figure){ "recursive" };
     const char *mark = cell->estimate ? "~" : "", *sign = is_negative(cell) ? "-" : "";
     switch (type) {
     case COLUMN_COUNT:

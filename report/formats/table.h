@@ -34,6 +34,7 @@ struct cell {
     uint8_t kind; /* enum cell_kind */
     uint8_t tone; /* enum cell_tone */
     bool estimate;
+    bool recursive;  /* a total that is counted in an outer call's; people see the word, not 0 */
     uint32_t indent; /* levels, for people */
     union {
         const char *text; /* not yet safe to print; must outlive the table */

@@ -60,6 +60,12 @@ static inline bool figures_are_estimates(uint32_t flags)
     return (flags & FIGURES_TIMED) && (flags & (FIGURES_ESTIMATED | FIGURES_PARTIAL));
 }
 
+/* Whether all of the time is counted in the total of an outer call of the same function. */
+static inline bool figures_total_is_outer(uint32_t flags, uint64_t total_ns)
+{
+    return (flags & FIGURES_RECURSIVE) && !total_ns;
+}
+
 static inline uint64_t figures_cpu_ns(const struct figures *figures)
 {
     return saturating_difference(figures->self_ns, figures->wait_ns);

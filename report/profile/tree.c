@@ -16,6 +16,11 @@ static struct builder begin_tree(const struct profile *profile)
     return builder;
 }
 
+static struct index_key name_key(const char *mangled, const char *library, uint32_t parent)
+{
+    return (struct index_key){ (uintptr_t)mangled, (uintptr_t)library, parent };
+}
+
 /* The child of `parent` for a function, or with NO_INDEX for the site's caller. */
 static uint32_t child_node(struct builder *builder, uint32_t parent, uint32_t function,
                            uint32_t site, bool tail_call)
@@ -23,7 +28,7 @@ static uint32_t child_node(struct builder *builder, uint32_t parent, uint32_t fu
     const struct site_source *source = &builder->profile->sites.items[site].source;
     struct index_key key = { 0, function, parent };
     if (function == NO_INDEX)
-        key = (struct index_key){ (uintptr_t)source->mangled, (uintptr_t)source->library, parent };
+        key = name_key(source->mangled, source->library, parent);
     uint32_t index = index_map_intern(&builder->nodes, key, builder->tree.count);
     if (index == builder->tree.count) {
         uint32_t depth = builder->tree.items[parent].depth + 1;
@@ -110,12 +115,47 @@ static bool *find_active(const struct profile *profile, const bool *selected)
     return active;
 }
 
+/* For each selected context, the self time of those below it, down to the next selected ones. */
+static uint64_t *find_left_out_time(const struct profile *profile, const bool *selected)
+{
+    uint64_t *left_out_ns = allocate(profile->contexts.count, sizeof *left_out_ns);
+    for (size_t i = profile->contexts.count; selected && i-- > 0;) {
+        const struct context *context = &profile->contexts.items[i];
+        if (!selected[context->site] && context->parent != NO_INDEX) {
+            uint64_t ns = saturating_sum(left_out_ns[i], context->figures.self_ns);
+            left_out_ns[context->parent] = saturating_sum(left_out_ns[context->parent], ns);
+        }
+    }
+    return left_out_ns;
+}
+
+/* A function that is also entered through a pointer, or inlined, is a mere caller there. */
+static void mark_uncounted(const struct profile *profile, struct tree *tree)
+{
+    struct index_map counted = { 0 };
+    ARRAY_EACH (node, *tree) {
+        if (node->function != NO_INDEX) {
+            const struct function *function = &profile->functions.items[node->function];
+            index_map_intern(&counted, name_key(function->mangled, function->library, 0), 0);
+        }
+    }
+    ARRAY_EACH (node, *tree) {
+        if (node->function == NO_INDEX && node->site != NO_INDEX) {
+            const struct site_source *source = &profile->sites.items[node->site].source;
+            node->uncounted =
+                index_map_find(&counted, name_key(source->mangled, source->library, 0)) != NO_INDEX;
+        }
+    }
+    index_map_free(&counted);
+}
+
 struct tree tree_top_down(const struct profile *profile, const bool *selected)
 {
     struct builder builder = begin_tree(profile);
     uint32_t *node_of = allocate(profile->contexts.count, sizeof *node_of);
     bool *active = find_active(profile, selected);
     builder.tree.context_nodes = allocate(profile->contexts.count, sizeof(uint32_t));
+    builder.tree.left_out_ns = find_left_out_time(profile, selected);
     for (size_t i = 0; i < profile->contexts.count; i++) {
         const struct context *context = &profile->contexts.items[i];
         const struct site *site = &profile->sites.items[context->site];
@@ -131,12 +171,13 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
         node_of[i] = builder.tree.context_nodes[i] = node;
         builder.tree.items[node].recursive |= recursive;
         const struct figures *figures = &context->figures;
-        add_figures(&builder.tree.items[node], figures->calls, figures->self_ns, figures->self_ns,
-                    figures->flags);
+        add_figures(&builder.tree.items[node], figures->calls, figures->self_ns,
+                    saturating_sum(figures->self_ns, builder.tree.left_out_ns[i]), figures->flags);
         add_figures(&builder.tree.items[0], figures->calls, 0, 0, figures->flags);
     }
     free(active);
     free(node_of);
+    mark_uncounted(profile, &builder.tree);
 
     for (size_t i = builder.tree.count - 1; i > 0; i--) {
         const struct tree_node *node = &builder.tree.items[i];
@@ -221,6 +262,8 @@ uint32_t tree_next(const struct tree *tree, uint32_t node)
 void tree_free(struct tree *tree)
 {
     free(tree->context_nodes);
+    free(tree->left_out_ns);
     tree->context_nodes = NULL;
+    tree->left_out_ns = NULL;
     ARRAY_FREE(*tree);
 }

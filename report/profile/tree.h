@@ -12,7 +12,8 @@ struct tree_node {
     uint32_t function;                  /* NO_INDEX for the root and for a caller */
     uint32_t site;                      /* one of the node's sites */
     bool recursive;                     /* top-down: the function is also further up */
-    bool tail_call;                     /* every one of its calls was a tail call */
+    bool uncounted; /* top-down: a caller with counted calls of its own elsewhere */
+    bool tail_call; /* every one of its calls was a tail call */
     uint64_t calls;
     uint64_t self_ns;
     uint64_t total_ns;
@@ -24,12 +25,14 @@ struct tree {
     struct tree_node *items;
     size_t count, capacity;
     uint32_t *context_nodes; /* top-down: each context's node, or NO_INDEX if it was left out */
+    uint64_t *left_out_ns; /* top-down: for each context, the time in its calls that have no node */
 };
 
 /* Callees under their callers; each total is the node's self time plus its children's totals.
-   `selected` is as for rows_group: other contexts are left out, and their children move up. A call
-   that the function above did not make itself hangs under a node for its caller, whose calls are
-   those of its children. Needs resolved sites. */
+   `selected` is as for rows_group: other contexts are left out, their children move up, and their
+   time stays in the totals above them, as it does in a row's. A call that the function above did
+   not make itself hangs under a node for its caller, whose calls are those of its children. Needs
+   resolved sites. */
 struct tree tree_top_down(const struct profile *profile, const bool *selected);
 
 /* The selected functions, with their callers under them, and under those the profiled calls that

@@ -132,6 +132,14 @@ static struct cell remarks_cell(const struct subject *subject)
     return cell_text(string_pool_take(&subject->table->strings, text));
 }
 
+struct cell rows_table_total_cell(uint32_t figures_flags, uint64_t total_ns)
+{
+    struct cell cell = cell_integer(total_ns);
+    cell.estimate = figures_are_estimates(figures_flags);
+    cell.recursive = figures_total_is_outer(figures_flags, total_ns);
+    return cell;
+}
+
 static struct cell time_cell(const struct subject *subject, enum value value)
 {
     const struct figures *figures = &subject->row->figures;
@@ -147,7 +155,7 @@ static struct cell time_cell(const struct subject *subject, enum value value)
     case VALUE_TOTAL_SHARE:
         return cell_real(summary_share(subject->summary, figures->total_ns));
     case VALUE_TOTAL:
-        return cell_integer(figures->total_ns);
+        return rows_table_total_cell(figures->flags, figures->total_ns);
     case VALUE_SELF:
         return cell_integer(figures->self_ns);
     case VALUE_MEAN:

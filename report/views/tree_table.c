@@ -25,7 +25,7 @@ struct filler {
     struct summary summary;
     bool *shown;
     size_t left_out;
-    bool has_callers, has_estimates;
+    bool has_callers, has_uncounted, has_estimates;
 };
 
 static uint64_t weight_of(const struct tree *tree, uint32_t index)
@@ -70,15 +70,17 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
     bool estimated = figures_are_estimates(node->figures_flags);
     struct cell share = cell_empty(), total = cell_empty(), self = cell_empty();
     if (timed || node->total_ns) {
-        share = cell_real(summary_share(&filler->summary, node->total_ns));
-        total = cell_integer(node->total_ns);
+        total = rows_table_total_cell(node->figures_flags, node->total_ns);
+        if (!total.recursive)
+            share = cell_real(summary_share(&filler->summary, node->total_ns));
     }
     if (timed && (node->self_ns || node->function != NO_INDEX))
         self = cell_integer(node->self_ns);
-    total.estimate = self.estimate = estimated;
+    self.estimate = estimated;
     filler->has_estimates |= estimated;
     label.for_people.indent = node->depth - 1;
-    const char *note = node->recursive ? "recursive" : NULL;
+    filler->has_uncounted |= node->uncounted;
+    const char *note = node->uncounted ? "uncounted" : node->recursive ? "recursive" : NULL;
     const struct cell cells[LENGTH_OF(columns)] = {
         cell_integer(node->depth - 1),
         cell_text(label.name),
@@ -173,6 +175,9 @@ void tree_table_fill(struct table *table, const struct profile *profile, const s
     if (filler.has_callers)
         TABLE_FOOTNOTE(table, "[name] is a caller that was not profiled itself; its figures are "
                               "those of the calls that it made.");
+    if (filler.has_uncounted)
+        TABLE_FOOTNOTE(table, "uncounted: entered in a way that is not counted, such as through a "
+                              "pointer, so this time is not in the function's own total.");
     if (filler.has_estimates)
         TABLE_FOOTNOTE(table, ROWS_TABLE_ESTIMATE_NOTE);
     if (filler.left_out)

@@ -12,7 +12,22 @@ int twice(int value)
     return 2 * value; /* a comment in the library */
 }
 
+int abs(int);
+
 int descend(int depth);
+
+/* It is counted where the program calls it, but not by its other name. */
+int halve(int value)
+{
+    return abs(value) / 2;
+}
+
+static int halve_here(int value) __attribute__((alias("halve")));
+
+int quarter(int value)
+{
+    return halve_here(halve_here(value));
+}
 
 /* A direct call to itself would not go through the PLT. */
 int step_down(int depth)
@@ -32,7 +47,7 @@ PROGRAM = """\
 #include <sys/wait.h>
 #include <unistd.h>
 
-int twice(int), descend(int);
+int twice(int), descend(int), halve(int), quarter(int);
 
 static int compare(const void *a, const void *b)
 {
@@ -61,6 +76,7 @@ int main(void)
         words[i][0] = 'a' + i * 7 % 26;
     qsort(words, 50, 4, compare);
     recurse();
+    quarter(halve(8));
     if (fork() == 0)
         count_up(0);
     else

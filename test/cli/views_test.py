@@ -66,6 +66,24 @@ class Views(ReportTest):
         text = self.report(sorting_job.record(self.tmp), "--by", "caller", "--include", "descend").stdout
         self.assertRegex(text, r"descend .* step_down .*recursive\n")
 
+    def test_a_recursive_call_never_reads_as_no_time(self):
+        folder = sorting_job.record(self.tmp)
+        for view in (["--by", "caller", "--include", "descend"], ["--callers", "descend"],
+                     ["--annotate", "step_down"]):
+            self.assertRegex(self.report(folder, *view).stdout, r" 5 +recursive ")
+
+    def test_a_filter_leaves_the_same_total_in_the_tree_and_the_table(self):
+        folder = self.recording(*JOB)
+        for chosen in ("load", "load,read"):
+            for view in ([], ["--tree"]):
+                rows = self.rows(folder, "--include", chosen, *view)
+                self.assertEqual([r["total_ns"] for r in rows if r["symbol"] == "load"], ["10000"])
+
+    def test_the_tree_says_where_a_function_was_entered_uncounted(self):
+        folder = sorting_job.record(self.tmp)
+        rows = [row for row in self.rows(folder, "--tree", "--top", "all") if row["note"] == "uncounted"]
+        self.assertEqual([(row["symbol"], row["kind"]) for row in rows], [("halve", "caller")])
+
     def test_a_miss_suggests_near_names(self):
         folder = self.recording(*JOB)
         self.refused("did you mean malloc?", folder, "--callers", "maloc")

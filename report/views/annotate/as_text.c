@@ -1,6 +1,7 @@
 #include "formats/text_table.h"
 #include "symbols/source.h"
 #include "views/annotate/annotation.h"
+#include "views/rows_table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,23 +48,25 @@ static void write_cells(const struct page *page, const char *calls, const char *
     fputc(' ', page->stream);
 }
 
-static struct figure time_text(const struct figures *figures, bool measured, double ns)
+static struct figure mean_text(const struct figures *figures)
 {
-    struct cell cell = measured ? cell_real(ns) : cell_empty();
+    struct cell cell = figures->timed_calls ? cell_real(figures_mean_ns(figures)) : cell_empty();
     cell.estimate = figures_are_estimates(figures->flags);
     return cell_for_people(&cell, COLUMN_NS);
 }
 
 static struct figure total_text(const struct figures *figures)
 {
-    return time_text(figures, figures->flags & FIGURES_TIMED, (double)figures->total_ns);
+    struct cell cell = figures->flags & FIGURES_TIMED
+                           ? rows_table_total_cell(figures->flags, figures->total_ns)
+                           : cell_empty();
+    return cell_for_people(&cell, COLUMN_NS);
 }
 
 static void write_figures(const struct page *page, const struct figures *figures)
 {
-    double mean_ns = figures->timed_calls ? figures_mean_ns(figures) : 0;
     write_cells(page, figure_count(figures->calls).text, total_text(figures).text,
-                time_text(figures, figures->timed_calls, mean_ns).text);
+                mean_text(figures).text);
 }
 
 static void write_sum(const struct page *page, const char *subject, const struct figures *figures)
