@@ -82,11 +82,8 @@ static void add_callee(struct hot_code *code, struct request *request,
     if (function->object == NO_INDEX)
         return;
     struct binary *binary = request_binary(request, profile, function->object);
-    const struct function_symbol *symbol = function_named(binary, function->mangled);
-    /* An IFUNC's symbol is its resolver, which is not the code that ran. */
-    if (!symbol || symbol->ifunc)
-        return;
-    code->of_function[index] = add_function(code, binary, symbol->address, MOST_HOT_ROWS);
+    uint64_t address = function_that_ran(binary, function->mangled, function->address);
+    code->of_function[index] = add_function(code, binary, address, MOST_HOT_ROWS);
     add_frame(code, code->of_function[index], index);
 }
 

@@ -34,12 +34,31 @@ static int compare_with_row(const void *address, const void *row)
     return (wanted > own) - (wanted < own);
 }
 
+/* The functions that a call through a pointer led to: "a, b". */
+static json_t *reached_json(const struct embedder *embedder, uint32_t first_site)
+{
+    const struct profile *profile = embedder->profile;
+    struct index_map named = { 0 };
+    char *names = NULL;
+    for (uint32_t site = first_site; site != NO_INDEX; site = embedder->code.next_site[site]) {
+        const struct function *callee =
+            &profile->functions.items[profile->sites.items[site].function];
+        if (index_map_intern(&named, index_key_of(callee), site) == site)
+            append_text(&names, "%s%s", names ? ", " : "", callee->short_name);
+    }
+    json_t *text = json_text(names);
+    free(names);
+    index_map_free(&named);
+    return text;
+}
+
 /* Where a click leads, and the recorded calls that the instruction made. */
 static void add_links(json_t *object, const struct embedder *embedder,
                       const struct hot_function *function, const struct listing_row *row)
 {
     const struct hot_code *code = &embedder->code;
     uint32_t enters = NO_INDEX;
+    uint32_t first_site = hot_code_first_site(code, function->binary, row->address);
     if (row->target_name) {
         json_object_set_new(object, "target", name_json(embedder->request, row->target_name));
         if (row->target && !row->target_imported)
@@ -48,10 +67,11 @@ static void add_links(json_t *object, const struct embedder *embedder,
         const struct listing_row *target = bsearch(
             &row->target, function->rows, function->row_count, sizeof *row, compare_with_row);
         set_index(object, "jumps", target ? (uint32_t)(target - function->rows) : NO_INDEX);
+    } else if (first_site != NO_INDEX) {
+        json_object_set_new(object, "target", reached_json(embedder, first_site));
     }
     json_t *sites = NULL;
-    for (uint32_t site = hot_code_first_site(code, function->binary, row->address);
-         site != NO_INDEX; site = code->next_site[site]) {
+    for (uint32_t site = first_site; site != NO_INDEX; site = code->next_site[site]) {
         sites = sites ? sites : json_array();
         json_array_append_new(sites, json_integer(site));
         if (enters == NO_INDEX)

@@ -188,6 +188,14 @@ const struct function_symbol *function_named(struct binary *binary, const char *
     return htab_find(*index, &(struct function_symbol){ .name = name });
 }
 
+uint64_t function_that_ran(struct binary *binary, const char *name, uint64_t recorded_address)
+{
+    if (recorded_address)
+        return recorded_address - (binary_machine(binary) == EM_ARM && recorded_address & 1);
+    const struct function_symbol *symbol = function_named(binary, name);
+    return symbol && !symbol->ifunc ? symbol->address : 0;
+}
+
 bool function_has_name(struct binary *binary, uint64_t address, const char *name)
 {
     const struct address_list *table = symbols_of(binary);

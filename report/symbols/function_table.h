@@ -26,6 +26,10 @@ bool function_at(struct binary *binary, uint64_t address, struct function_symbol
 /* By exact mangled name, preferring an exported one's default version; NULL if there is none. */
 const struct function_symbol *function_named(struct binary *binary, const char *name);
 
+/* Where the code of a recorded function starts; 0 if unknown. `recorded_address` is the one in
+   struct function. Without it the name must do, and the variant of an IFUNC is unknown. */
+uint64_t function_that_ran(struct binary *binary, const char *name, uint64_t recorded_address);
+
 /* Whether any alias of the function that starts at `address` has this name. */
 bool function_has_name(struct binary *binary, uint64_t address, const char *name);
 

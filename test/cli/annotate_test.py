@@ -44,6 +44,36 @@ class Annotate(CallersTest):
         self.build(self.tmp / "f.so", source="main.c")
         self.assertIn("lib.c:3", self.text("f", self.record()))
 
+    def test_an_ifunc_is_listed_in_the_variant_that_ran(self):
+        (self.tmp / "lib.c").write_text(
+            "static int unused(void) { return 1; }\nstatic int chosen(void) { return 0; }\n"
+            "static volatile int choice = 1;\n"
+            "static int (*pick(void))(void) { return choice ? chosen : unused; }\n"
+            'int f(void) __attribute__((ifunc("pick")));\n')
+        (self.tmp / "main.c").write_text("int f(void); int main(void) { return f(); }")
+        self.tool(CC, "-g", "-shared", "-fPIC", "lib.c", "-o", "f.so")
+        self.build(self.tmp / "f.so", source="main.c")
+        run, saved = self.record(), self.tmp / "saved"
+        self.report(run, "--save", saved)
+        for profile in (run, saved):
+            self.assertRegex(self.text("f", profile),
+                             r"^chosen in .*\n.*variant of f that ran.\nIt received 1 recorded")
+
+    def test_a_call_through_a_pointer_names_each_target(self):
+        (self.tmp / "main.c").write_text(
+            "#include <unistd.h>\n"
+            "pid_t (*volatile calls[2])(void);\nvolatile int count = 5;\n"
+            "int main(void) { calls[0] = getpid; calls[1] = getppid;\n"
+            "  for (int i = 0; i < count; i++) calls[i % 2](); }")
+        self.build("-no-pie", "-fno-pie", "-O1", source="main.c")
+        run = self.record()
+        self.assertRegex(self.report("--html", run).stdout,
+                         '"target":"(getpid, getppid|getppid, getpid)"')
+        rows = [row for row in self.rows("--annotate", "main", run) if row["calls"]]
+        self.assertEqual({row["symbol"]: row["calls"] for row in rows},
+                         {"getpid": "3", "getppid": "2"})
+        self.assertEqual(rows[0]["address"], rows[1]["address"])
+
     def test_a_tail_call_shows_at_both_ends(self):
         self.build()
         run = self.record()

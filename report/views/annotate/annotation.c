@@ -100,11 +100,14 @@ static void gather_callee(struct gathering *gathering, const struct function *ca
     struct binary *binary = request_binary(gathering->request, gathering->profile, callee->object);
     if (!is_wanted(gathering, binary, callee->mangled))
         return;
-    const struct function_symbol *symbol = function_named(binary, callee->mangled);
-    struct annotated_function *function =
-        add_function(gathering, binary, symbol ? symbol->address : 0);
-    if (function)
-        figures_add(&function->own, figures);
+    uint64_t address = function_that_ran(binary, callee->mangled, callee->address);
+    struct annotated_function *function = add_function(gathering, binary, address);
+    if (!function)
+        return;
+    figures_add(&function->own, figures);
+    const struct function_symbol *named = function_named(binary, callee->mangled);
+    if (named && named->ifunc && named->address != address)
+        function->variant_of = callee->mangled;
 }
 
 static void gather_recorded(struct gathering *gathering)

@@ -17,6 +17,7 @@ struct annotated_call {
 struct annotated_function {
     struct binary *binary;
     struct function_symbol symbol;
+    const char *variant_of;             /* the IFUNC that chose it, or NULL */
     const struct annotated_call *calls; /* those in its code, by address */
     size_t call_count;
     struct figures made; /* their sum */

@@ -92,6 +92,11 @@ static void write_heading(const struct page *page, const struct listing *listing
     if (function->symbol.ifunc)
         fputs("This is an IFUNC resolver: calls go to the implementation that it picks.\n",
               page->stream);
+    if (function->variant_of) {
+        fputs("This is the variant of ", page->stream);
+        write_name(page, function->variant_of, true);
+        fputs(" that ran.\n", page->stream);
+    }
     write_sum(page, "It received", &function->own);
     write_sum(page, "It made", &function->made);
     fputc('\n', page->stream);
