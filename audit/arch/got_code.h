@@ -4,9 +4,7 @@
 #ifndef AUDITPROF_ARCH_GOT_CODE_H
 #define AUDITPROF_ARCH_GOT_CODE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "common/eh_frame.h"
 
 enum got_use {
     GOT_USE_ADDRESS,       /* the program may see the value, so it must stay the real one */
@@ -21,18 +19,11 @@ struct got_reference {
     enum got_use use;
 };
 
-/* An exception that leaves a call in [start, end) continues at `pad`. Offsets in the function. */
-struct got_landing {
-    uint32_t start;
-    uint32_t end;
-    uint32_t pad;
-};
-
 struct got_function {
     const uint8_t *code;
     uint32_t bytes;
-    bool has_unknown_entries;           /* compiled code jumps into it at places not listed here */
-    const struct got_landing *landings; /* sorted */
+    bool has_unknown_entries;          /* compiled code jumps into it at places not listed here */
+    const struct eh_landing *landings; /* sorted */
     size_t landing_count;
 };
 

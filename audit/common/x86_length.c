@@ -237,46 +237,46 @@ bool x86_decode(const uint8_t *code, size_t available, struct x86_instruction *i
     return decode_unchecked(code, instruction) && instruction->length <= available;
 }
 
-static enum x86_flow primary_flow(const uint8_t *opcode)
+static enum flow primary_flow(const uint8_t *opcode)
 {
     static const uint8_t group_5[8] = {
-        [2] = X86_FLOW_INDIRECT_CALL,
-        [3] = X86_FLOW_INDIRECT_CALL,
-        [4] = X86_FLOW_INDIRECT_JUMP,
-        [5] = X86_FLOW_INDIRECT_JUMP,
+        [2] = FLOW_INDIRECT_CALL,
+        [3] = FLOW_INDIRECT_CALL,
+        [4] = FLOW_INDIRECT_JUMP,
+        [5] = FLOW_INDIRECT_JUMP,
     };
     switch (opcode[0]) {
     case 0xe8:
-        return X86_FLOW_CALL;
+        return FLOW_CALL;
     case 0xe9:
     case 0xeb:
-        return X86_FLOW_JUMP;
+        return FLOW_JUMP;
     case 0xc2:
     case 0xc3:
     case 0xca:
     case 0xcb:
     case 0xcf:
-        return X86_FLOW_RETURN;
+        return FLOW_RETURN;
     case 0xcc:
     case 0xf4:
-        return X86_FLOW_TRAP;
+        return FLOW_TRAP;
     case 0xff:
         return group_5[opcode[1] >> 3 & 7];
     default:
-        return X86_FLOW_NEXT;
+        return FLOW_NEXT;
     }
 }
 
-enum x86_flow x86_flow(const uint8_t *code, const struct x86_instruction *instruction)
+enum flow x86_flow(const uint8_t *code, const struct x86_instruction *instruction)
 {
     const uint8_t *opcode = code + instruction->opcode_at;
-    enum x86_flow flow = X86_FLOW_NEXT;
+    enum flow flow = FLOW_NEXT;
     if (instruction->map == X86_MAP_PRIMARY)
         flow = primary_flow(opcode);
     else if (instruction->map == X86_MAP_0F &&
              (*opcode == 0x0b || *opcode == 0xb9 || *opcode == 0xff))
-        flow = X86_FLOW_TRAP;
-    return flow == X86_FLOW_NEXT && instruction->branch_at ? X86_FLOW_CONDITIONAL : flow;
+        flow = FLOW_TRAP;
+    return flow == FLOW_NEXT && instruction->branch_at ? FLOW_CONDITIONAL : flow;
 }
 
 int64_t x86_target_offset(const uint8_t *code, const struct x86_instruction *instruction)
@@ -284,6 +284,5 @@ int64_t x86_target_offset(const uint8_t *code, const struct x86_instruction *ins
     const uint8_t *field = code + (instruction->rip_at ?: instruction->branch_at);
     if (instruction->branch_bytes == 1)
         return instruction->length + (int8_t)field[0];
-    uint32_t bits = field[0] | field[1] << 8 | field[2] << 16 | (uint32_t)field[3] << 24;
-    return (int64_t)instruction->length + (int32_t)bits;
+    return (int64_t)instruction->length + (int32_t)word_at(field);
 }

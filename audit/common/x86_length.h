@@ -3,9 +3,7 @@
 #ifndef AUDITPROF_COMMON_X86_LENGTH_H
 #define AUDITPROF_COMMON_X86_LENGTH_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "instruction.h"
 
 enum { X86_MAX_INSTRUCTION_BYTES = 15, X86_BREAKPOINT = 0xcc };
 
@@ -15,17 +13,6 @@ enum x86_map {
     X86_MAP_0F38,
     X86_MAP_0F3A,
     X86_MAP_VECTOR, /* any VEX, EVEX or XOP instruction */
-};
-
-enum x86_flow {
-    X86_FLOW_NEXT,
-    X86_FLOW_JUMP,
-    X86_FLOW_CONDITIONAL, /* jcc, loop, jrcxz and xbegin */
-    X86_FLOW_CALL,
-    X86_FLOW_INDIRECT_JUMP,
-    X86_FLOW_INDIRECT_CALL,
-    X86_FLOW_RETURN,
-    X86_FLOW_TRAP, /* int3, hlt, ud0, ud1 and ud2 */
 };
 
 /* The `_at` fields are offsets from the instruction's first byte. */
@@ -44,7 +31,7 @@ struct x86_instruction {
    length is certain. An undefined opcode inside a regular map may still be given a length. */
 bool x86_decode(const uint8_t *code, size_t available, struct x86_instruction *instruction);
 
-enum x86_flow x86_flow(const uint8_t *code, const struct x86_instruction *instruction);
+enum flow x86_flow(const uint8_t *code, const struct x86_instruction *instruction);
 
 /* From the instruction's first byte to what rip_at or branch_at refers to. One must be set. */
 int64_t x86_target_offset(const uint8_t *code, const struct x86_instruction *instruction);

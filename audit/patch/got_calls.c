@@ -1,10 +1,11 @@
 #include "patch/got_calls.h"
 
+#include "arch/got_code.h"
 #include "base/startup.h"
 #include "base/workspace.h"
+#include "common/eh_frame.h"
 #include "loader/binding.h"
 #include "patch/code_patch.h"
-#include "patch/eh_frame.h"
 #include "patch/got_search.h"
 #include "record/engine.h"
 
@@ -115,7 +116,7 @@ static uintptr_t patch_function(struct patcher *patcher, const struct eh_functio
     static struct workspace reference_space, landing_space, scratch_space;
     size_t capacity = bounds->bytes / 8 + 8;
     struct got_reference *references = workspace_take(&reference_space, capacity * sizeof *first);
-    struct got_landing *landings = workspace_take(&landing_space, capacity * sizeof *landings);
+    struct eh_landing *landings = workspace_take(&landing_space, capacity * sizeof *landings);
     void *scratch = workspace_take(&scratch_space, bounds->bytes * GOT_SCRATCH_BYTES_PER_CODE_BYTE);
 
     if (!references || !landings || !scratch) {

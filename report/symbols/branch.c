@@ -29,11 +29,10 @@ static bool decode_x86_64(struct binary *binary, struct branch *branch)
     if (instruction.rip_at && instruction.rex & X86_REX_W && instruction.map == X86_MAP_PRIMARY &&
         code[instruction.opcode_at] == X86_MOV_TO_REGISTER)
         branch->loaded = branch->address + x86_target_offset(code, &instruction);
-    enum x86_flow flow = x86_flow(code, &instruction);
-    if (flow == X86_FLOW_NEXT || flow == X86_FLOW_RETURN || flow == X86_FLOW_TRAP)
+    enum flow flow = x86_flow(code, &instruction);
+    if (flow == FLOW_NEXT || flow == FLOW_RETURN || flow == FLOW_TRAP)
         return true;
-    branch->kind =
-        flow == X86_FLOW_CALL || flow == X86_FLOW_INDIRECT_CALL ? BRANCH_CALL : BRANCH_JUMP;
+    branch->kind = flow == FLOW_CALL || flow == FLOW_INDIRECT_CALL ? BRANCH_CALL : BRANCH_JUMP;
     if (instruction.branch_at)
         branch->target = branch->address + x86_target_offset(code, &instruction);
     else if (instruction.rip_at)

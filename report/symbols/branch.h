@@ -3,6 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_BRANCH_H
 #define AUDITPROF_SYMBOLS_BRANCH_H
 
+#include "common/instruction.h"
 #include "symbols/binary_private.h"
 
 enum instruction_set { SET_NONE, SET_X86_64, SET_AARCH64, SET_ARM, SET_THUMB };
@@ -27,18 +28,6 @@ bool branch_decode(struct binary *binary, enum instruction_set set, uint64_t add
 
 /* The GOT slot that the PLT entry at `address` jumps through, or 0. */
 uint64_t branch_plt_slot(struct binary *binary, enum instruction_set set, uint64_t address);
-
-/* The `width` bits of `word` from bit `low` up. */
-static inline uint32_t bit_field(uint32_t word, unsigned low, unsigned width)
-{
-    return word >> low & ((1U << width) - 1);
-}
-
-static inline int64_t sign_extend(uint32_t value, unsigned width)
-{
-    int64_t sign = (int64_t)1 << (width - 1);
-    return (value ^ sign) - sign;
-}
 
 /* The parts of the above for ARM. A decoder finds `branch->address` set and the rest zero. */
 bool branch_decode_aarch64(struct binary *binary, struct branch *branch);

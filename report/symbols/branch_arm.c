@@ -3,7 +3,7 @@
 /* The program counter reads two instructions ahead. */
 enum { ARM_PC_AHEAD = 8, THUMB_PC_AHEAD = 4, LINK_REGISTER = 14, THUMB_BX_PC = 0x4778 };
 
-static uint32_t word_at(struct binary *binary, uint64_t address)
+static uint32_t read_word(struct binary *binary, uint64_t address)
 {
     uint64_t word;
     return binary_read(binary, address, 4, &word) ? (uint32_t)word : 0;
@@ -96,19 +96,19 @@ static uint32_t rotated_immediate(uint32_t word)
 uint64_t branch_plt_slot_arm(struct binary *binary, enum instruction_set set, uint64_t address)
 {
     /* An entry that Thumb code jumps to begins by switching to ARM. */
-    if (set == SET_THUMB && (uint16_t)word_at(binary, address) == THUMB_BX_PC)
+    if (set == SET_THUMB && (uint16_t)read_word(binary, address) == THUMB_BX_PC)
         address += 4;
-    uint32_t word = word_at(binary, address);
+    uint32_t word = read_word(binary, address);
     /* lld's long entry: ldr ip, [pc, 4]; add ip, ip, pc; ldr pc, [ip]; offset */
-    if (word == 0xe59fc004 && word_at(binary, address + 4) == 0xe08cc00f)
-        return (uint32_t)(address + 4 + ARM_PC_AHEAD + word_at(binary, address + 12));
+    if (word == 0xe59fc004 && read_word(binary, address + 4) == 0xe08cc00f)
+        return (uint32_t)(address + 4 + ARM_PC_AHEAD + read_word(binary, address + 12));
     /* add ip, pc, a; add ip, ip, b (once or twice); ldr pc, [ip, c]! */
     if ((word & 0xfffff000) != 0xe28fc000)
         return 0;
     uint32_t slot = (uint32_t)address + ARM_PC_AHEAD;
     do {
         slot += rotated_immediate(word);
-        word = word_at(binary, address += 4);
+        word = read_word(binary, address += 4);
     } while ((word & 0xfffff000) == 0xe28cc000);
     return (word & 0xfffff000) == 0xe5bcf000 ? slot + bit_field(word, 0, 12) : 0;
 }

@@ -3,7 +3,6 @@
 #include "arch/x86_64/got_proof.c"
 #include "arch/x86_64/leaf_step.c"
 #include "arch/x86_64/register_use.c"
-#include "patch/eh_frame.c"
 #include "stubs/leaf.c"
 // NOLINTEND(bugprone-suspicious-include)
 
@@ -31,7 +30,7 @@ static void prove_every_candidate(const struct got_function *function)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct eh_index index = eh_index_open(data, size, data);
-    struct got_landing landings[MAX_LANDINGS];
+    struct eh_landing landings[MAX_LANDINGS];
     struct got_function function = { .code = data, .bytes = size, .landings = landings };
     struct eh_function bounds;
 

@@ -1,6 +1,5 @@
 // NOLINTBEGIN(bugprone-suspicious-include): the module is not a library to link with.
 #include "arch/x86_64/leaf_step.c"
-#include "arch/x86_64/register_use.c"
 #include "stubs/leaf.c"
 // NOLINTEND(bugprone-suspicious-include)
 

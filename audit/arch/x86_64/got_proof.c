@@ -40,25 +40,25 @@ static bool decode_at(const struct got_function *function, uint32_t offset,
 
 /* Returns false if control may also go somewhere unknown. A callee is not such a place. */
 static bool visit_successors(struct walk *walk, uint32_t offset,
-                             const struct x86_instruction *instruction, enum x86_flow flow)
+                             const struct x86_instruction *instruction, enum flow flow)
 {
     const uint8_t *code = walk->function->code + offset;
     switch (flow) {
-    case X86_FLOW_NEXT:
+    case FLOW_NEXT:
         return visit(walk, offset + instruction->length);
-    case X86_FLOW_CONDITIONAL: {
+    case FLOW_CONDITIONAL: {
         bool falls_inside = visit(walk, offset + instruction->length);
         return visit(walk, offset + x86_target_offset(code, instruction)) && falls_inside;
     }
-    case X86_FLOW_JUMP:
+    case FLOW_JUMP:
         return visit(walk, offset + x86_target_offset(code, instruction));
-    case X86_FLOW_CALL:
-    case X86_FLOW_INDIRECT_CALL:
+    case FLOW_CALL:
+    case FLOW_INDIRECT_CALL:
         /* A call that ends the function does not return. */
         visit(walk, offset + instruction->length);
         return true;
     default:
-        return flow == X86_FLOW_TRAP;
+        return flow == FLOW_TRAP;
     }
 }
 
@@ -75,8 +75,8 @@ static bool mark_reachable(struct walk *walk)
         struct x86_instruction instruction;
         if (!decode_at(function, offset, &instruction))
             continue;
-        enum x86_flow flow = x86_flow(function->code + offset, &instruction);
-        has_jump_table |= flow == X86_FLOW_INDIRECT_JUMP && !instruction.rip_at;
+        enum flow flow = x86_flow(function->code + offset, &instruction);
+        has_jump_table |= flow == FLOW_INDIRECT_JUMP && !instruction.rip_at;
         visit_successors(walk, offset, &instruction, flow);
     }
     return has_jump_table;
@@ -122,7 +122,7 @@ static int64_t find_owner(const struct walk *walk, uint32_t operand, struct x86_
 
 static bool visit_landing_pad(struct walk *walk, uint32_t call_offset)
 {
-    const struct got_landing *landings = walk->function->landings;
+    const struct eh_landing *landings = walk->function->landings;
     size_t low = 0;
     size_t high = walk->function->landing_count;
     while (low < high) {
@@ -160,7 +160,7 @@ static enum got_use use_of_register(struct walk *walk, uint32_t after_load, unsi
         if (use == REGISTER_REPLACED ||
             (use == REGISTER_CALLED && !register_is_callee_saved(number)))
             continue;
-        enum x86_flow flow = x86_flow(code, &instruction);
+        enum flow flow = x86_flow(code, &instruction);
         is_contained = use != REGISTER_READ && visit_successors(walk, offset, &instruction, flow) &&
                        visit_landing_pad(walk, offset);
     }

@@ -123,13 +123,6 @@ int register_loaded(const uint8_t *code, const struct x86_instruction *instructi
     return number == RAX || number == R11 || register_is_callee_saved(number) ? (int)number : -1;
 }
 
-bool register_switches_stack(const uint8_t *code, const struct x86_instruction *instruction)
-{
-    struct operands operands = operands_of(code, instruction);
-    bool is_exchanged = operands.opcode == 0x87 && (operands.reg == RSP || operands.direct == RSP);
-    return is_exchanged || replaces(&operands, RSP);
-}
-
 enum register_use register_use(const uint8_t *code, const struct x86_instruction *instruction,
                                unsigned number)
 {
@@ -141,9 +134,8 @@ enum register_use register_use(const uint8_t *code, const struct x86_instruction
     if (operands.base == number || operands.index == number)
         return REGISTER_READ;
 
-    enum x86_flow flow = x86_flow(code, instruction);
-    if (operands.direct == number &&
-        (flow == X86_FLOW_INDIRECT_CALL || flow == X86_FLOW_INDIRECT_JUMP))
+    enum flow flow = x86_flow(code, instruction);
+    if (operands.direct == number && (flow == FLOW_INDIRECT_CALL || flow == FLOW_INDIRECT_JUMP))
         return REGISTER_CALLED;
     if (code[0] != 0x66 && replaces(&operands, number))
         return REGISTER_REPLACED;

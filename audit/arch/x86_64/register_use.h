@@ -18,8 +18,6 @@ bool register_is_callee_saved(unsigned number);
    or if the register could be an argument. */
 int register_loaded(const uint8_t *code, const struct x86_instruction *instruction);
 
-bool register_switches_stack(const uint8_t *code, const struct x86_instruction *instruction);
-
 /* `number` is one that register_loaded returns. */
 enum register_use register_use(const uint8_t *code, const struct x86_instruction *instruction,
                                unsigned number);

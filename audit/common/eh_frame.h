@@ -1,9 +1,12 @@
-/* Reads function bounds and landing pads from a loaded object's unwind tables. The tables are not
-   trusted: nothing outside the given memory is read. */
-#ifndef AUDITPROF_PATCH_EH_FRAME_H
-#define AUDITPROF_PATCH_EH_FRAME_H
+/* Reads function bounds and landing pads from an object's unwind tables, which are not trusted:
+   nothing outside the given memory is read. An address is where the thing would lie if the whole
+   object were mapped around that memory. Freestanding and signal-safe. */
+#ifndef AUDITPROF_COMMON_EH_FRAME_H
+#define AUDITPROF_COMMON_EH_FRAME_H
 
-#include "arch/got_code.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 struct eh_index {
     const uint8_t *memory;
@@ -20,6 +23,13 @@ struct eh_function {
     bool is_fragment;        /* begins with a frame already built, as a function's cold part does */
 };
 
+/* An exception that leaves a call in [start, end) continues at `pad`. Offsets in the function. */
+struct eh_landing {
+    uint32_t start;
+    uint32_t end;
+    uint32_t pad;
+};
+
 /* `header` is .eh_frame_hdr, inside `memory`. An unusable one gives an empty index. */
 struct eh_index eh_index_open(const uint8_t *memory, size_t memory_bytes, const uint8_t *header);
 
@@ -31,6 +41,6 @@ bool eh_find_function(const struct eh_index *index, uintptr_t address,
 
 /* Returns false if the function's table cannot be read or does not fit. */
 bool eh_read_landings(const struct eh_index *index, const struct eh_function *function,
-                      struct got_landing *landings, size_t capacity, size_t *count);
+                      struct eh_landing *landings, size_t capacity, size_t *count);
 
 #endif

@@ -115,7 +115,7 @@ static bool read_cie(const struct eh_index *index, uintptr_t address, struct enc
             encodings->landing_table = read_fixed(&cursor, 1);
         else if (letter == 'P')
             read_number(&cursor, read_fixed(&cursor, 1));
-        else
+        else if (letter != 'S' && letter != 'B') /* a signal's frame, AArch64's B key: no data */
             return false;
     }
     return !cursor.failed;
@@ -179,7 +179,7 @@ bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh
     size_t high = index->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (eh_function_start(index, middle) <= address)
+        if ((intptr_t)(address - eh_function_start(index, middle)) >= 0)
             low = middle + 1;
         else
             high = middle;
@@ -189,7 +189,7 @@ bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh
 }
 
 bool eh_read_landings(const struct eh_index *index, const struct eh_function *function,
-                      struct got_landing *landings, size_t capacity, size_t *count)
+                      struct eh_landing *landings, size_t capacity, size_t *count)
 {
     *count = 0;
     if (!function->landing_table)
@@ -203,7 +203,7 @@ bool eh_read_landings(const struct eh_index *index, const struct eh_function *fu
     limit(&cursor, read_uleb128(&cursor));
 
     while (!cursor.failed && cursor.at < cursor.end && *count < capacity) {
-        struct got_landing *landing = &landings[*count];
+        struct eh_landing *landing = &landings[*count];
         landing->start = read_number(&cursor, encoding);
         landing->end = landing->start + read_number(&cursor, encoding);
         landing->pad = read_number(&cursor, encoding);
