@@ -114,6 +114,7 @@ enum rec_function_flag {
     REC_FUNCTION_PLANNED = 1 << 0, /* counted at its own entry, whoever calls it */
     REC_FUNCTION_INLINED = 1 << 1, /* also inlined somewhere; those uses are not counted */
     REC_FUNCTION_UNTIMED = 1 << 2, /* timing it could change its behaviour, so it is only counted */
+    REC_FUNCTION_AT_ENTRY = 1 << 3, /* some calls did not pass a PLT, and no plan asked for them */
 };
 
 /* What a function does with the bytes that are counted for it. */
@@ -230,6 +231,9 @@ enum rec_note_kind {
     REC_NOTE_LAUNCHED,
     /* These functions of `object` were planned but not patched. */
     REC_NOTE_PLAN_SKIPPED,
+    /* Only calls through a PLT are counted for these functions of `object`. Each line of this kind
+       and the one before is a name, a tab and the reason. */
+    REC_NOTE_ENTRY_SKIPPED,
 };
 
 /* What the recording may be missing. */

@@ -199,14 +199,14 @@ static void read_notes(struct parser *parser)
     struct rec_note record;
     for (struct record_list list = { .next = parser->header.notes };
          records_step(&parser->records, &list, &record, sizeof record); list.next = record.next) {
-        if (record.kind > REC_NOTE_PLAN_SKIPPED) {
+        if (record.kind > REC_NOTE_ENTRY_SKIPPED) {
             records_fail(&parser->records, "a note is of no known kind");
             return;
         }
         struct note note = { .kind = record.kind, .object = parser_object(parser, record.object) };
         char *lines = records_text(&parser->records, record.names);
         for (char *line; (line = strsep(&lines, "\n"));) {
-            note.name = strsep(&line, note.kind == REC_NOTE_PLAN_SKIPPED ? "\t" : "");
+            note.name = strsep(&line, note.kind >= REC_NOTE_PLAN_SKIPPED ? "\t" : "");
             note.reason = line;
             if (*note.name)
                 profile_add_note(parser->profile, &note);

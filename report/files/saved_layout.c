@@ -60,10 +60,8 @@ static const struct saved_field object_fields[] = {
 };
 
 static const struct saved_field function_fields[] = {
-    TEXT(function, mangled),
-    INDEX(function, object, SAVED_OBJECTS),
-    NUMBER(function, flags),
-    NUMBER_SINCE(2, function, address),
+    TEXT(function, mangled), INDEX(function, object, SAVED_OBJECTS),
+    NUMBER(function, flags), NUMBER_SINCE(2, function, address),
     { .kind = SAVED_END },
 };
 
@@ -84,7 +82,7 @@ static const struct saved_field site_fields[] = {
 };
 
 static const struct saved_field note_fields[] = {
-    CHOICE(note, kind, REC_NOTE_PLAN_SKIPPED),
+    CHOICE(note, kind, REC_NOTE_ENTRY_SKIPPED),
     OPTIONAL_INDEX(note, object, SAVED_OBJECTS),
     TEXT(note, name),
     TEXT(note, reason),

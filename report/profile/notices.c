@@ -62,6 +62,8 @@ const char *notices_cause(const struct note *note)
         return "calls through a pointer, if any, are not counted";
     case REC_NOTE_NOT_PATCHED:
         return "some calls that skip the PLT are not counted";
+    case REC_NOTE_ENTRY_SKIPPED:
+        return "only calls through a PLT are counted";
     case REC_NOTE_LAUNCHED:
         return "started but not profiled (static, setuid, not found, or without LD_AUDIT)";
     default:
@@ -169,7 +171,7 @@ static void add_notes(struct notices *notices, const struct profile *profile)
     bool *open = notices_open_notes(profile), *is_program = find_programs(profile);
     for (size_t i = 0; i < profile->notes.count; i++)
         open[i] &= !notices_is_routine(profile, &profile->notes.items[i]);
-    size_t sentences[REC_NOTE_PLAN_SKIPPED + 1] = { 0 }, others = 0;
+    size_t sentences[REC_NOTE_ENTRY_SKIPPED + 1] = { 0 }, others = 0;
     for (size_t i = 0; i < profile->notes.count; i++) {
         const struct note *note = &profile->notes.items[i];
         if (open[i] && sentences[note->kind]++ < REASONS_SHOWN)

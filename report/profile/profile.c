@@ -30,6 +30,7 @@ void profile_free(struct profile *profile)
                                  &profile->note_map,    &profile->breakdown_map };
     for (size_t i = 0; i < LENGTH_OF(maps); i++)
         index_map_free(maps[i]);
+    index_map_free(&profile->notes_by_name);
     string_pool_free(&profile->strings);
     free(profile);
 }
@@ -219,8 +220,13 @@ void profile_add_note(struct profile *profile, const struct note *note)
     added.name = added.short_name = intern(profile, note->name);
     added.reason = intern(profile, note->reason);
     struct index_key key = { (uintptr_t)added.name, index_pair(added.kind, added.object), 0 };
-    if (index_map_intern(&profile->note_map, key, profile->notes.count) == profile->notes.count)
-        ARRAY_PUSH(profile->notes, added);
+    uint32_t index = profile->notes.count;
+    if (index_map_intern(&profile->note_map, key, index) != index)
+        return;
+    ARRAY_PUSH(profile->notes, added);
+    for (key = index_key_of(added.name);
+         index_map_intern(&profile->notes_by_name, key, index) != index;)
+        key.c++;
 }
 
 void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown)

@@ -192,6 +192,7 @@ struct profile {
     ARRAY(struct breakdown) breakdowns;
     ARRAY(struct slow_call) slow_calls;
     struct string_pool strings;
+    struct index_map notes_by_name; /* the key is a name, and in `c` a count from 0 */
     struct index_map process_map, thread_map, object_map, function_map, site_map, context_map,
         note_map, breakdown_map;
 };

@@ -32,7 +32,7 @@ static const struct {
 START_TEST(instructions)
 {
     const uint8_t *code = (const uint8_t *)&examples[_i].word;
-    struct leaf_step step;
+    struct leaf_step step = { 0 };
     ck_assert(!arch_leaf_step(code, 3, &step));
     ck_assert_msg(arch_leaf_step(code, 4, &step) == examples[_i].is_known &&
                       step.jump == examples[_i].jump && step.goes_on == examples[_i].goes_on,
