@@ -21,13 +21,6 @@ if(AUDITPROF_SANITIZE)
   target_link_options(report PUBLIC -fsanitize=${AUDITPROF_SANITIZE})
 endif()
 
-# cli/features/NAME.c defines NAME_feature.
-file(GLOB features CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli/features"
-     cli/features/*.c)
-list(TRANSFORM features REPLACE "(.*)\\.c$" "FEATURE(\\1)")
-list(JOIN features "\n" feature_lines)
-file(CONFIGURE OUTPUT feature_list.inc CONTENT "${feature_lines}\n")
-
 # A folder with generated sources adds them to the target `report` in a .cmake file of its own.
 file(GLOB_RECURSE fragments CONFIGURE_DEPENDS *.cmake)
 foreach(fragment IN LISTS fragments)

@@ -1,7 +1,8 @@
 # Man pages and completions. Their option lists come from the tables that the programs parse with.
 set(launcher_dir "${PROJECT_SOURCE_DIR}/report/launcher")
 add_executable(describe_options "${packaging_source_dir}/describe_options.c"
-               "${launcher_dir}/settings.c" "${launcher_dir}/command.c")
+               "${launcher_dir}/settings.c" "${launcher_dir}/command.c"
+               "${launcher_dir}/functions.c")
 target_link_libraries(describe_options PRIVATE report)
 set_target_properties(describe_options PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${packaging_binary_dir}")

@@ -1,5 +1,6 @@
 /* describe_options PROGRAM man|bash|zsh TEMPLATE OUTPUT
    Copies the template, with the program's options in place of the line @OPTIONS@. */
+#include "base/notice.h"
 #include "launcher/settings.h"
 
 #include <ctype.h>
@@ -72,7 +73,8 @@ static void write_options(FILE *out, const char *program, const char *format)
 {
     static const struct command_line reporter = { .program = IN_REPORTER };
     bool is_launcher = strcmp(program, launcher_command_line.name) == 0;
-    struct option_list options = options_list(is_launcher ? &launcher_command_line : &reporter);
+    struct option_list options =
+        command_line_options(is_launcher ? &launcher_command_line : &reporter);
     void (*write_option)(FILE *, const struct option_spec *, bool) =
         strcmp(format, "man") == 0    ? write_man
         : strcmp(format, "bash") == 0 ? write_bash
@@ -109,8 +111,11 @@ static struct error *describe(const char *program, const char *format, const cha
 
 int main(int argc, char **argv)
 {
-    struct request request;
-    request_init(&request, "describe_options");
-    return request_finish(&request, argc == 5 ? describe(argv[1], argv[2], argv[3], argv[4])
-                                              : error_new("needs four arguments"));
+    struct error *error = argc == 5 ? describe(argv[1], argv[2], argv[3], argv[4])
+                                    : error_new("needs four arguments");
+    if (!error)
+        return EXIT_SUCCESS;
+    notice("%s", error->message);
+    error_free(error);
+    return EXIT_FAILURE;
 }

@@ -1,5 +1,7 @@
-#include "cli/options.h"
+#include "cli/command_line.h"
+#include "cli/job.h"
 
+#include <errno.h>
 #include <signal.h>
 
 static const struct command_line command_line = {
@@ -19,10 +21,17 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    struct request request;
-    request_init(&request, command_line.name);
-    struct error *error = options_parse(&command_line, argc, argv, &request);
-    if (!error && !request.done)
-        error = request_run(&request);
-    return request_finish(&request, error);
+    program_invocation_short_name = (char *)command_line.name;
+
+    struct options options = { 0 };
+    struct job job = { 0 };
+    bool done = false;
+    struct error *error = command_line_parse(&command_line, argc, argv, &options, &done);
+    if (!error && !done)
+        error = job_begin(&job, &options);
+    if (!error && !done)
+        error = job_run(&job);
+    int status = job_finish(&job, error);
+    query_free(&options.query);
+    return status;
 }

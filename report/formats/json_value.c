@@ -43,3 +43,9 @@ json_t *json_row(const struct table *table, size_t row)
     }
     return object;
 }
+
+void json_write_document(FILE *stream, const json_t *document)
+{
+    json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', stream);
+}

@@ -1,4 +1,4 @@
-/* The project's text and table cells as JSON. Each function returns a new reference. */
+/* The project's text and table cells as JSON. What is returned is a new reference. */
 #ifndef AUDITPROF_FORMATS_JSON_VALUE_H
 #define AUDITPROF_FORMATS_JSON_VALUE_H
 
@@ -16,5 +16,7 @@ json_t *json_cell(const struct cell *cell, enum column_type type);
 
 /* An object with the cells of the columns that have a key. */
 json_t *json_row(const struct table *table, size_t row);
+
+void json_write_document(FILE *stream, const json_t *document);
 
 #endif

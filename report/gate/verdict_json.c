@@ -43,11 +43,3 @@ json_t *verdict_json(const struct verdict *verdict, size_t most_findings)
     json_object_set_new(document, "findings", findings_json(verdict, most_findings));
     return document;
 }
-
-void verdict_json_write(FILE *stream, const struct verdict *verdict, size_t most_findings)
-{
-    json_t *document = verdict_json(verdict, most_findings);
-    json_dumpf(document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    fputc('\n', stream);
-    json_decref(document);
-}

@@ -9,6 +9,4 @@
 /* With the first `most_findings` findings. Returns a new reference. */
 json_t *verdict_json(const struct verdict *verdict, size_t most_findings);
 
-void verdict_json_write(FILE *stream, const struct verdict *verdict, size_t most_findings);
-
 #endif

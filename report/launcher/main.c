@@ -1,9 +1,10 @@
 #include "launcher/module.h"
 #include "launcher/outcome.h"
-#include "launcher/settings.h"
 
-#include "cli/launch_functions.h"
+#include "base/notice.h"
+#include "views/rows.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -16,20 +17,22 @@ static void occupy_closed_streams(void)
             return;
 }
 
-static struct error *prepare_programs(struct request *request, const char *const *programs)
+static struct error *prepare_programs(struct series *series, const char *const *programs)
 {
-    if (functions_wanted() && settings.engine == REC_ENGINE_PLT)
+    const struct functions_options *functions = &series->settings->functions;
+    if ((functions->globs || functions->saved_plan) && series->settings->engine == REC_ENGINE_PLT)
         return error_new("--engine plt cannot profile functions inside a binary");
-    TRY(functions_begin(request, programs));
-    if (request->done)
-        return NULL;
+    if (functions_only_plan(functions))
+        return functions_plan(functions, &series->job->report, programs[0]);
+    TRY(functions_begin(functions, &series->settings->report.query, programs,
+                        &series->plan_server));
     char *module = NULL;
-    struct error *error = module_activate(settings.engine, &module);
+    struct error *error = module_activate(series->settings->engine, &module);
     for (const char *const *program = programs; !error && *program; program++) {
         /* The command runs even so: the programs that it starts may load the module. */
         const char *obstacle = command_obstacle(*program, module);
         if (obstacle)
-            request_notice(request, "%s cannot be profiled: it %s", *program, obstacle);
+            notice("%s cannot be profiled: it %s", *program, obstacle);
     }
     free(module);
     return error;
@@ -39,8 +42,7 @@ static struct error *prepare_commands(struct series *series)
 {
     char *current = command_program(series->current.command);
     char *baseline = series->baseline.command ? command_program(series->baseline.command) : NULL;
-    struct error *error =
-        prepare_programs(series->request, (const char *[]){ current, baseline, NULL });
+    struct error *error = prepare_programs(series, (const char *[]){ current, baseline, NULL });
     free(current);
     free(baseline);
     return error;
@@ -48,34 +50,34 @@ static struct error *prepare_commands(struct series *series)
 
 static struct error *prepare(struct series *series)
 {
-    struct request *request = series->request;
-    if (!request->input_count)
+    const struct query *query = &series->settings->report.query;
+    if (!query->input_count)
         return error_new("no command to run; see auditprof --help");
-    TRY(settings_complete(request));
-    TRY(outcome_check_paths(request));
-    if (!request->roles[ROLE_VIEW])
-        TRY(request_check_rows_sort(request));
+    TRY(outcome_check_paths(series->settings));
+    if (!query->view)
+        TRY(rows_check_sort(query));
 
     bool by_thread =
-        settings.repeats <= REQUEST_DETAILED_INPUTS || (request_row_needs(request) & NEED_THREADS);
-    if (outcome_needs_profile(request))
+        series->settings->repeats <= DETAILED_INPUTS || (job_needs(series->job) & NEED_THREADS);
+    if (outcome_needs_profile(series->settings))
         series->current.profile = profile_new(by_thread ? DETAIL_THREADS : DETAIL_PROGRAMS);
-    if (settings.baseline.words) {
+    if (series->settings->baseline.words) {
         series->current.name = "new";
         series->baseline =
-            (struct side){ &settings.baseline, "baseline", profile_new(DETAIL_SITES) };
+            (struct side){ &series->settings->baseline, "baseline", profile_new(DETAIL_SITES) };
     }
     return prepare_commands(series);
 }
 
 /* An error only if something was to be kept, compared or repeated. */
-static struct error *explain_no_recording(const struct request *request)
+static struct error *explain_no_recording(const struct series *series)
 {
+    const struct query *query = &series->settings->report.query;
     static const char text[] = "nothing was recorded, by the command or its children";
-    if (settings.save_path || request->output_path || request->roles[ROLE_VIEW] ||
-        settings.warmups + settings.repeats > 1)
+    if (series->settings->save_path || query->output_path || query->view ||
+        series->settings->warmups + series->settings->repeats > 1)
         return error_new("%s", text);
-    request_notice(request, "%s", text);
+    notice("%s", text);
     return NULL;
 }
 
@@ -88,10 +90,10 @@ static struct error *launch(struct series *series)
     struct error *error = series_run(series);
     outcome_take_profiles(series);
     if (!error && series->unrecorded)
-        error = explain_no_recording(series->request);
+        error = explain_no_recording(series);
     if (!error)
         error = outcome_save(series);
-    bool is_saved = !error && settings.save_path;
+    bool is_saved = !error && series->settings->save_path;
 
     /* The report may wait on a pager, so the user can stop or end it like any other program. But
        the signal that ended the command often comes twice: timeout(1) always sends it so. */
@@ -109,32 +111,39 @@ static struct error *launch(struct series *series)
         outcome_rescue(series);
     else
         series_discard_recordings(series);
-    return error ? error : functions_end();
+    return error ? error : plan_server_stop(&series->plan_server);
 }
 
 int main(int argc, char **argv)
 {
-    struct request request;
+    struct settings settings = { .report.query.to_stderr = true };
+    struct job job = { 0 };
     struct command command = { 0 };
-    struct series series = { .request = &request, .current.command = &command };
+    struct series series = { .settings = &settings, .job = &job, .current.command = &command };
+    bool done = false;
 
     occupy_closed_streams();
-    request_init(&request, launcher_command_line.name);
-    request.standard_stream = stderr;
-    struct error *error = options_parse(&launcher_command_line, argc, argv, &request);
-    command.words = request.inputs;
-    if (!error && !request.done)
+    program_invocation_short_name = (char *)launcher_command_line.name;
+    struct error *error =
+        command_line_parse(&launcher_command_line, argc, argv, &settings.report, &done);
+    command.words = settings.report.query.inputs;
+    if (!error && !done)
+        error = job_begin(&job, &settings.report);
+    if (!error && !done)
+        error = settings_complete(&settings);
+    if (!error && !done)
         error = prepare(&series);
-    if (!error && !request.done)
+    if (!error && !done && !functions_only_plan(&settings.functions))
         error = launch(&series);
 
-    int status = request_finish(&request, error);
+    int status = job_finish(&job, error);
+    error_free(plan_server_stop(&series.plan_server));
     /* In a comparison, a command's own status 1 would read as a regression. */
     if (series.status)
         status = series.baseline.command ? EXIT_BAD_INPUT : series.status;
     bool imitates = series.death_signal && (!series.baseline.command || series.interrupt);
     series_free(&series);
-    settings_free();
+    settings_free(&settings);
     if (imitates)
         signals_imitate(series.death_signal);
     return status;

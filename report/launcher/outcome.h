@@ -5,12 +5,12 @@
 #include "launcher/series.h"
 
 /* Finds a file that cannot be written before any time is spent on the command. */
-struct error *outcome_check_paths(const struct request *request);
+struct error *outcome_check_paths(const struct settings *settings);
 
 /* Whether anything will be made of the runs. */
-bool outcome_needs_profile(const struct request *request);
+bool outcome_needs_profile(const struct settings *settings);
 
-/* Moves the profiles to the request and the gate. The functions below need that done. */
+/* Moves the profiles to the job. The functions below need that done. */
 void outcome_take_profiles(struct series *series);
 
 struct error *outcome_save(struct series *series);

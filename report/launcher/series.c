@@ -2,8 +2,8 @@
 
 #include "launcher/process.h"
 #include "launcher/progress.h"
-#include "launcher/settings.h"
 
+#include "base/notice.h"
 #include "files/input.h"
 #include "files/recording_end.h"
 
@@ -26,9 +26,10 @@ struct turn {
     int first_cpu;
 };
 
-static bool has_several_runs(void)
+static bool has_several_runs(const struct series *series)
 {
-    return settings.warmups + settings.repeats > 1 || settings.baseline.words;
+    return series->settings->warmups + series->settings->repeats > 1 ||
+           series->settings->baseline.words;
 }
 
 static bool is_stdout(const char *path)
@@ -55,7 +56,7 @@ static void take_status(struct series *series, const struct process_result *resu
     else
         series->status = WEXITSTATUS(result->wait_status);
     series->interrupt = result->interrupt;
-    if (result->interrupt && has_several_runs() && !series->status)
+    if (result->interrupt && has_several_runs(series) && !series->status)
         end_by_signal(series, result->interrupt);
 }
 
@@ -70,8 +71,8 @@ static struct error *execute(struct series *series, const struct turn *turn,
         .signals = series->signals,
         .input = &series->input,
         .releases_stdin = turn->is_last,
-        .releases_stdout = turn->is_last && !is_stdout(settings.save_path) &&
-                           !is_stdout(series->request->output_path),
+        .releases_stdout = turn->is_last && !is_stdout(series->settings->save_path) &&
+                           !is_stdout(series->settings->report.query.output_path),
     };
     if (!process_run(&request, result))
         return error_from_errno("cannot start %s", name);
@@ -115,11 +116,10 @@ static struct error *collect(struct series *series, const struct turn *turn,
         TRY(add_run(series, turn->side->profile, result));
 
     bool is_wanted = series->place.is_chosen && !turn->is_warmup && turn->side == &series->current;
-    if (state == RUN_FOLDER_IN_USE && !settings.quiet)
-        request_notice(series->request,
-                       "the command left processes running, which go on recording in %s; "
-                       "auditprof-report reads that, and deletes it with --remove",
-                       series->folder);
+    if (state == RUN_FOLDER_IN_USE && !series->settings->report.query.quiet)
+        notice("the command left processes running, which go on recording in %s; "
+               "auditprof-report reads that, and deletes it with --remove",
+               series->folder);
     if (state == RUN_FOLDER_IN_USE || (state == RUN_FOLDER_COMPLETE && is_wanted)) {
         free(series->folder);
         series->folder = NULL;
@@ -132,12 +132,11 @@ static struct error *collect(struct series *series, const struct turn *turn,
 static void explain_failure(const struct series *series, const struct turn *turn,
                             const struct progress *progress)
 {
-    uint64_t number = 1 + progress->rounds_done - (turn->is_warmup ? 0 : settings.warmups);
+    uint64_t number = 1 + progress->rounds_done - (turn->is_warmup ? 0 : series->settings->warmups);
     char *cause = series->death_signal ? format_text("%s", strsignal(series->death_signal))
                                        : format_text("exit status %d", series->status);
-    request_notice(series->request, "stopped at %s %" PRIu64 " of the %s (%s)",
-                   turn->is_warmup ? "warm-up" : "run", number,
-                   turn->side == &series->baseline ? "baseline command" : "command", cause);
+    notice("stopped at %s %" PRIu64 " of the %s (%s)", turn->is_warmup ? "warm-up" : "run", number,
+           turn->side == &series->baseline ? "baseline command" : "command", cause);
     free(cause);
 }
 
@@ -147,7 +146,7 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
     struct process_result result;
     series_discard_recordings(series);
     TRY(run_folder_make(&series->place, &series->folder));
-    if (has_several_runs() && !settings.quiet)
+    if (has_several_runs(series) && !series->settings->report.query.quiet)
         progress_show(progress, turn->side->name);
     struct error *error = execute(series, turn, &result);
     progress_hide();
@@ -155,7 +154,7 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
         series_discard_recordings(series);
         return error;
     }
-    if (series->status && has_several_runs())
+    if (series->status && has_several_runs(series))
         explain_failure(series, turn, progress);
     TRY(collect(series, turn, &result));
     progress->spent_ns += result.elapsed_ns;
@@ -172,7 +171,7 @@ static bool goes_on(const struct series *series)
 static struct error *run_round(struct series *series, struct progress *progress)
 {
     struct turn turn = { .side = &series->current,
-                         .is_warmup = progress->rounds_done < settings.warmups,
+                         .is_warmup = progress->rounds_done < series->settings->warmups,
                          .first_cpu = -1 };
     if (series->baseline.command) {
         unsigned char coin;
@@ -183,17 +182,20 @@ static struct error *run_round(struct series *series, struct progress *progress)
         TRY(take_turn(series, &turn, progress));
         turn.side = coin & 1 ? &series->baseline : &series->current;
     }
-    turn.is_last = progress->rounds_done + 1 == settings.warmups + settings.repeats;
+    turn.is_last =
+        progress->rounds_done + 1 == series->settings->warmups + series->settings->repeats;
     return goes_on(series) ? take_turn(series, &turn, progress) : NULL;
 }
 
 struct error *series_run(struct series *series)
 {
-    struct progress progress = { .warmups = settings.warmups, .repeats = settings.repeats };
+    struct progress progress = { .warmups = series->settings->warmups,
+                                 .repeats = series->settings->repeats };
     TRY(run_place_find(&series->place));
-    if (!replay_open(&series->input, has_several_runs()))
+    if (!replay_open(&series->input, has_several_runs(series)))
         return error_from_errno("cannot make a temporary file for the runs' input");
-    for (; goes_on(series) && progress.rounds_done < settings.warmups + settings.repeats;
+    for (; goes_on(series) &&
+           progress.rounds_done < series->settings->warmups + series->settings->repeats;
          progress.rounds_done++)
         TRY(run_round(series, &progress));
     return NULL;

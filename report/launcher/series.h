@@ -6,9 +6,10 @@
 #include "launcher/command.h"
 #include "launcher/replay.h"
 #include "launcher/run_folder.h"
+#include "launcher/settings.h"
 #include "launcher/signals.h"
 
-#include "cli/request.h"
+#include "cli/job.h"
 
 struct side {
     const struct command *command; /* NULL if the side is not used */
@@ -18,7 +19,8 @@ struct side {
 
 struct series {
     /* The caller sets these. */
-    struct request *request;
+    const struct settings *settings;
+    struct job *job;
     const struct held_signals *signals;
     struct side current, baseline;
 
@@ -28,6 +30,7 @@ struct series {
     int interrupt;   /* a signal that asked the latest run to end, or 0 */
     bool unrecorded; /* a run left no recording */
 
+    struct plan_server plan_server;
     struct run_place place;
     struct replay input;
     char *folder; /* the latest run's, while it is the launcher's to delete */

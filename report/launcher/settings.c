@@ -1,89 +1,70 @@
 #include "launcher/settings.h"
 
-#include "cli/gate.h"
 #include "common/setting_values.h"
 
 #include <string.h>
 
 enum { MAX_RUNS = 10000, COMPARED_REPEATS = 10 };
 
-struct settings settings;
-
 static struct error *refusal(const char *value, const char *problem)
 {
     return problem ? error_new("'%s': %s", value, problem) : NULL;
 }
 
-static struct error *set_mode(struct request *request, const char *value)
+static struct error *set_mode(void *options, const char *value)
 {
-    (void)request;
+    struct settings *settings = options;
     enum rec_mode mode;
-    settings.mode = value;
+    settings->mode = value;
     return refusal(value, setting_parse_mode(value, &mode));
 }
 
-static struct error *set_max_mb(struct request *request, const char *value)
+static struct error *set_max_mb(void *options, const char *value)
 {
-    (void)request;
+    struct settings *settings = options;
     unsigned megabytes;
-    settings.max_mb = value;
+    settings->max_mb = value;
     return refusal(value, setting_parse_megabytes(value, &megabytes));
 }
 
-static struct error *add_include(struct request *request, const char *value)
+static struct error *set_engine(void *options, const char *value)
 {
-    (void)request;
-    return options_add_filter(&settings.include, value);
-}
-
-static struct error *add_exclude(struct request *request, const char *value)
-{
-    (void)request;
-    return options_add_filter(&settings.exclude, value);
-}
-
-static struct error *add_from(struct request *request, const char *value)
-{
-    (void)request;
-    return options_add_filter(&settings.from, value);
-}
-
-static struct error *set_engine(struct request *request, const char *value)
-{
-    (void)request;
-    settings.engine = strcmp(value, "plt") == 0 ? REC_ENGINE_PLT : REC_ENGINE_STUBS;
-    if (settings.engine == REC_ENGINE_STUBS && strcmp(value, "stubs") != 0)
+    struct settings *settings = options;
+    settings->engine = strcmp(value, "plt") == 0 ? REC_ENGINE_PLT : REC_ENGINE_STUBS;
+    if (settings->engine == REC_ENGINE_STUBS && strcmp(value, "stubs") != 0)
         return error_new("'%s' is not stubs or plt", value);
     return NULL;
 }
 
-static struct error *set_repeats(struct request *request, const char *value)
+static struct error *set_repeats(void *options, const char *value)
 {
-    (void)request;
-    return options_integer(value, 1, MAX_RUNS, &settings.repeats);
+    struct settings *settings = options;
+    return option_integer(value, 1, MAX_RUNS, &settings->repeats);
 }
 
-static struct error *set_warmups(struct request *request, const char *value)
+static struct error *set_warmups(void *options, const char *value)
 {
-    (void)request;
-    return options_integer(value, 0, MAX_RUNS, &settings.warmups);
+    struct settings *settings = options;
+    return option_integer(value, 0, MAX_RUNS, &settings->warmups);
 }
 
-static struct error *set_baseline(struct request *request, const char *value)
+static struct error *set_baseline(void *options, const char *value)
 {
-    TRY(command_parse(&settings.baseline, value));
-    return gate_expect_baseline(request, "baseline-command");
+    struct settings *settings = options;
+    settings->report.gate.alternates = true;
+    return command_parse(&settings->baseline, value);
 }
 
 /* "-" is the one way to get the report on stdout, which otherwise is the command's alone. */
-static struct error *set_report(struct request *request, const char *value)
+static struct error *set_report(void *options, const char *value)
 {
-    request->output_path = value;
-    request->standard_stream = stdout;
+    struct settings *settings = options;
+    settings->report.query.output_path = value;
+    settings->report.query.to_stderr = false;
     return NULL;
 }
 
-static const struct option_spec options[] = {
+static const struct option_spec specs[] = {
     { .name = "mode",
       .argument = "MODE",
       .help = "time every call (time, the default), time some (sample), or only count "
@@ -97,18 +78,21 @@ static const struct option_spec options[] = {
               "commas between",
       .choices = ":io :memory :string :locks :math",
       .section = SECTION_RECORDING,
-      .apply = add_include },
+      .apply = option_add_filter,
+      .offset = offsetof(struct settings, recorded.include) },
     { .name = "exclude",
       .argument = "GLOBS",
       .help = "do not record these, so that they run at full speed",
       .choices = ":io :memory :string :locks :math",
       .section = SECTION_RECORDING,
-      .apply = add_exclude },
+      .apply = option_add_filter,
+      .offset = offsetof(struct settings, recorded.exclude) },
     { .name = "from",
       .argument = "GLOBS",
       .help = "record only the calls that these programs or libraries make",
       .section = SECTION_RECORDING,
-      .apply = add_from },
+      .apply = option_add_filter,
+      .offset = offsetof(struct settings, recorded.from) },
     { .name = "max-mb",
       .argument = "N",
       .help = "limit each process's recording to N megabytes",
@@ -135,12 +119,14 @@ static const struct option_spec options[] = {
       .help = "save the profile",
       .section = SECTION_KEEPING,
       .letter = 'o',
-      .value = &settings.save_path },
+      .apply = option_set_text,
+      .offset = offsetof(struct settings, save_path) },
     { .name = "save",
       .argument = "FILE",
       .help = "the same",
       .section = SECTION_KEEPING,
-      .value = &settings.save_path },
+      .apply = option_set_text,
+      .offset = offsetof(struct settings, save_path) },
     { .name = "report",
       .argument = "FILE",
       .help = "write the report to FILE instead of stderr; - is stdout",
@@ -151,12 +137,22 @@ static const struct option_spec options[] = {
       .help = "alternate with this older command, 10 runs each unless "
               "--repeat says otherwise, and compare the two",
       .section = SECTION_COMPARING,
+      .view = &gate_view,
       .apply = set_baseline },
     { .name = "quiet",
       .help = "print no report and no progress",
       .section = SECTION_GENERAL,
       .letter = 'q',
-      .flag = &settings.quiet },
+      .apply = option_set_flag,
+      .offset = offsetof(struct settings, report.query.quiet) },
+    { 0 },
+};
+
+static const struct option_group own_options = { .specs = specs };
+
+static const struct placed_group own_groups[] = {
+    { &own_options, 0 },
+    { &functions_options, offsetof(struct settings, functions) },
     { 0 },
 };
 
@@ -167,36 +163,39 @@ const struct command_line launcher_command_line = {
              "Run a command, count and time its library calls, and report on stderr.\n",
     .epilog = "Exit status: the command's. If it succeeded: 1 for a regression or a broken\n"
               "budget, 2 for bad usage or a result that could not be kept.\n",
-    .own_options = options,
+    .own_groups = own_groups,
 };
 
-static struct error *export_variable(struct request *request, const char *name, const char *given,
-                                     struct error *(*check)(struct request *, const char *))
+/* `check` gets an inherited value, with `member`. */
+static struct error *export_variable(const char *name, const char *given,
+                                     struct error *(*check)(void *, const char *), void *member)
 {
     const char *inherited = getenv(name);
     if (given)
         setenv(name, given, 1);
     else if (inherited && *inherited)
-        return error_wrap(check(request, inherited), "%s", name);
+        return error_wrap(check(member, inherited), "%s", name);
     return NULL;
 }
 
-struct error *settings_complete(struct request *request)
+struct error *settings_complete(struct settings *settings)
 {
-    request->quiet = settings.quiet;
-    if (!settings.repeats)
-        settings.repeats = settings.baseline.words ? COMPARED_REPEATS : 1;
-    TRY(export_variable(request, "AUDITPROF_MODE", settings.mode, set_mode));
-    TRY(export_variable(request, "AUDITPROF_MAX_MB", settings.max_mb, set_max_mb));
-    TRY(export_variable(request, "AUDITPROF_INCLUDE", settings.include, add_include));
-    TRY(export_variable(request, "AUDITPROF_EXCLUDE", settings.exclude, add_exclude));
-    return export_variable(request, "AUDITPROF_FROM", settings.from, add_from);
+    struct filters *filters = &settings->recorded;
+    if (!settings->repeats)
+        settings->repeats = settings->baseline.words ? COMPARED_REPEATS : 1;
+    TRY(export_variable("AUDITPROF_MODE", settings->mode, set_mode, settings));
+    TRY(export_variable("AUDITPROF_MAX_MB", settings->max_mb, set_max_mb, settings));
+    TRY(export_variable("AUDITPROF_INCLUDE", filters->include, option_add_filter,
+                        &filters->include));
+    TRY(export_variable("AUDITPROF_EXCLUDE", filters->exclude, option_add_filter,
+                        &filters->exclude));
+    return export_variable("AUDITPROF_FROM", filters->from, option_add_filter, &filters->from);
 }
 
-void settings_free(void)
+void settings_free(struct settings *settings)
 {
-    free(settings.include);
-    free(settings.exclude);
-    free(settings.from);
-    command_free(&settings.baseline);
+    query_free(&settings->report.query);
+    free(settings->functions.globs);
+    filters_free(&settings->recorded);
+    command_free(&settings->baseline);
 }

@@ -2,26 +2,27 @@
 #ifndef AUDITPROF_LAUNCHER_SETTINGS_H
 #define AUDITPROF_LAUNCHER_SETTINGS_H
 
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "launcher/command.h"
+#include "launcher/functions.h"
 
 struct settings {
-    const char *mode, *max_mb; /* each NULL if not given, like the filters */
-    char *include, *exclude, *from;
+    struct options report; /* first, as struct command_line asks */
+    struct functions_options functions;
+    const char *mode, *max_mb; /* each NULL if not given */
+    struct filters recorded;
     enum rec_engine engine;
     uint64_t repeats, warmups;
     struct command baseline; /* its words are NULL if there is none */
     const char *save_path;   /* or NULL */
-    bool quiet;
 };
 
-extern struct settings settings;
 extern const struct command_line launcher_command_line;
 
 /* Fills in defaults, checks the module's variables that no option overrides, and exports the
    rest. */
-struct error *settings_complete(struct request *request);
+struct error *settings_complete(struct settings *settings);
 
-void settings_free(void);
+void settings_free(struct settings *settings);
 
 #endif

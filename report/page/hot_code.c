@@ -75,13 +75,13 @@ static void add_frame(struct hot_code *code, uint32_t index, uint32_t frame)
     ARRAY_PUSH(code->functions.items[index].frames, frame);
 }
 
-static void add_callee(struct hot_code *code, struct request *request,
-                       const struct profile *profile, uint32_t index)
+static void add_callee(struct hot_code *code, struct names *names, const struct profile *profile,
+                       uint32_t index)
 {
     const struct function *function = &profile->functions.items[index];
     if (function->object == NO_INDEX)
         return;
-    struct binary *binary = request_binary(request, profile, function->object);
+    struct binary *binary = names_binary(names, profile, function->object);
     uint64_t address = function_that_ran(binary, function->mangled, function->address);
     code->of_function[index] = add_function(code, binary, address, MOST_HOT_ROWS);
     add_frame(code, code->of_function[index], index);
@@ -140,7 +140,7 @@ static void add_targets(struct hot_code *code)
     }
 }
 
-struct hot_code hot_code_choose(struct request *request, const struct page *page)
+struct hot_code hot_code_choose(struct names *names, const struct page *page)
 {
     const struct profile *profile = page->profile;
     struct hot_code code = { .of_function = allocate(profile->functions.count, sizeof(uint32_t)),
@@ -155,7 +155,7 @@ struct hot_code hot_code_choose(struct request *request, const struct page *page
         uint32_t index = weights[rank].site;
         const struct site *site = &profile->sites.items[index];
         bool hot = rank < MOST_HOT_SITES;
-        const struct call_site *call = request_call_site(request, profile, site);
+        const struct call_site *call = names_call_site(names, profile, site);
         if (call && call->binary && call->address) {
             chain_site(&code, index, call->binary, call->address);
             add_frame(&code,
@@ -163,7 +163,7 @@ struct hot_code hot_code_choose(struct request *request, const struct page *page
                       page->frames->site_callers[index]);
         }
         if (hot && code.of_function[site->function] == NO_INDEX)
-            add_callee(&code, request, profile, site->function);
+            add_callee(&code, names, profile, site->function);
     }
     free(weights);
     add_targets(&code);

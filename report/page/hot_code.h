@@ -3,8 +3,8 @@
 #ifndef AUDITPROF_PAGE_HOT_CODE_H
 #define AUDITPROF_PAGE_HOT_CODE_H
 
-#include "cli/request.h"
 #include "page/page.h"
+#include "query/names.h"
 #include "symbols/listing.h"
 
 struct hot_function {
@@ -25,7 +25,7 @@ struct hot_code {
     size_t row_count;
 };
 
-struct hot_code hot_code_choose(struct request *request, const struct page *page);
+struct hot_code hot_code_choose(struct names *names, const struct page *page);
 
 /* Each of these may return NO_INDEX. */
 uint32_t hot_code_function_at(const struct hot_code *code, struct binary *binary, uint64_t address);

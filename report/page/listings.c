@@ -8,15 +8,15 @@
 #include <string.h>
 
 struct embedder {
-    const struct request *request;
+    const struct names *names;
     const struct profile *profile;
     struct hot_code code;
     struct excerpts *excerpts; /* NULL to leave source out */
 };
 
-static json_t *name_json(const struct request *request, const char *mangled)
+static json_t *name_json(const struct names *names, const char *mangled)
 {
-    char *name = request_name(request, mangled, true);
+    char *name = names_spell(names, mangled, true);
     json_t *text = json_text(name);
     free(name);
     return text;
@@ -60,7 +60,7 @@ static void add_links(json_t *object, const struct embedder *embedder,
     uint32_t enters = NO_INDEX;
     uint32_t first_site = hot_code_first_site(code, function->binary, row->address);
     if (row->target_name) {
-        json_object_set_new(object, "target", name_json(embedder->request, row->target_name));
+        json_object_set_new(object, "target", name_json(embedder->names, row->target_name));
         if (row->target && !row->target_imported)
             enters = hot_code_function_at(code, function->binary, row->target);
     } else if (row->target) {
@@ -123,16 +123,16 @@ static json_t *listing_json(const struct embedder *embedder, const struct hot_fu
         json_array_append_new(instructions,
                               instruction_json(embedder, function, &function->rows[row]));
     }
-    return json_pack("{sososbsoso}", "name", name_json(embedder->request, function->listing->label),
+    return json_pack("{sososbsoso}", "name", name_json(embedder->names, function->listing->label),
                      "library", json_text(binary_file_name(function->binary)), "cut",
                      function->row_count < function->listing->row_count, "frames", frames,
                      "instructions", instructions);
 }
 
-void listings_embed(struct request *request, const struct page *page, bool with_source)
+void listings_embed(struct names *names, const struct page *page, bool with_source)
 {
     struct excerpts excerpts = { 0 };
-    struct embedder embedder = { request, page->profile, hot_code_choose(request, page),
+    struct embedder embedder = { names, page->profile, hot_code_choose(names, page),
                                  with_source ? &excerpts : NULL };
     ARRAY_EACH (function, embedder.code.functions) {
         json_array_append_new(page->listings, listing_json(&embedder, function));

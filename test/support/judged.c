@@ -1,12 +1,13 @@
 #include "support/judged.h"
 
 #include "demangle/demangle.h"
+#include "formats/json_value.h"
 #include "formats/markdown.h"
 #include "gate/baseline_csv.h"
 #include "gate/blame.h"
-#include "gate/junit.h"
 #include "gate/verdict_json.h"
 #include "gate/verdict_table.h"
+#include "gate/verdict_tests.h"
 
 const struct demangler judged_demangler = { demangle_full, demangle_plain };
 
@@ -37,7 +38,11 @@ void judged_finish(struct verdict *verdict, const struct tallies *baseline)
     verdict_table_for_people(&table, verdict, SIZE_MAX);
     markdown_write(nowhere, &table);
     table_free(&table);
-    junit_write_verdict(nowhere, verdict);
-    verdict_json_write(nowhere, verdict, SIZE_MAX);
+    struct test_suite tests = verdict_tests(verdict);
+    junit_write(nowhere, &tests);
+    test_suite_free(&tests);
+    json_t *json = verdict_json(verdict, SIZE_MAX);
+    json_write_document(nowhere, json);
+    json_decref(json);
     verdict_free(verdict);
 }

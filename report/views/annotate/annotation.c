@@ -3,13 +3,14 @@
 #include "base/near_names.h"
 #include "common/filter.h"
 #include "demangle/demangle.h"
+#include "query/selection.h"
 #include "symbols/call_site.h"
 #include "symbols/name_match.h"
 
 #include <string.h>
 
 struct gathering {
-    struct request *request;
+    struct report *report;
     const struct profile *profile;
     const char *name;
     struct annotation *annotation;
@@ -77,7 +78,8 @@ static void add_call(struct gathering *gathering, struct annotated_call call,
 static void gather_site(struct gathering *gathering, const struct site *site,
                         const struct figures *figures)
 {
-    const struct call_site *found = request_call_site(gathering->request, gathering->profile, site);
+    const struct call_site *found =
+        names_call_site(&gathering->report->names, gathering->profile, site);
     if (!found)
         return;
     consider_caller(gathering, found);
@@ -85,7 +87,7 @@ static void gather_site(struct gathering *gathering, const struct site *site,
     if (found->address)
         add_call(gathering, call, figures);
     if (site->kind == SITE_CALL && (found->route == CALL_TAIL || found->route == CALL_TAIL_LOST)) {
-        call.binary = request_binary(gathering->request, gathering->profile, site->object);
+        call.binary = names_binary(&gathering->report->names, gathering->profile, site->object);
         call.address = found->call_address;
         call.onward = true;
         add_call(gathering, call, figures);
@@ -97,7 +99,8 @@ static void gather_site(struct gathering *gathering, const struct site *site,
 static void gather_callee(struct gathering *gathering, const struct function *callee,
                           const struct figures *figures)
 {
-    struct binary *binary = request_binary(gathering->request, gathering->profile, callee->object);
+    struct binary *binary =
+        names_binary(&gathering->report->names, gathering->profile, callee->object);
     if (!is_wanted(gathering, binary, callee->mangled))
         return;
     uint64_t address = function_that_ran(binary, callee->mangled, callee->address);
@@ -113,7 +116,7 @@ static void gather_callee(struct gathering *gathering, const struct function *ca
 static void gather_recorded(struct gathering *gathering)
 {
     const struct profile *profile = gathering->profile;
-    bool *selected = request_select(gathering->request, profile);
+    bool *selected = selection_of(&gathering->report->query->filters, profile);
     struct figures *figures = allocate(profile->sites.count, sizeof *figures);
     ARRAY_EACH (context, profile->contexts)
         figures_add(&figures[context->site], &context->figures);
@@ -156,7 +159,7 @@ static void gather_in_each_object(struct gathering *gathering,
                                   void (*gather)(struct gathering *, struct binary *))
 {
     for (size_t i = 0; i < gathering->profile->objects.count; i++)
-        gather(gathering, request_binary(gathering->request, gathering->profile, i));
+        gather(gathering, names_binary(&gathering->report->names, gathering->profile, i));
 }
 
 static struct error *explain_no_match(struct gathering *gathering)
@@ -166,7 +169,7 @@ static struct error *explain_no_match(struct gathering *gathering)
                          gathering->name, gathering->without_code);
     struct near_names near = { .wanted = gathering->name };
     for (size_t i = 0; i < gathering->profile->objects.count; i++) {
-        struct binary *binary = request_binary(gathering->request, gathering->profile, i);
+        struct binary *binary = names_binary(&gathering->report->names, gathering->profile, i);
         size_t count;
         const struct function_symbol *symbols = function_table(binary, &count);
         for (size_t k = 0; k < count; k++) {
@@ -244,11 +247,11 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : COMPARE(a->symbol.address, b->symbol.address);
 }
 
-struct error *annotation_gather(struct request *request, const char *name,
+struct error *annotation_gather(struct report *report, const char *name,
                                 struct annotation *annotation)
 {
     struct gathering gathering = {
-        .request = request, .profile = request->profile, .name = name, .annotation = annotation
+        .report = report, .profile = report->profile, .name = name, .annotation = annotation
     };
     gather_recorded(&gathering);
     gather_in_each_object(&gathering, gather_by_address);

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_VIEWS_ANNOTATE_ANNOTATION_H
 #define AUDITPROF_VIEWS_ANNOTATE_ANNOTATION_H
 
-#include "cli/request.h"
+#include "query/view.h"
 #include "symbols/listing.h"
 
 /* The calls of one function that one instruction led to. */
@@ -36,7 +36,7 @@ struct annotation_style {
 };
 
 /* Finds the functions that `name` matches or that it was inlined into. The profile is loaded. */
-struct error *annotation_gather(struct request *request, const char *name,
+struct error *annotation_gather(struct report *report, const char *name,
                                 struct annotation *annotation);
 void annotation_free(struct annotation *annotation);
 
@@ -44,12 +44,12 @@ void annotation_free(struct annotation *annotation);
 size_t annotation_calls_at(const struct annotated_function *function, const struct listing_row *row,
                            size_t *next, const struct annotated_call **calls);
 
-void annotation_write_text(const struct request *request, FILE *stream,
+void annotation_write_text(const struct report *report, FILE *stream,
                            const struct annotated_function *function,
                            struct annotation_style style);
 
 /* Adds a row for each instruction, and the columns if the table has none. */
-void annotation_add_rows(const struct request *request, struct table *table,
+void annotation_add_rows(const struct report *report, struct table *table,
                          const struct annotated_function *function, struct annotation_style style);
 
 #endif

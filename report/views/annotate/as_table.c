@@ -15,33 +15,33 @@ static const struct column columns[] = {
     { "mean_ns", "mean", COLUMN_NS, 0 },
 };
 
-static struct cell name_cell(const struct request *request, struct table *table,
-                             const char *mangled)
+static struct cell name_cell(const struct report *report, struct table *table, const char *mangled)
 {
     if (!mangled)
         return cell_empty();
-    return cell_text(string_pool_take(&table->strings, request_name(request, mangled, false)));
+    return cell_text(
+        string_pool_take(&table->strings, names_spell(&report->names, mangled, false)));
 }
 
-static void add_call_cells(const struct request *request, struct table *table,
+static void add_call_cells(const struct report *report, struct table *table,
                            const struct annotated_call *call)
 {
     static const struct figures none;
     const struct figures *figures = call ? &call->figures : &none;
-    table_add(table, cell_text(call ? request->profile->functions.items[call->function].name : ""));
+    table_add(table, cell_text(call ? report->profile->functions.items[call->function].name : ""));
     table_add(table, call ? cell_integer(figures->calls) : cell_empty());
     table_add(table,
               figures->flags & FIGURES_TIMED ? cell_integer(figures->total_ns) : cell_empty());
     table_add(table, figures->timed_calls ? cell_real(figures_mean_ns(figures)) : cell_empty());
 }
 
-void annotation_add_rows(const struct request *request, struct table *table,
+void annotation_add_rows(const struct report *report, struct table *table,
                          const struct annotated_function *function, struct annotation_style style)
 {
     if (table->columns.count == 0)
         table_add_columns(table, columns, LENGTH_OF(columns));
     const struct listing *listing = listing_at(function->binary, function->symbol.address);
-    struct cell name = name_cell(request, table, listing->label);
+    struct cell name = name_cell(report, table, listing->label);
     size_t next = 0;
     for (const struct listing_row *row = listing->rows; row < listing->rows + listing->row_count;
          row++) {
@@ -53,10 +53,10 @@ void annotation_add_rows(const struct request *request, struct table *table,
             table_add(table, cell_integer(row->address));
             table_add(table, cell_text(table_format(table, "%s", listing_opcodes(row).text)));
             table_add(table, cell_text(row->text[style.syntax]));
-            table_add(table, name_cell(request, table, row->target_name));
+            table_add(table, name_cell(report, table, row->target_name));
             table_add(table, cell_text(row->location->file));
             table_add(table, cell_if_known(row->location->line));
-            add_call_cells(request, table, count ? &calls[i] : NULL);
+            add_call_cells(report, table, count ? &calls[i] : NULL);
         }
     }
 }

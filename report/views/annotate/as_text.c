@@ -13,7 +13,7 @@
 enum { TIME_WIDTH = 9, MAX_SOURCE_COLUMNS = 200 };
 
 struct page {
-    const struct request *request;
+    const struct report *report;
     FILE *stream;
     const struct annotated_function *function;
     struct annotation_style style;
@@ -32,7 +32,7 @@ static void set_colour(const struct page *page, const char *colour)
 
 static void write_name(const struct page *page, const char *mangled, bool shortened)
 {
-    char *name = request_name(page->request, mangled, shortened);
+    char *name = names_spell(&page->report->names, mangled, shortened);
     text_write_clean(page->stream, name);
     free(name);
 }
@@ -157,7 +157,7 @@ static void write_instruction(const struct page *page, const struct listing_row 
 static void write_row(const struct page *page, const struct listing_row *row,
                       const struct annotated_call *calls, size_t count)
 {
-    const struct function *callees = page->request->profile->functions.items;
+    const struct function *callees = page->report->profile->functions.items;
     bool beside = count == 1 && !calls->onward && row->target_name;
     set_colour(page, count ? BOLD : "");
     if (beside)
@@ -188,11 +188,11 @@ static void measure(struct page *page, const struct listing *listing)
             page->opcodes_width = (int)listing->rows[i].size * 3 - 1;
 }
 
-void annotation_write_text(const struct request *request, FILE *stream,
+void annotation_write_text(const struct report *report, FILE *stream,
                            const struct annotated_function *function, struct annotation_style style)
 {
     const struct listing *listing = listing_at(function->binary, function->symbol.address);
-    struct page page = { .request = request,
+    struct page page = { .report = report,
                          .stream = stream,
                          .function = function,
                          .style = style,

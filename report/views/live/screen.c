@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "profile/notices.h"
-#include "views/live/view.h"
+#include "views/live/live.h"
 
 #include <curses.h>
 #include <limits.h>
@@ -21,7 +21,7 @@ enum {
 };
 
 struct watch {
-    struct view view;
+    struct live view;
     char *warning; /* or NULL */
     bool is_paused, is_typing, is_done;
 };
@@ -61,12 +61,12 @@ static void draw_last_line(const struct watch *watch)
 static void draw(struct watch *watch)
 {
     erase();
-    char *text = view_lines(&watch->view, COLS, row_room()), *rest = text;
+    char *text = live_lines(&watch->view, COLS, row_room()), *rest = text;
     for (int line = TITLES_LINE; rest && *rest && line < LINES - 1; line++)
         draw_line(line, line == TITLES_LINE ? A_REVERSE : A_NORMAL, strsep(&rest, "\n"));
     free(text);
-    draw_and_free(0, A_BOLD, view_totals(&watch->view));
-    draw_and_free(1, A_NORMAL, view_settings(&watch->view, row_room()));
+    draw_and_free(0, A_BOLD, live_totals(&watch->view));
+    draw_and_free(1, A_NORMAL, live_settings(&watch->view, row_room()));
     draw_line(2, A_DIM, watch->warning ? watch->warning : "");
     if (LINES > TITLES_LINE)
         draw_last_line(watch);
@@ -82,7 +82,7 @@ static void type_filter(struct watch *watch, int key)
     } else if (key == KEY_BACKSPACE || key == DELETE || key == '\b') {
         while (length && (filter[--length] & 0xc0) == 0x80) /* the rest of a UTF-8 sequence */
             continue;
-    } else if (key >= ' ' && key <= UCHAR_MAX && length + 1 < VIEW_FILTER_BYTES) {
+    } else if (key >= ' ' && key <= UCHAR_MAX && length + 1 < LIVE_FILTER_BYTES) {
         filter[length++] = (char)key;
     }
     filter[length] = '\0';
@@ -91,7 +91,7 @@ static void type_filter(struct watch *watch, int key)
 }
 
 /* Returns false for other keys. */
-static bool scroll_rows(struct view *view, int key)
+static bool scroll_rows(struct live *view, int key)
 {
     size_t step = key == KEY_UP || key == KEY_DOWN       ? 1
                   : key == KEY_PPAGE || key == KEY_NPAGE ? row_room()
@@ -107,15 +107,15 @@ static bool scroll_rows(struct view *view, int key)
 
 static void obey(struct watch *watch, int key)
 {
-    struct view *view = &watch->view;
+    struct live *view = &watch->view;
     if (key == KEY_RESIZE || scroll_rows(view, key))
         return;
     if (watch->is_typing || key == ESCAPE)
         type_filter(watch, key);
     else if (key == '<' || key == KEY_LEFT || key == '>' || key == KEY_RIGHT)
-        view_move_sort(view, key == '>' || key == KEY_RIGHT);
+        live_move_sort(view, key == '>' || key == KEY_RIGHT);
     else if (key == 'b')
-        view_next_grouping(view);
+        live_next_grouping(view);
     else if (key == 'a')
         view->wants_whole_run = !view->wants_whole_run;
     else if (key == ' ')
@@ -124,7 +124,7 @@ static void obey(struct watch *watch, int key)
         watch->is_typing = true;
     else if (key == 'q')
         watch->is_done = true;
-    view_refresh(view);
+    live_refresh(view);
 }
 
 /* The others are printed when the view closes. */
@@ -139,23 +139,23 @@ static char *first_notice(const struct profile *profile)
 /* After an error, such as the launcher's removal of an ended run, the last figures stay. */
 static void read_again(struct watch *watch)
 {
-    struct sampler *sampler = watch->view.sampler;
-    struct error *error = sampler_read(sampler);
+    struct readings *readings = watch->view.readings;
+    struct error *error = readings_take(readings);
     free(watch->warning);
     if (error) {
         watch->warning = format_text("No longer updating: %s", error->message);
         watch->view.wants_whole_run |= !watch->view.is_stale;
     } else {
-        watch->warning = first_notice(sampler->whole);
+        watch->warning = first_notice(readings->whole);
     }
     watch->view.is_stale = error;
     error_free(error);
-    view_refresh(&watch->view);
+    live_refresh(&watch->view);
 }
 
 static void run(struct watch *watch, uint64_t period_ns)
 {
-    uint64_t due_ns = watch->view.sampler->read_at_ns + period_ns;
+    uint64_t due_ns = watch->view.readings->read_at_ns + period_ns;
     /* A terminal that has hung up is no longer one. */
     while (!watch->is_done && isatty(STDIN_FILENO)) {
         uint64_t now_ns = clock_now_ns();
@@ -190,16 +190,19 @@ static struct error *show(struct watch *watch, uint64_t period_ns)
     return NULL;
 }
 
-struct error *screen_watch(struct sampler *sampler, uint64_t period_ns)
+struct error *screen_watch(struct readings *readings, struct names *names, uint64_t period_ns)
 {
-    struct watch watch = { .view = { .sampler = sampler, .sort = sampler->request->sort },
-                           .warning = first_notice(sampler->whole) };
-    view_refresh(&watch.view);
+    struct watch watch = { .view = { .readings = readings,
+                                     .names = names,
+                                     .query = *names->query,
+                                     .sort = names->query->sort },
+                           .warning = first_notice(readings->whole) };
+    live_refresh(&watch.view);
     const char *sort = watch.view.sort;
     struct error *error = sort && table_find_column(&watch.view.table, sort) == SIZE_MAX
                               ? error_new("--sort: the live view has no column '%s'", sort)
                               : show(&watch, period_ns);
-    view_free(&watch.view);
+    live_free(&watch.view);
     free(watch.warning);
     return error;
 }

@@ -2,9 +2,10 @@
 #ifndef AUDITPROF_VIEWS_LIVE_SCREEN_H
 #define AUDITPROF_VIEWS_LIVE_SCREEN_H
 
-#include "views/live/sampler.h"
+#include "query/names.h"
+#include "query/readings.h"
 
-/* Shows a sampler that has been read once, and reads it again each period until the user quits. */
-struct error *screen_watch(struct sampler *sampler, uint64_t period_ns);
+/* Shows readings of which one was taken, and takes another each period until the user quits. */
+struct error *screen_watch(struct readings *readings, struct names *names, uint64_t period_ns);
 
 #endif

@@ -1,0 +1,31 @@
+/* The gate's course: read the baseline and the budget, judge a profile, and show the verdict. */
+#ifndef AUDITPROF_GATE_GATE_H
+#define AUDITPROF_GATE_GATE_H
+
+#include "gate/baseline_csv.h"
+#include "gate/budget.h"
+#include "gate/options.h"
+#include "gate/verdict.h"
+
+struct gate {
+    const struct gate_options *options;
+    struct baseline baseline; /* its profile is NULL if there is none */
+    struct budget budget;
+    struct verdict verdict;
+};
+
+/* Reads the files that the options name, which the launcher does before any command runs. Free the
+   gate after an error too. */
+struct error *gate_open(struct gate *gate, const struct gate_options *options);
+
+/* Takes over a profile whose runs alternated with those of the one to be judged. */
+void gate_take_alternated_baseline(struct gate *gate, struct profile *profile);
+
+/* Sets gate->verdict. */
+struct error *gate_judge(struct gate *gate, struct report *report);
+
+struct error *gate_show(const struct gate *gate, struct report *report);
+
+void gate_free(struct gate *gate);
+
+#endif

@@ -1,0 +1,177 @@
+#include "query/names.h"
+
+#include "demangle/demangle.h"
+
+#include <elf.h>
+#include <string.h>
+
+static struct finder *finder_of(struct names *names)
+{
+    if (!names->finder) {
+        struct search_paths paths = query_search_paths(names->query);
+        names->finder = finder_new(&paths);
+    }
+    return names->finder;
+}
+
+struct binary *names_binary(struct names *names, const struct profile *profile, uint32_t object)
+{
+    const char *digits = profile->objects.items[object].build_id;
+    uint8_t build_id[RECORDING_MAX_BUILD_ID_BYTES];
+    size_t bytes = 0;
+    for (; bytes < sizeof build_id && digits[0] && digits[1]; digits += 2)
+        build_id[bytes++] = strtoul((char[]){ digits[0], digits[1], '\0' }, NULL, 16);
+    /* A run may build what it goes on to load. */
+    uint64_t end_unix_ns = 0;
+    ARRAY_EACH (run, profile->runs)
+        if (end_unix_ns < saturating_sum(run->start_unix_ns, run->wall_ns))
+            end_unix_ns = saturating_sum(run->start_unix_ns, run->wall_ns);
+    return finder_recorded(finder_of(names), profile->objects.items[object].path, build_id, bytes,
+                           end_unix_ns);
+}
+
+static struct binary *binary_if_any(struct names *names, const struct profile *profile,
+                                    uint32_t object)
+{
+    return object == NO_INDEX ? NULL : names_binary(names, profile, object);
+}
+
+const struct call_site *names_call_site(struct names *names, const struct profile *profile,
+                                        const struct site *site)
+{
+    const char *callee = profile->functions.items[site->function].mangled;
+    if (site->kind == SITE_CALL)
+        return call_site_resolve(names_binary(names, profile, site->object), site->return_address,
+                                 callee, binary_if_any(names, profile, site->from_object));
+    if (site->kind != SITE_TAIL_CALL || site->tail_caller == NO_INDEX)
+        return NULL;
+    const struct function *caller = &profile->functions.items[site->tail_caller];
+    return call_site_resolve_tail(names_binary(names, profile, caller->object), caller->mangled,
+                                  callee);
+}
+
+static struct site_source source_of(const struct call_site *found)
+{
+    struct site_source source = {
+        .mangled = found->caller,
+        .library = found->binary ? binary_file_name(found->binary) : NULL,
+        .file = found->location->file,
+        .line = found->location->line,
+        .address = found->address,
+    };
+    if (found->route == CALL_TAIL || found->route == CALL_TAIL_LOST)
+        source.route = ROUTE_TAIL_CALL;
+    else if (found->route == CALL_INDIRECT)
+        source.route = ROUTE_INDIRECT;
+    return source;
+}
+
+static struct site_source resolve(struct names *names, const struct profile *profile,
+                                  const struct site *site)
+{
+    const struct call_site *found = names_call_site(names, profile, site);
+    if (found)
+        return source_of(found);
+    struct site_source source = { .mangled = "(generated code)" };
+    if (site->kind == SITE_TAIL_CALL)
+        source = (struct site_source){ .mangled = "(tail call)", .route = ROUTE_TAIL_CALL };
+    else if (site->kind == SITE_FOLDED)
+        source.mangled = "(caller not recorded)";
+    if (site->kind != SITE_UNKNOWN && site->from_object != NO_INDEX)
+        source.library = profile->objects.items[site->from_object].name;
+    return source;
+}
+
+/* A site that was saved with no source line may get one from the files that the user points to. */
+static bool may_improve(struct names *names, const struct profile *profile, const struct site *site)
+{
+    const struct query *query = names->query;
+    return (query->sysroot || query->debug_dirs.count) && site->kind == SITE_CALL &&
+           !*site->source.file &&
+           binary_machine(names_binary(names, profile, site->object)) != EM_NONE;
+}
+
+static void resolve_sites(struct names *names, struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->sites.count; i++) {
+        const struct site *site = &profile->sites.items[i];
+        if (!site->source.mangled || may_improve(names, profile, site)) {
+            struct site_source source = resolve(names, profile, site);
+            profile_set_source(profile, i, &source);
+        }
+    }
+}
+
+struct spellings {
+    const char *name, *short_name;
+};
+
+struct speller {
+    struct profile *profile;
+    struct index_map places;
+    ARRAY(struct spellings) known;
+};
+
+static struct spellings demangle(struct speller *speller, const char *mangled)
+{
+    uint32_t place =
+        index_map_intern(&speller->places, index_key_of(mangled), speller->known.count);
+    if (place == speller->known.count) {
+        struct string_pool *strings = &speller->profile->strings;
+        const char *name = string_pool_take(strings, demangle_full(mangled));
+        const char *short_name = string_pool_take(strings, demangle_short(mangled));
+        name = name ? name : mangled;
+        ARRAY_PUSH(speller->known, (struct spellings){ name, short_name ? short_name : name });
+    }
+    return speller->known.items[place];
+}
+
+void names_demangle(const struct names *names, struct profile *profile)
+{
+    if (names->query->no_demangle)
+        return;
+    struct speller speller = { .profile = profile };
+    ARRAY_EACH (function, profile->functions) {
+        if (function->short_name != function->mangled)
+            continue;
+        struct spellings spellings = demangle(&speller, function->mangled);
+        function->name = spellings.name;
+        function->short_name = spellings.short_name;
+    }
+    ARRAY_EACH (site, profile->sites) {
+        if (!site->source.mangled || site->source.short_name != site->source.mangled)
+            continue;
+        struct spellings spellings = demangle(&speller, site->source.mangled);
+        site->source.name = spellings.name;
+        site->source.short_name = spellings.short_name;
+    }
+    ARRAY_EACH (note, profile->notes)
+        if (note->kind != REC_NOTE_LAUNCHED && note->short_name == note->name)
+            note->short_name = demangle(&speller, note->name).short_name;
+    index_map_free(&speller.places);
+    ARRAY_FREE(speller.known);
+}
+
+void names_resolve(struct names *names, struct profile *profile)
+{
+    resolve_sites(names, profile);
+    names_demangle(names, profile);
+}
+
+char *names_spell(const struct names *names, const char *mangled, bool shortened)
+{
+    char *name =
+        names->query->no_demangle ? NULL : (shortened ? demangle_short : demangle_full)(mangled);
+    return name ? name : format_text("%s", mangled);
+}
+
+const char *names_notice(const struct names *names, size_t index)
+{
+    return names->finder ? finder_notice(names->finder, index) : NULL;
+}
+
+void names_free(struct names *names)
+{
+    if (names->finder)
+        finder_free(names->finder);
+}

@@ -1,0 +1,35 @@
+/* Gives a profile the names that the binaries and the demangler know. */
+#ifndef AUDITPROF_QUERY_NAMES_H
+#define AUDITPROF_QUERY_NAMES_H
+
+#include "profile/profile.h"
+#include "query/query.h"
+#include "symbols/call_site.h"
+
+/* Zero it and set `query`. */
+struct names {
+    const struct query *query;
+    struct finder *finder; /* NULL until a binary is needed */
+};
+
+/* Demangles the profile's names, unless the query says not to. */
+void names_demangle(const struct names *names, struct profile *profile);
+
+/* The same, after finding every site's source; this reads the binaries. */
+void names_resolve(struct names *names, struct profile *profile);
+
+/* A name that is not in the profile, as the query wants it shown: text to free. */
+char *names_spell(const struct names *names, const char *mangled, bool shortened);
+
+struct binary *names_binary(struct names *names, const struct profile *profile, uint32_t object);
+
+/* NULL for a site with no code behind it. */
+const struct call_site *names_call_site(struct names *names, const struct profile *profile,
+                                        const struct site *site);
+
+/* Sentences on files that were missing or did not match. Returns NULL past the last. */
+const char *names_notice(const struct names *names, size_t index);
+
+void names_free(struct names *names);
+
+#endif

@@ -1,0 +1,14 @@
+/* The table of calls, as a query shapes it. */
+#ifndef AUDITPROF_VIEWS_ROWS_H
+#define AUDITPROF_VIEWS_ROWS_H
+
+#include "formats/table.h"
+#include "query/query.h"
+
+/* Fills an empty table with the rows that --by and the filters ask for, and its headings. */
+void rows_fill(const struct query *query, const struct profile *profile, struct table *table);
+
+/* An error if that table would have no column for --sort. */
+struct error *rows_check_sort(const struct query *query);
+
+#endif
