@@ -97,6 +97,7 @@ class Code(unittest.TestCase):
         by_includes, by_symbols = list(needs_by_includes()), needs_by_symbols()
         for needs in (by_includes, by_symbols):
             self.assertIn(("report/cli/main", "report/cli/job"), needs)
+        self.maxDiff = None
         self.assertEqual(circles(by_includes + by_symbols), [])
 
     def test_a_circle_is_found_through_a_third_file(self):
