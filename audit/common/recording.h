@@ -41,8 +41,8 @@ enum rec_clock { REC_CLOCK_COUNTER, REC_CLOCK_VDSO, REC_CLOCK_SYSCALL };
 enum rec_header_flag {
     REC_FORKED = 1 << 0,          /* began at a fork, not at an exec */
     REC_EXITED = 1 << 1,          /* reached exit; end_ticks says when */
-    REC_LIMIT_REACHED = 1 << 2,   /* AUDITPROF_MAX_MB stopped its growth */
-    REC_STORAGE_FULL = 1 << 3,    /* the file system, a resource limit or a sandbox did */
+    REC_LIMIT_REACHED = 1 << 2,   /* it is as large as AUDITPROF_MAX_MB allows */
+    REC_STORAGE_FULL = 1 << 3,    /* the file system, a resource limit or a sandbox stopped it */
     REC_TIMING_STOPPED = 1 << 4,  /* from some moment calls were only counted; frames are stale */
     REC_STUBS_EXHAUSTED = 1 << 5, /* some call sites got no return stub and were only counted */
 };
@@ -78,7 +78,7 @@ struct rec_header {
     struct rec_clock_pair rate_from;
     struct rec_clock_pair rate_to[2];
     uint32_t rate_index;
-    uint32_t growth_lock; /* the writer's */
+    uint32_t extent_lock; /* the writer's */
     uint64_t start_ticks;
     uint64_t start_unix_ns;
     uint64_t end_ticks;        /* the latest moment known apart from the threads' last_ticks */

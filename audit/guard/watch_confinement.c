@@ -5,7 +5,7 @@
 #include "base/system.h"
 #include "record/engine.h"
 #include "record/process.h"
-#include "store/growth.h"
+#include "store/extent.h"
 #include "store/rate.h"
 
 #include <linux/prctl.h>
@@ -28,7 +28,7 @@ static void enter_sandbox(bool is_strict)
 {
     if (!system_is_sealed()) {
         rate_measure();
-        growth_expect_no_system_calls();
+        extent_expect_no_system_calls();
         heap_reserve(SANDBOX_HEAP_BYTES);
         engine->expect_no_system_calls();
     }
@@ -61,7 +61,7 @@ void watch_seccomp(const struct watched_call *call)
 void watch_lost_path(const struct watched_call *call)
 {
     (void)call;
-    growth_expect_no_path();
+    extent_expect_no_path();
 }
 
 void watch_new_user(const struct watched_call *call)
@@ -76,9 +76,9 @@ static void watch_limit(int resource, const unsigned long *soft_limit)
     if (!system_can_read(soft_limit) || *soft_limit == (unsigned long)RLIM_INFINITY)
         return;
     if (resource == RLIMIT_FSIZE)
-        growth_expect_no_path();
+        extent_expect_no_path();
     if (resource == RLIMIT_AS)
-        growth_expect_address_limit(*soft_limit);
+        extent_expect_address_limit(*soft_limit);
     if (resource == RLIMIT_AS || resource == RLIMIT_DATA)
         heap_reserve(LIMITED_HEAP_BYTES);
 }
@@ -87,7 +87,7 @@ static void watch_limit(int resource, const unsigned long *soft_limit)
 void watch_mlockall(const struct watched_call *call)
 {
     if (call->arguments[0] & MCL_CURRENT)
-        growth_expect_address_limit(system_lock_limit());
+        extent_expect_address_limit(system_lock_limit());
 }
 
 void watch_setrlimit(const struct watched_call *call)

@@ -38,11 +38,13 @@ long file_create(struct mapped_file *file, size_t mapped_bytes, size_t first_byt
         return fd;
     /* Whatever the umask is, the owner must be able to lengthen and read it. */
     SYSTEM_CALL(SYS_fchmod, fd, 0600);
-    file->start = system_map(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, (int)fd, 0);
+    file->start = system_map(NULL, mapped_bytes, PROT_NONE, MAP_SHARED, (int)fd, 0);
     SYSTEM_CALL(SYS_close, fd);
 
     long result = file->start ? file_lengthen(file, first_bytes) : -ENODEV;
-    if (!result && file_reserve(file, 0, first_bytes) < first_bytes)
+    if (!result)
+        file_reserve(file, first_bytes);
+    if (!result && file->usable_bytes < first_bytes)
         result = -ENOSPC;
     if (result && file->start)
         file_unmap_from(file, 0);
@@ -94,30 +96,72 @@ static bool touch_through_kernel(char *page)
     return true;
 }
 
-size_t file_reserve(struct mapped_file *file, size_t from, size_t to)
+bool file_open_up(struct mapped_file *file, size_t bytes)
 {
-    if (file_lengthen(file, to))
-        to = MAXIMUM(from, file->file_bytes);
+    bytes = MINIMUM(bytes, file->mapped_bytes);
+    if (bytes <= file->usable_bytes)
+        return true;
+    if (SYSTEM_CALL(SYS_mprotect, file->start + file->usable_bytes, bytes - file->usable_bytes,
+                    PROT_READ | PROT_WRITE))
+        return false;
+    store_release(&file->usable_bytes, bytes);
+    return true;
+}
+
+static size_t populate(char *start, size_t from, size_t to)
+{
     if (!system_ignores_advice() &&
-        !SYSTEM_CALL(SYS_madvise, file->start + from, to - from, ADVICE_POPULATE_WRITE))
+        !SYSTEM_CALL(SYS_madvise, start + from, to - from, ADVICE_POPULATE_WRITE))
         return to;
-    while (from < to && touch_through_kernel(file->start + from))
+    while (from < to && touch_through_kernel(start + from))
         from += startup.page_bytes;
     return from;
 }
 
+void file_reserve(struct mapped_file *file, size_t bytes)
+{
+    size_t from = file->usable_bytes;
+
+    if (file_lengthen(file, bytes))
+        bytes = file->file_bytes;
+    if (bytes <= from ||
+        SYSTEM_CALL(SYS_mprotect, file->start + from, bytes - from, PROT_READ | PROT_WRITE))
+        return;
+    size_t reached = populate(file->start, from, bytes);
+    if (reached < bytes)
+        SYSTEM_CALL(SYS_mprotect, file->start + reached, bytes - reached, PROT_NONE);
+    store_release(&file->usable_bytes, reached);
+}
+
+static bool move_pages(char *from, char *to, size_t bytes)
+{
+    return !bytes || SYSTEM_CALL(SYS_mremap, from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                 to) == (long)to;
+}
+
+/* The usable part and the rest are two mappings to the kernel, which moves one at a time. */
 bool file_replace(struct mapped_file *file, struct mapped_file *fresh)
 {
-    if (SYSTEM_CALL(SYS_mremap, fresh->start, fresh->mapped_bytes, fresh->mapped_bytes,
-                    MREMAP_MAYMOVE | MREMAP_FIXED, file->start) != (long)file->start) {
+    size_t usable = fresh->usable_bytes;
+
+    if (!move_pages(fresh->start, file->start, usable)) {
         file_unmap_from(fresh, 0);
         file_remove(fresh);
         return false;
     }
+    if (!move_pages(fresh->start + usable, file->start + usable, fresh->mapped_bytes - usable))
+        file_unmap_from(fresh, usable);
     file_unmap_from(file, fresh->mapped_bytes);
     fresh->start = file->start;
     *file = *fresh;
     return true;
+}
+
+void file_leave_zeros(struct mapped_file *file)
+{
+    file_unmap_from(file, file->usable_bytes);
+    system_map(file->start, file->usable_bytes, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
 }
 
 void file_unmap_from(struct mapped_file *file, size_t bytes)

@@ -1,5 +1,6 @@
 /* A file that is mapped whole from the start and gets storage as it fills. It is known by its path
-   alone: a descriptor would be one more than the program expects. */
+   alone: a descriptor would be one more than the program expects. Pages with no storage are
+   PROT_NONE, since leak checkers and garbage collectors read all that is readable. */
 #ifndef AUDITPROF_STORE_FILE_H
 #define AUDITPROF_STORE_FILE_H
 
@@ -8,7 +9,8 @@
 struct mapped_file {
     char *start;
     size_t mapped_bytes;
-    size_t file_bytes; /* at least */
+    size_t usable_bytes; /* have storage, and may be touched */
+    size_t file_bytes;   /* at least */
     uint64_t inode;
     char *path;
 };
@@ -21,11 +23,14 @@ void file_remove(const struct mapped_file *file);
 
 /* Takes no storage. Returns -errno if it did not get all the way. */
 long file_lengthen(struct mapped_file *file, size_t bytes);
-/* Gets storage for whole pages, so that touching them cannot raise SIGBUS. Returns how far it got.
- */
-size_t file_reserve(struct mapped_file *file, size_t from, size_t to);
+/* Makes as many as it can of the first `bytes` usable, in whole pages. */
+void file_reserve(struct mapped_file *file, size_t bytes);
+/* The same for pages that another process has reserved, and may be writing to. */
+bool file_open_up(struct mapped_file *file, size_t bytes);
 /* Moves `fresh`, which is no larger, to where `file` is mapped. On failure it removes `fresh`. */
 bool file_replace(struct mapped_file *file, struct mapped_file *fresh);
+/* Lets go of the file, and leaves private zeros where it was usable. */
+void file_leave_zeros(struct mapped_file *file);
 void file_unmap_from(struct mapped_file *file, size_t bytes);
 
 #endif

@@ -2,35 +2,14 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "common/process_stat.h"
 
-enum { PARENT_FIELD = 4, THREADS_FIELD = 20, BIRTH_FIELD = 22 };
-
-/* All 0 if /proc does not say. */
-struct status {
-    uint32_t parent, threads;
-    uint64_t birth;
-};
-
-static struct status read_status(const char *path)
+static struct process_stat read_status(const char *path)
 {
-    char line[512];
-    long length = system_read_file(path, line, sizeof line);
-    const char *cursor = line + MAXIMUM(length, 0);
-    struct status status = { 0 };
+    char text[PROCESS_STAT_BYTES];
 
-    /* The second field is a name in parentheses, which may hold anything. */
-    while (cursor > line && *cursor != ')')
-        cursor--;
-    for (int field = 2; *cursor && field < BIRTH_FIELD;) {
-        if (*cursor++ != ' ')
-            continue;
-        if (++field == PARENT_FIELD)
-            status.parent = text_take_number(&cursor);
-        else if (field == THREADS_FIELD)
-            status.threads = text_take_number(&cursor);
-    }
-    status.birth = text_take_number(&cursor);
-    return status;
+    system_read_file(path, text, sizeof text);
+    return process_stat_parse(text);
 }
 
 uint32_t identity_thread_count(void)
@@ -47,7 +26,7 @@ static uint32_t read_ancestor(uint32_t pid, struct rec_process_id *id)
     text_add(&builder, "/proc/");
     text_add_number(&builder, pid);
     text_add(&builder, "/stat");
-    struct status status = read_status(path);
+    struct process_stat status = read_status(path);
     *id = (struct rec_process_id){ .birth = status.birth, .pid = pid };
     return status.parent;
 }

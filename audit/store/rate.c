@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/system.h"
-#include "store/store.h"
+#include "store/header.h"
 
 static uint64_t due_ticks;
 

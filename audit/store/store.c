@@ -5,8 +5,8 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/warn.h"
+#include "store/extent.h"
 #include "store/folder.h"
-#include "store/growth.h"
 #include "store/identity.h"
 #include "store/rate.h"
 
@@ -19,9 +19,6 @@ enum {
     LEAST_DEFAULT_LIMIT_BYTES = 16 << 20,
     MOST_DEFAULT_LIMIT_BYTES = sizeof(void *) == 8 ? 128 << 20 : 32 << 20,
 };
-
-struct rec_header *store_header;
-bool store_is_borrowed;
 
 static struct store_description description;
 static uint32_t file_number;
@@ -45,14 +42,14 @@ void *store_allocate(size_t bytes, enum store_need need)
     for (;;) {
         size_t start = align_up(used, alignment), end = start + bytes;
         size_t wanted = end + spare_bytes(end, STORE_DETAIL);
-        if (wanted > growth_usable_bytes())
-            growth_reach(wanted, need == STORE_ESSENTIAL && end > growth_usable_bytes());
-        if (end + spare_bytes(end, need) > growth_usable_bytes())
+        if (wanted > extent_usable_bytes())
+            extent_reach(wanted, need == STORE_ESSENTIAL && end > extent_usable_bytes());
+        if (end + spare_bytes(end, need) > extent_usable_bytes())
             break;
         if (compare_and_swap(&store_header->used_bytes, &used, end))
             return store_at(start);
     }
-    bool at_limit = growth_usable_bytes() >= description.limit_bytes;
+    bool at_limit = extent_usable_bytes() >= description.limit_bytes;
     store_set_flag(at_limit ? REC_LIMIT_REACHED : REC_STORAGE_FULL);
     return NULL;
 }
@@ -67,15 +64,9 @@ rec_offset store_text(const char *text, enum store_need need)
     return copy ? store_offset(memcpy(copy, text, length)) : 0;
 }
 
-void store_set_flag(enum rec_header_flag flag)
-{
-    if (!(load_relaxed(&store_header->flags) & flag))
-        __atomic_or_fetch(&store_header->flags, flag, __ATOMIC_RELEASE);
-}
-
 bool store_is_mapped(rec_offset offset)
 {
-    return offset && offset + sizeof(struct rec_object) <= growth_usable_bytes();
+    return offset && offset + sizeof(struct rec_object) <= extent_usable_bytes();
 }
 
 rec_offset store_recall(const struct store_link *link)
@@ -119,7 +110,7 @@ static void publish(const struct rec_header *parent, struct rec_clock_pair start
     uint64_t magic;
 
     store_is_borrowed = false;
-    growth_start();
+    extent_start();
     describe(store_header, parent, start);
     rate_measure();
     memcpy(&magic, RECORDING_MAGIC, sizeof magic);
@@ -131,7 +122,7 @@ static long create_empty(struct mapped_file *file, size_t most_bytes)
     size_t bytes =
         align_up(description.planned ? FIRST_PLANNED_BYTES : FIRST_BYTES, startup.page_bytes);
     long result =
-        file_create(file, growth_mappable_bytes(most_bytes, system_limit(RLIMIT_AS)), bytes);
+        file_create(file, extent_mappable_bytes(most_bytes, system_limit(RLIMIT_AS)), bytes);
 
     if (!result)
         *(struct rec_header *)file->start =
@@ -144,8 +135,8 @@ static long create_copy(struct mapped_file *file)
 {
     rec_offset functions = load_acquire(&store_header->functions);
     rec_offset objects = load_acquire(&store_header->objects);
-    size_t used_bytes = load_acquire(&store_header->used_bytes), bytes = growth_usable_bytes();
-    long result = file_create(file, growth_file.mapped_bytes, bytes);
+    size_t used_bytes = load_acquire(&store_header->used_bytes), bytes = extent_usable_bytes();
+    long result = file_create(file, extent_file.mapped_bytes, bytes);
 
     if (result)
         return result;
@@ -175,20 +166,27 @@ static size_t default_limit_bytes(void)
     return MAXIMUM(MINIMUM(half_bytes, MOST_DEFAULT_LIMIT_BYTES), LEAST_DEFAULT_LIMIT_BYTES);
 }
 
+static void adopt(const struct mapped_file *file)
+{
+    extent_file = *file;
+    store_release(&store_header, (struct rec_header *)file->start);
+    file_number++;
+}
+
 bool store_open(const struct store_description *wanted)
 {
     description = *wanted;
     if (!description.limit_bytes)
         description.limit_bytes = default_limit_bytes();
     struct rec_clock_pair start = clock_pair();
-    long result = create_empty(&growth_file, description.limit_bytes);
+    struct mapped_file file;
+    long result = create_empty(&file, description.limit_bytes);
     if (result) {
         WARN("not recording: cannot make a file in ", folder_path(), ": ", warn_reason(result),
              "; set AUDITPROF_OUTPUT to another folder");
         return false;
     }
-    store_header = (struct rec_header *)growth_file.start;
-    file_number++;
+    adopt(&file);
     publish(NULL, start);
     return true;
 }
@@ -196,10 +194,10 @@ bool store_open(const struct store_description *wanted)
 void store_discard(void)
 {
     if (store_header)
-        file_remove(&growth_file);
+        file_remove(&extent_file);
 }
 
-/* The child's file takes the parent's address, so the header is there at every moment. */
+/* store_header is readable at every moment. */
 void store_fork(bool recorder_was_interrupted)
 {
     struct mapped_file fresh;
@@ -209,10 +207,15 @@ void store_fork(bool recorder_was_interrupted)
         return;
     struct rec_header parent = *store_header;
     struct rec_clock_pair start = clock_pair();
-    long result = recorder_was_interrupted ? create_copy(&fresh)
-                                           : create_empty(&fresh, growth_file.mapped_bytes);
-    if (result || !file_replace(&growth_file, &fresh))
-        return;
-    file_number += !recorder_was_interrupted;
+    if (recorder_was_interrupted) {
+        if (create_copy(&fresh) || !file_replace(&extent_file, &fresh))
+            return;
+    } else {
+        if (create_empty(&fresh, extent_file.mapped_bytes))
+            return;
+        struct mapped_file parents = extent_file;
+        adopt(&fresh);
+        file_leave_zeros(&parents);
+    }
     publish(&parent, start);
 }

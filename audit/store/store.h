@@ -2,8 +2,7 @@
 #ifndef AUDITPROF_STORE_STORE_H
 #define AUDITPROF_STORE_STORE_H
 
-#include "base/compiler.h"
-#include "common/recording.h"
+#include "store/header.h"
 
 /* What every file of the process says about itself. The texts may be NULL. */
 struct store_description {
@@ -26,23 +25,20 @@ enum store_need {
     STORE_ESSENTIAL, /* keeps counts exact; may use all of it */
 };
 
-INTERNAL struct rec_header *store_header;
-/* Whether this is a forked child that writes to its parent's file. */
-INTERNAL bool store_is_borrowed;
-
 /* Returns false after a warning. `folder_open` comes first. */
 bool store_open(const struct store_description *description);
 /* Removes the file, before a restart that will make another. */
 void store_discard(void);
-/* In a forked child: starts a new file, or else keeps writing to the parent's. If the fork came
-   from a signal handler that interrupted the recorder, its addresses and offsets stay valid. */
+/* In a forked child: starts a new file, or else keeps writing to the parent's. The new file has
+   another address, and the parent's records become private zeros, which take a late write without
+   harm. But if the fork came from a signal handler that interrupted the slow path, the new file is
+   a copy at the same address, so that pointers and offsets stay valid. */
 void store_fork(bool recorder_was_interrupted);
 
 /* Zeroed. A multiple of a cache line gets lines of its own. NULL when there is no room. */
 void *store_allocate(size_t bytes, enum store_need need);
 /* 0 for NULL, or when there is no room. */
 rec_offset store_text(const char *text, enum store_need need);
-void store_set_flag(enum rec_header_flag flag);
 
 /* Whether an object or function can be read: another process that shares the file may have mapped
    more of it. False for 0. */

@@ -22,7 +22,7 @@ __attribute__((format(printf, 2, 3))) void append_text(char **text, const char *
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* A growing array, empty when zeroed. Growth moves the items. */
+/* A growing array, empty when zeroed. A push may move the items. */
 #define ARRAY(type)              \
     struct {                     \
         __typeof__(type) *items; \

@@ -21,18 +21,21 @@ static uint64_t field_number(const char *text, int field)
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
+struct process_stat liveness_of_process(uint32_t pid)
+{
+    char text[PROCESS_STAT_BYTES] = "";
+    FILE *file = open_process_file(pid, "stat");
+    if (file) {
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
+        fclose(file);
+    }
+    return process_stat_parse(text);
+}
+
 static bool is_running(const struct rec_process_id *process)
 {
-    enum { BIRTH_AFTER_NAME = 20 };
-    FILE *file = open_process_file(process->pid, "stat");
-    if (!file)
-        return false;
-    char text[1024];
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
-    const char *name_end = strrchr(text, ')');
-    return name_end && strncmp(name_end, ") Z", 3) != 0 &&
-           (!process->birth || field_number(name_end, BIRTH_AFTER_NAME) == process->birth);
+    struct process_stat stat = liveness_of_process(process->pid);
+    return stat.state && stat.state != 'Z' && (!process->birth || stat.birth == process->birth);
 }
 
 bool liveness_of_recording(const struct rec_header *header, uint64_t inode)

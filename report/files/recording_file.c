@@ -28,8 +28,8 @@ static void replace_mapping(int number, siginfo_t *info, void *context)
 /* With room for the file to grow while it is read. */
 static bool map_file(int descriptor, uint64_t file_bytes)
 {
-    const uint64_t most_bytes = (uint64_t)RECORDING_MAX_MB << 20, growth_bytes = 64 << 20;
-    uint64_t bytes = 2 * file_bytes + growth_bytes;
+    const uint64_t most_bytes = (uint64_t)RECORDING_MAX_MB << 20, spare_bytes = 64 << 20;
+    uint64_t bytes = 2 * file_bytes + spare_bytes;
     mapping.bytes = bytes < most_bytes ? bytes : most_bytes;
     mapping.start = mmap(NULL, mapping.bytes, PROT_READ, MAP_SHARED, descriptor, 0);
     mapping.failed = false;

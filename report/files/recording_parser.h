@@ -18,6 +18,12 @@ struct parser {
     ARRAY(uint32_t) places;
 };
 
+static inline size_t function_bytes(const struct parser *parser)
+{
+    return parser->header.version == 1 ? offsetof(struct rec_function, address)
+                                       : sizeof(struct rec_function);
+}
+
 /* NO_INDEX for offset 0. */
 uint32_t parser_object(struct parser *parser, rec_offset offset);
 uint32_t parser_function(struct parser *parser, rec_offset offset);

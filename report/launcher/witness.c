@@ -1,9 +1,10 @@
 #include "launcher/witness.h"
 
+#include "files/liveness.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -26,16 +27,9 @@ static void change_name(void)
 /* True also when /proc cannot tell. */
 static bool is_stopped(pid_t pid)
 {
-    char path[32], line[128] = "";
+    char state = liveness_of_process(pid).state;
 
-    snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return true;
-    size_t length = fread(line, 1, sizeof line - 1, file);
-    fclose(file);
-    const char *name_end = memrchr(line, ')', length);
-    return !name_end || name_end[2] == 'T' || name_end[2] == 't';
+    return !state || state == 'T' || state == 't';
 }
 
 static void wake_with_command(int socket, pid_t launcher, pid_t command)

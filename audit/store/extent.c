@@ -1,9 +1,9 @@
-#include "store/growth.h"
+#include "store/extent.h"
 
 #include "arch/arch.h"
 #include "base/startup.h"
 #include "base/system.h"
-#include "store/store.h"
+#include "store/header.h"
 
 #include <linux/futex.h>
 
@@ -18,12 +18,12 @@ enum {
 
 enum { UNLOCKED, LOCKED, AWAITED };
 
-struct mapped_file growth_file;
+struct mapped_file extent_file;
 
 static enum { GROWING, REFUSED, LOCKED_OUT } state;
 static uint32_t urgent_requests; /* since the refusal */
 
-void growth_start(void)
+void extent_start(void)
 {
     state = GROWING;
 }
@@ -42,10 +42,10 @@ static bool await_unlock(uint32_t *word)
 /* Gives up as soon as `enough` bytes are usable. */
 static bool lock(uint64_t *signal_mask, size_t enough)
 {
-    uint32_t *word = &store_header->growth_lock;
+    uint32_t *word = &store_header->extent_lock;
 
     *signal_mask = system_block_signals();
-    while (growth_usable_bytes() < enough) {
+    while (extent_usable_bytes() < enough) {
         if (!system_is_sealed() && compare_and_swap(word, &(uint32_t){ UNLOCKED }, LOCKED))
             return true;
         if (!await_unlock(word)) {
@@ -61,28 +61,29 @@ static bool lock(uint64_t *signal_mask, size_t enough)
    allow that call. */
 static void unlock(uint64_t signal_mask)
 {
-    uint32_t *word = &store_header->growth_lock;
+    uint32_t *word = &store_header->extent_lock;
 
     if (__atomic_exchange_n(word, UNLOCKED, __ATOMIC_RELEASE) == AWAITED)
         arch_syscall(SYS_futex, (long)word, FUTEX_WAKE, INT32_MAX, 0, 0, 0);
     system_restore_signals(signal_mask);
 }
 
-size_t growth_usable_bytes(void)
+size_t extent_usable_bytes(void)
 {
-    size_t reserved = load_acquire(&store_header->reserved_bytes);
-    return MINIMUM(reserved, growth_file.mapped_bytes);
+    return load_acquire(&extent_file.usable_bytes);
 }
 
 static bool is_worth_trying(bool is_urgent)
 {
-    if (load_relaxed(&state) == LOCKED_OUT || growth_usable_bytes() == growth_file.mapped_bytes)
+    if (load_relaxed(&state) == LOCKED_OUT || extent_usable_bytes() == extent_file.mapped_bytes)
         return false;
+    /* Another process that shares the file may have found room. */
     return load_relaxed(&state) == GROWING ||
+           load_relaxed(&store_header->reserved_bytes) > extent_usable_bytes() ||
            (is_urgent && add_atomically(&urgent_requests, 1) % REQUESTS_PER_RETRY == 1);
 }
 
-void growth_reach(size_t bytes, bool is_urgent)
+void extent_reach(size_t bytes, bool is_urgent)
 {
     uint64_t signal_mask;
 
@@ -90,9 +91,10 @@ void growth_reach(size_t bytes, bool is_urgent)
         return;
     size_t reserved = store_header->reserved_bytes;
     size_t wanted = MAXIMUM(bytes, reserved + MINIMUM(reserved / 3, LARGEST_STEP_BYTES));
-    wanted = MINIMUM(align_up(wanted, startup.page_bytes), growth_file.mapped_bytes);
-    if (reserved < bytes && reserved < wanted) {
-        size_t reached = file_reserve(&growth_file, reserved, wanted);
+    wanted = MINIMUM(align_up(wanted, startup.page_bytes), extent_file.mapped_bytes);
+    if (file_open_up(&extent_file, reserved) && reserved < bytes && reserved < wanted) {
+        file_reserve(&extent_file, wanted);
+        size_t reached = extent_file.usable_bytes;
         store_release(&store_header->reserved_bytes, reached);
         store_relaxed(&state, reached < wanted ? REFUSED : GROWING);
         if (reached > reserved)
@@ -101,34 +103,34 @@ void growth_reach(size_t bytes, bool is_urgent)
     unlock(signal_mask);
 }
 
-size_t growth_mappable_bytes(size_t bytes, size_t address_limit)
+size_t extent_mappable_bytes(size_t bytes, size_t address_limit)
 {
     size_t share = MAXIMUM(address_limit / ADDRESS_LIMIT_SHARE, LEAST_MAPPED_BYTES);
     return align_up(MINIMUM(bytes, share), startup.page_bytes);
 }
 
-void growth_expect_no_path(void)
+void extent_expect_no_path(void)
 {
     uint64_t signal_mask;
 
     if (lock(&signal_mask, SIZE_MAX)) {
-        file_lengthen(&growth_file, growth_file.mapped_bytes);
+        file_lengthen(&extent_file, extent_file.mapped_bytes);
         unlock(signal_mask);
     }
 }
 
-void growth_expect_no_system_calls(void)
+void extent_expect_no_system_calls(void)
 {
-    growth_reach(load_relaxed(&store_header->used_bytes) + SANDBOX_BYTES, true);
+    extent_reach(load_relaxed(&store_header->used_bytes) + SANDBOX_BYTES, true);
 }
 
-void growth_expect_address_limit(size_t bytes)
+void extent_expect_address_limit(size_t bytes)
 {
     uint64_t signal_mask;
 
     if (lock(&signal_mask, SIZE_MAX)) {
-        size_t kept = growth_mappable_bytes(growth_file.mapped_bytes, bytes);
-        file_unmap_from(&growth_file, MAXIMUM(kept, store_header->reserved_bytes));
+        size_t kept = extent_mappable_bytes(extent_file.mapped_bytes, bytes);
+        file_unmap_from(&extent_file, MAXIMUM(kept, extent_file.usable_bytes));
         unlock(signal_mask);
     }
 }
