@@ -17,6 +17,8 @@ enum figures_flag {
     FIGURES_SPLIT = 1 << 5,    /* wait_ns and faults */
     FIGURES_SIZED = 1 << 6,    /* bytes */
     FIGURES_FALLIBLE = 1 << 7, /* errors */
+    /* In a processor profile: a context's calls were shared among its real callers by estimate. */
+    FIGURES_CALLS_SHARED = 1 << 15,
 };
 
 struct figures {

@@ -1,5 +1,6 @@
 /* Adding one profile to another, and subtracting it. */
 #include "profile/profile.h"
+#include "profile/samples.h"
 
 /* For each item of the other profile, its index in this one. */
 struct translation {
@@ -79,6 +80,7 @@ void profile_merge(struct profile *profile, const struct profile *other, uint32_
         note.object = translate(to.objects, note.object);
         profile_add_note(profile, &note);
     }
+    samples_merge(profile, other, first_run, to.objects);
     free_translation(&to);
 }
 

@@ -21,13 +21,17 @@ void profile_free(struct profile *profile)
                        profile->threads.items,    profile->objects.items,
                        profile->functions.items,  profile->sites.items,
                        profile->contexts.items,   profile->notes.items,
-                       profile->breakdowns.items, profile->slow_calls.items };
+                       profile->breakdowns.items, profile->slow_calls.items,
+                       profile->places.items,     profile->sampled_threads.items,
+                       profile->samples.items };
     for (size_t i = 0; i < LENGTH_OF(arrays); i++)
         free(arrays[i]);
     struct index_map *maps[] = { &profile->process_map, &profile->thread_map,
                                  &profile->object_map,  &profile->function_map,
                                  &profile->site_map,    &profile->context_map,
-                                 &profile->note_map,    &profile->breakdown_map };
+                                 &profile->note_map,    &profile->breakdown_map,
+                                 &profile->place_map,   &profile->sampled_thread_map,
+                                 &profile->sample_map };
     for (size_t i = 0; i < LENGTH_OF(maps); i++)
         index_map_free(maps[i]);
     index_map_free(&profile->notes_by_name);
@@ -54,6 +58,9 @@ void profile_add_run(struct profile *profile, uint32_t index, const struct run *
     sum->cpu_ns = saturating_sum(sum->cpu_ns, run->cpu_ns);
     if (run->peak_bytes > sum->peak_bytes)
         sum->peak_bytes = run->peak_bytes;
+    if (run->sampling > sum->sampling)
+        sum->sampling = run->sampling;
+    sum->sample_count = saturating_sum(sum->sample_count, run->sample_count);
     sum->other_commands += run->other_commands;
     sum->input_count += run->input_count;
     if (!sum->exit_status)
@@ -159,13 +166,18 @@ uint32_t profile_add_function(struct profile *profile, const char *mangled, uint
     return index;
 }
 
+struct site_source profile_copy_source(struct profile *profile, const struct site_source *source)
+{
+    struct site_source copy = *source;
+    copy.mangled = copy.name = copy.short_name = intern(profile, source->mangled);
+    copy.library = intern(profile, source->library);
+    copy.file = intern(profile, source->file);
+    return copy;
+}
+
 void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source)
 {
-    struct site_source *copy = &profile->sites.items[site].source;
-    *copy = *source;
-    copy->mangled = copy->name = copy->short_name = intern(profile, source->mangled);
-    copy->library = intern(profile, source->library);
-    copy->file = intern(profile, source->file);
+    profile->sites.items[site].source = profile_copy_source(profile, source);
 }
 
 uint32_t profile_add_site(struct profile *profile, const struct site *site)

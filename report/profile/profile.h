@@ -10,6 +10,9 @@
 #include "common/recording.h"
 #include "profile/figures.h"
 
+/* What the kernel's sampler could see of a run. */
+enum sampling { SAMPLING_NONE, SAMPLING_OFF, SAMPLING_REFUSED, SAMPLING_USER, SAMPLING_ALL };
+
 /* One repeat of a job. When inputs merge, the Nth run of each joins the profile's Nth run. */
 struct run {
     const char *program; /* the path of the first process's program */
@@ -21,6 +24,8 @@ struct run {
     /* What the kernel told the launcher of the command and the descendants that it waited for,
        profiler included. 0 without the launcher. */
     uint64_t elapsed_ns, cpu_ns, peak_bytes;
+    enum sampling sampling;
+    uint64_t sample_count;
 };
 
 enum process_flag {
@@ -84,6 +89,9 @@ enum site_kind {
     SITE_TAIL_CALL, /* a profiled function jumped here: `tail_caller`, unless NO_INDEX */
     SITE_UNKNOWN,   /* generated code */
     SITE_FOLDED,    /* the recording had no room to say */
+    /* Only in a processor profile (cpu/cpu_profile.h). Nobody counted the calls from these. */
+    SITE_SAMPLED, /* seen on a sampled stack */
+    SITE_ROOT,    /* there is no caller, and the source's texts are "" */
 };
 
 enum site_route { ROUTE_DIRECT, ROUTE_INDIRECT, ROUTE_TAIL_CALL };
@@ -118,6 +126,9 @@ struct context {
     uint32_t parent; /* a lower index, of the same thread; NO_INDEX at the top */
     uint32_t site;
     uint32_t function; /* the site's */
+    /* Only in a processor profile: the function's own line at which self_ns was sampled. */
+    const char *file; /* may be NULL */
+    uint32_t line;
     struct figures figures;
 };
 
@@ -171,6 +182,42 @@ struct slow_call {
     uint32_t flags;                /* enum slow_call_flag */
 };
 
+enum place_kind {
+    PLACE_CODE,
+    PLACE_LOADING,         /* exec and the loader, before any code of the program's */
+    PLACE_GENERATED,       /* code that is in no file */
+    PLACE_UNKNOWN_CALLERS, /* the root of a stack that could not be unwound to its end */
+    PLACE_PROFILER,        /* our own code, and the kernel's on its behalf */
+};
+
+/* An instruction on a sampled stack. Once resolved, it has one place for each function that it is
+   in: depth 0 is the innermost, and each is inlined into the next. Samples refer to depth 0. */
+struct place {
+    enum place_kind kind;
+    uint32_t object;
+    uint32_t depth;
+    uint64_t address;          /* an ELF address; in a caller, the return address minus 1 */
+    uint64_t entry;            /* where the function that really holds it begins; 0 if unknown */
+    struct site_source source; /* the function and line at this depth */
+};
+
+/* A thread as the sampler saw it. Its process may have no recording. */
+struct sampled_thread {
+    uint32_t run;
+    uint32_t pid, tid;      /* 0 when merged */
+    uint64_t start_unix_ns; /* with `pid` and `program`, as in its struct process if it has one */
+    const char *program;
+    const char *name;
+};
+
+/* A frame in a thread's tree of sampled stacks. */
+struct sample {
+    uint32_t thread; /* a sampled thread */
+    uint32_t parent; /* a lower index, of the same thread; NO_INDEX at the top */
+    uint32_t place;
+    uint64_t cpu_ns; /* of the samples whose innermost frame it was */
+};
+
 enum profile_detail {
     /* Processes of one run with the same program and settings are one process with one thread, so
        memory follows the code that ran, not the number of processes or inputs. */
@@ -191,6 +238,10 @@ struct profile {
     ARRAY(struct note) notes;
     ARRAY(struct breakdown) breakdowns;
     ARRAY(struct slow_call) slow_calls;
+    ARRAY(struct place) places;
+    ARRAY(struct sampled_thread) sampled_threads;
+    ARRAY(struct sample) samples;
+    struct index_map place_map, sampled_thread_map, sample_map;
     struct string_pool strings;
     struct index_map notes_by_name; /* the key is a name, and in `c` a count from 0 */
     struct index_map process_map, thread_map, object_map, function_map, site_map, context_map,
@@ -215,6 +266,7 @@ void profile_add_note(struct profile *profile, const struct note *note);
 void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown);
 void profile_add_slow_call(struct profile *profile, const struct slow_call *call);
 
+struct site_source profile_copy_source(struct profile *profile, const struct site_source *source);
 void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source);
 
 /* NO_INDEX if there is none. */

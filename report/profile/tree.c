@@ -93,8 +93,8 @@ static bool is_tail_call(const struct site *site)
 
 static bool is_made_by(const struct profile *profile, const struct site *site, uint32_t function)
 {
-    if (function == NO_INDEX)
-        return false;
+    if (site->kind == SITE_ROOT || function == NO_INDEX)
+        return site->kind == SITE_ROOT;
     if (site->kind == SITE_TAIL_CALL)
         return site->tail_caller == function;
     const struct function *candidate = &profile->functions.items[function];
@@ -211,7 +211,8 @@ static bool climb(struct builder *builder, struct climber *climber)
     const struct context *context = &profile->contexts.items[climber->context];
     const struct site *site = &profile->sites.items[context->site];
     if (context->parent == NO_INDEX) {
-        step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
+        if (site->kind != SITE_ROOT)
+            step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
         return false;
     }
     const struct context *parent = &profile->contexts.items[context->parent];

@@ -1,0 +1,98 @@
+#include "profile/samples.h"
+
+enum { FEWEST_USEFUL_SAMPLES = 30 };
+
+static struct index_key place_key(const struct place *place, uint32_t depth)
+{
+    return (struct index_key){ place->address, index_pair(place->kind, place->object), depth };
+}
+
+uint32_t samples_add_place(struct profile *profile, const struct place *place)
+{
+    uint32_t index = index_map_intern(&profile->place_map, place_key(place, place->depth),
+                                      profile->places.count);
+    if (index == profile->places.count)
+        ARRAY_PUSH(profile->places, (struct place){ .kind = place->kind,
+                                                    .object = place->object,
+                                                    .depth = place->depth,
+                                                    .address = place->address });
+    struct place *known = &profile->places.items[index];
+    if (place->source.mangled && !known->source.mangled) {
+        known->entry = place->entry;
+        known->source = profile_copy_source(profile, &place->source);
+    }
+    return index;
+}
+
+uint32_t samples_add_thread(struct profile *profile, const struct sampled_thread *thread)
+{
+    struct sampled_thread added = *thread;
+    added.program = string_pool_intern(&profile->strings, thread->program);
+    added.name = string_pool_intern(&profile->strings, thread->name);
+    uint32_t index = profile->sampled_threads.count;
+    if (profile->detail != DETAIL_THREADS) {
+        added = (struct sampled_thread){ .run = added.run,
+                                         .program = added.program,
+                                         .name = string_pool_intern(&profile->strings, "") };
+        struct index_key key = { .a = (uintptr_t)added.program, .c = added.run };
+        index = index_map_intern(&profile->sampled_thread_map, key, index);
+    }
+    if (index == profile->sampled_threads.count)
+        ARRAY_PUSH(profile->sampled_threads, added);
+    return index;
+}
+
+uint32_t samples_add(struct profile *profile, const struct sample *sample)
+{
+    struct index_key key = { sample->thread, sample->parent, sample->place };
+    uint32_t index = index_map_intern(&profile->sample_map, key, profile->samples.count);
+    if (index == profile->samples.count)
+        ARRAY_PUSH(profile->samples,
+                   (struct sample){ sample->thread, sample->parent, sample->place, 0 });
+    uint64_t *cpu_ns = &profile->samples.items[index].cpu_ns;
+    *cpu_ns = saturating_sum(*cpu_ns, sample->cpu_ns);
+    return index;
+}
+
+const struct place *samples_inlined_at(const struct profile *profile, const struct place *place)
+{
+    uint32_t index = index_map_find(&profile->place_map, place_key(place, place->depth + 1));
+    return index == NO_INDEX ? NULL : &profile->places.items[index];
+}
+
+void samples_merge(struct profile *profile, const struct profile *other, uint32_t first_run,
+                   const uint32_t *objects)
+{
+    uint32_t *places = allocate(other->places.count, sizeof *places);
+    uint32_t *threads = allocate(other->sampled_threads.count, sizeof *threads);
+    uint32_t *samples = allocate(other->samples.count, sizeof *samples);
+    for (size_t i = 0; i < other->places.count; i++) {
+        struct place place = other->places.items[i];
+        place.object = objects[place.object];
+        places[i] = samples_add_place(profile, &place);
+    }
+    for (size_t i = 0; i < other->sampled_threads.count; i++) {
+        struct sampled_thread thread = other->sampled_threads.items[i];
+        thread.run += first_run;
+        threads[i] = samples_add_thread(profile, &thread);
+    }
+    for (size_t i = 0; i < other->samples.count; i++) {
+        struct sample sample = other->samples.items[i];
+        sample.thread = threads[sample.thread];
+        sample.place = places[sample.place];
+        if (sample.parent != NO_INDEX)
+            sample.parent = samples[sample.parent];
+        samples[i] = samples_add(profile, &sample);
+    }
+    free(samples);
+    free(threads);
+    free(places);
+}
+
+bool samples_suffice(const struct profile *profile)
+{
+    uint64_t count = 0;
+    ARRAY_EACH (run, profile->runs)
+        count = saturating_sum(count, run->sample_count);
+    return count >= FEWEST_USEFUL_SAMPLES;
+}

@@ -1,0 +1,25 @@
+/* The part of a profile that comes from the kernel's sampler. Views do not read it as it is, but
+   through cpu/cpu_profile.h. */
+#ifndef AUDITPROF_PROFILE_SAMPLES_H
+#define AUDITPROF_PROFILE_SAMPLES_H
+
+#include "profile/profile.h"
+
+/* Each of these adds an item or merges it into an equal one, and returns its index. They copy the
+   texts. A place that was not resolved takes the source of one that is. */
+uint32_t samples_add_place(struct profile *profile, const struct place *place);
+uint32_t samples_add_thread(struct profile *profile, const struct sampled_thread *thread);
+uint32_t samples_add(struct profile *profile, const struct sample *sample);
+
+/* The place that this one's function was inlined at, or NULL. */
+const struct place *samples_inlined_at(const struct profile *profile, const struct place *place);
+
+/* `objects` gives the index in `profile` of each object of `other`. */
+void samples_merge(struct profile *profile, const struct profile *other, uint32_t first_run,
+                   const uint32_t *objects);
+
+/* Whether there are enough to draw a picture from. In a shorter run, one sample would outweigh all
+   that the recorder measured. */
+bool samples_suffice(const struct profile *profile);
+
+#endif
