@@ -9,16 +9,32 @@
     }
 #define NUMBER(type, member) FIELD(SAVED_NUMBER, type, member, .most = 0)
 #define NUMBER_SINCE(version, type, member) FIELD(SAVED_NUMBER, type, member, .since = (version))
-#define CHOICE(type, member, last) FIELD(SAVED_NUMBER, type, member, .most = (last))
+#define UP_TO(type, member, last) FIELD(SAVED_NUMBER, type, member, .most = (last))
 #define TEXT(type, member) FIELD(SAVED_TEXT, type, member, .optional = false)
 #define OPTIONAL_TEXT(type, member) FIELD(SAVED_TEXT, type, member, .optional = true)
+#define TEXT_SINCE(version, type, member) FIELD(SAVED_TEXT, type, member, .since = (version))
 #define INDEX(type, member, of) FIELD(SAVED_INDEX, type, member, .table = (of))
 #define OPTIONAL_INDEX(type, member, of) \
     FIELD(SAVED_INDEX, type, member, .table = (of), .optional = true)
+#define FIGURES(type)                                                                            \
+    NUMBER(type, figures.flags), NUMBER(type, figures.calls), NUMBER(type, figures.timed_calls), \
+        NUMBER(type, figures.unfinished_calls), NUMBER(type, figures.total_ns),                  \
+        NUMBER(type, figures.self_ns), NUMBER(type, figures.timed_ns),                           \
+        NUMBER(type, figures.min_ns), NUMBER(type, figures.max_ns),                              \
+        NUMBER_SINCE(2, type, figures.wait_ns), NUMBER_SINCE(2, type, figures.faults),           \
+        NUMBER_SINCE(2, type, figures.bytes), NUMBER_SINCE(2, type, figures.errors),             \
+        FIELD(SAVED_HISTOGRAM, type, figures.latency, .since = 0)
 
 static const struct saved_field run_fields[] = {
-    TEXT(run, program),       NUMBER(run, start_unix_ns),  NUMBER(run, wall_ns),
-    NUMBER(run, input_count), NUMBER(run, other_commands), NUMBER(run, exit_status),
+    TEXT(run, program),
+    NUMBER(run, start_unix_ns),
+    NUMBER(run, wall_ns),
+    NUMBER(run, input_count),
+    NUMBER(run, other_commands),
+    NUMBER(run, exit_status),
+    NUMBER_SINCE(2, run, elapsed_ns),
+    NUMBER_SINCE(2, run, cpu_ns),
+    NUMBER_SINCE(2, run, peak_bytes),
     { .kind = SAVED_END },
 };
 
@@ -34,13 +50,18 @@ static const struct saved_field process_fields[] = {
     TEXT(process, exclude),
     TEXT(process, from),
     TEXT(process, planned),
-    CHOICE(process, mode, REC_MODE_COUNT),
-    CHOICE(process, engine, REC_ENGINE_PLT),
-    CHOICE(process, clock, REC_CLOCK_SYSCALL),
+    UP_TO(process, mode, REC_MODE_COUNT),
+    UP_TO(process, engine, REC_ENGINE_PLT),
+    UP_TO(process, clock, REC_CLOCK_SYSCALL),
     NUMBER(process, machine),
     NUMBER(process, clock_step_ps),
     NUMBER(process, lost_calls),
     NUMBER(process, lost_bindings),
+    NUMBER_SINCE(2, process, version),
+    NUMBER_SINCE(2, process, cpu_ns),
+    NUMBER_SINCE(2, process, loading_ns),
+    NUMBER_SINCE(2, process, setup_ns),
+    NUMBER_SINCE(2, process, peak_bytes),
     { .kind = SAVED_END },
 };
 
@@ -50,6 +71,9 @@ static const struct saved_field thread_fields[] = {
     NUMBER(thread, count),
     NUMBER(thread, active_ns),
     NUMBER(thread, overhead_ns),
+    TEXT_SINCE(2, thread, name),
+    NUMBER_SINCE(2, thread, cpu_ns),
+    NUMBER_SINCE(2, thread, faults),
     { .kind = SAVED_END },
 };
 
@@ -66,7 +90,7 @@ static const struct saved_field function_fields[] = {
 };
 
 static const struct saved_field site_fields[] = {
-    CHOICE(site, kind, SITE_FOLDED),
+    UP_TO(site, kind, SITE_FOLDED),
     INDEX(site, function, SAVED_FUNCTIONS),
     OPTIONAL_INDEX(site, object, SAVED_OBJECTS),
     OPTIONAL_INDEX(site, from_object, SAVED_OBJECTS),
@@ -76,13 +100,13 @@ static const struct saved_field site_fields[] = {
     OPTIONAL_TEXT(site, source.library),
     OPTIONAL_TEXT(site, source.file),
     NUMBER(site, source.line),
-    CHOICE(site, source.route, ROUTE_TAIL_CALL),
+    UP_TO(site, source.route, ROUTE_TAIL_CALL),
     NUMBER(site, source.address),
     { .kind = SAVED_END },
 };
 
 static const struct saved_field note_fields[] = {
-    CHOICE(note, kind, REC_NOTE_ENTRY_SKIPPED),
+    UP_TO(note, kind, REC_NOTE_ENTRY_SKIPPED),
     OPTIONAL_INDEX(note, object, SAVED_OBJECTS),
     TEXT(note, name),
     TEXT(note, reason),
@@ -93,21 +117,48 @@ static const struct saved_field context_fields[] = {
     INDEX(context, thread, SAVED_THREADS),
     OPTIONAL_INDEX(context, parent, SAVED_CONTEXTS),
     INDEX(context, site, SAVED_SITES),
-    NUMBER(context, figures.flags),
-    NUMBER(context, figures.calls),
-    NUMBER(context, figures.timed_calls),
-    NUMBER(context, figures.unfinished_calls),
-    NUMBER(context, figures.total_ns),
-    NUMBER(context, figures.self_ns),
-    NUMBER(context, figures.timed_ns),
-    NUMBER(context, figures.min_ns),
-    NUMBER(context, figures.max_ns),
+    FIGURES(context),
     { .kind = SAVED_END },
 };
 
-const struct saved_field *const saved_fields[SAVED_TABLES] = {
-    [SAVED_RUNS] = run_fields,           [SAVED_PROCESSES] = process_fields,
-    [SAVED_THREADS] = thread_fields,     [SAVED_OBJECTS] = object_fields,
-    [SAVED_FUNCTIONS] = function_fields, [SAVED_SITES] = site_fields,
-    [SAVED_NOTES] = note_fields,         [SAVED_CONTEXTS] = context_fields,
+static const struct saved_field breakdown_fields[] = {
+    UP_TO(breakdown, kind, BREAKDOWN_KINDS - 1),
+    INDEX(breakdown, thread, SAVED_THREADS),
+    OPTIONAL_INDEX(breakdown, site, SAVED_SITES),
+    OPTIONAL_INDEX(breakdown, earlier_site, SAVED_SITES),
+    OPTIONAL_INDEX(breakdown, object, SAVED_OBJECTS),
+    NUMBER(breakdown, number),
+    TEXT(breakdown, text),
+    FIGURES(breakdown),
+    { .kind = SAVED_END },
+};
+
+static const struct saved_field slow_call_fields[] = {
+    INDEX(slow_call, context, SAVED_CONTEXTS),
+    NUMBER(slow_call, pid),
+    NUMBER(slow_call, tid),
+    TEXT(slow_call, thread_name),
+    NUMBER(slow_call, start_unix_ns),
+    UP_TO(slow_call, duration_ns, INT64_MAX),
+    UP_TO(slow_call, wait_ns, INT64_MAX),
+    NUMBER(slow_call, flags),
+    { .kind = SAVED_END },
+};
+
+#define TABLE(array, type, version)                                                  \
+    {                                                                                \
+        offsetof(struct profile, array), sizeof(struct type), type##_fields, version \
+    }
+
+const struct saved_layout saved_layouts[SAVED_TABLES] = {
+    [SAVED_RUNS] = TABLE(runs, run, 1),
+    [SAVED_PROCESSES] = TABLE(processes, process, 1),
+    [SAVED_THREADS] = TABLE(threads, thread, 1),
+    [SAVED_OBJECTS] = TABLE(objects, object, 1),
+    [SAVED_FUNCTIONS] = TABLE(functions, function, 1),
+    [SAVED_SITES] = TABLE(sites, site, 1),
+    [SAVED_NOTES] = TABLE(notes, note, 1),
+    [SAVED_CONTEXTS] = TABLE(contexts, context, 1),
+    [SAVED_BREAKDOWNS] = TABLE(breakdowns, breakdown, 2),
+    [SAVED_SLOW_CALLS] = TABLE(slow_calls, slow_call, 2),
 };

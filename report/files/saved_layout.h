@@ -34,10 +34,12 @@ enum saved_table {
     SAVED_SITES,
     SAVED_NOTES,
     SAVED_CONTEXTS,
+    SAVED_BREAKDOWNS,
+    SAVED_SLOW_CALLS,
     SAVED_TABLES,
 };
 
-enum saved_kind { SAVED_END, SAVED_NUMBER, SAVED_TEXT, SAVED_INDEX };
+enum saved_kind { SAVED_END, SAVED_NUMBER, SAVED_TEXT, SAVED_INDEX, SAVED_HISTOGRAM };
 
 /* A member of one of the profile's structs. */
 struct saved_field {
@@ -46,11 +48,17 @@ struct saved_field {
     uint64_t most;          /* for a number, if not all that fits */
     enum saved_table table; /* for an index */
     bool optional;          /* a text may be NULL, or an index NO_INDEX */
-    uint32_t since;         /* the version that added it, or 0; in older files it reads as zero */
+    uint32_t since;         /* the version that added it, or 0; in older files it is zero or NULL */
 };
 
-/* Each list ends with SAVED_END. A context's histogram follows its fields. */
-extern const struct saved_field *const saved_fields[SAVED_TABLES];
+/* One of the profile's arrays. A new table also needs a case in the reader's add_item. */
+struct saved_layout {
+    size_t offset, item_bytes;        /* of the array in struct profile */
+    const struct saved_field *fields; /* ends with SAVED_END */
+    uint32_t since;
+};
+
+extern const struct saved_layout saved_layouts[SAVED_TABLES];
 
 /* The fewest body bytes that may hold so much content. */
 static inline uint32_t saved_least_body_bytes(uint32_t content_bytes)

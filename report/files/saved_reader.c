@@ -26,6 +26,8 @@ union item {
     struct site site;
     struct note note;
     struct context context;
+    struct breakdown breakdown;
+    struct slow_call slow_call;
 };
 
 static uint64_t fail(struct reader *reader, const char *fault)
@@ -64,6 +66,19 @@ static const char *take_text(struct reader *reader)
     return number ? reader->texts.items[number - 1] : NULL;
 }
 
+static void take_latency(struct reader *reader)
+{
+    reader->latency.count = 0;
+    uint64_t next_bucket = 0;
+    for (size_t left = take_number(reader, LATENCY_BUCKETS); left && !reader->fault; left--) {
+        uint64_t bucket = next_bucket + take_number(reader, LATENCY_BUCKETS);
+        if (bucket >= LATENCY_BUCKETS)
+            fail(reader, "a histogram is out of range");
+        latency_add(&reader->latency, bucket, take_number(reader, INT64_MAX));
+        next_bucket = bucket + 1;
+    }
+}
+
 static void take_field(struct reader *reader, const struct saved_field *field, char *member)
 {
     bool present = true;
@@ -71,6 +86,9 @@ static void take_field(struct reader *reader, const struct saved_field *field, c
         const char *text = take_text(reader);
         present = text;
         *(const char **)member = text;
+    } else if (field->kind == SAVED_HISTOGRAM) {
+        take_latency(reader);
+        *(struct latency *)member = reader->latency;
     } else if (field->kind == SAVED_INDEX) {
         /* Only an item that was read can be referred to, so the tree has no cycle. */
         size_t number = take_number(reader, reader->indexes[field->table].count);
@@ -85,19 +103,6 @@ static void take_field(struct reader *reader, const struct saved_field *field, c
         fail(reader, "a field is missing");
 }
 
-static void take_latency(struct reader *reader)
-{
-    reader->latency.count = 0;
-    uint64_t next_bucket = 0;
-    for (size_t left = take_number(reader, LATENCY_BUCKETS); left && !reader->fault; left--) {
-        uint64_t bucket = next_bucket + take_number(reader, LATENCY_BUCKETS);
-        if (bucket >= LATENCY_BUCKETS)
-            fail(reader, "a histogram is out of range");
-        latency_add(&reader->latency, bucket, take_number(reader, INT64_MAX));
-        next_bucket = bucket + 1;
-    }
-}
-
 static uint32_t add_site(struct reader *reader, const struct site *site)
 {
     if ((site->kind == SITE_CALL) != (site->object != NO_INDEX))
@@ -105,14 +110,27 @@ static uint32_t add_site(struct reader *reader, const struct site *site)
     return profile_add_site(reader->profile, site);
 }
 
-static uint32_t add_context(struct reader *reader, struct context *context)
+static bool makes_sense(const struct figures *figures)
 {
-    take_latency(reader);
-    context->figures.latency = reader->latency;
+    return figures->min_ns <= figures->max_ns && figures->max_ns <= INT64_MAX;
+}
+
+static uint32_t add_breakdown(struct reader *reader, const struct breakdown *breakdown)
+{
+    if (breakdown->site == NO_INDEX && breakdown->kind != BREAKDOWN_GAP)
+        return fail(reader, "a field is missing");
+    if (!makes_sense(&breakdown->figures))
+        return fail(reader, "a call's times make no sense");
+    profile_add_breakdown(reader->profile, breakdown);
+    return NO_INDEX;
+}
+
+static uint32_t add_context(struct reader *reader, const struct context *context)
+{
     if (context->parent != NO_INDEX &&
         reader->profile->contexts.items[context->parent].thread != context->thread)
         return fail(reader, "a call's parent is on another thread");
-    if (context->figures.min_ns > context->figures.max_ns || context->figures.max_ns > INT64_MAX)
+    if (!makes_sense(&context->figures))
         return fail(reader, "a call's times make no sense");
     return profile_add_context(reader->profile, context->thread, context->parent, context->site,
                                &context->figures);
@@ -140,6 +158,11 @@ static uint32_t add_item(struct reader *reader, enum saved_table table, union it
     case SAVED_NOTES:
         profile_add_note(profile, &item->note);
         return NO_INDEX;
+    case SAVED_BREAKDOWNS:
+        return add_breakdown(reader, &item->breakdown);
+    case SAVED_SLOW_CALLS:
+        profile_add_slow_call(profile, &item->slow_call);
+        return NO_INDEX;
     default:
         return add_context(reader, &item->context);
     }
@@ -151,7 +174,7 @@ static void take_table(struct reader *reader, enum saved_table table)
     for (size_t i = 0; i < count && !reader->fault; i++) {
         union item item;
         memset(&item, 0, sizeof item);
-        for (const struct saved_field *field = saved_fields[table]; field->kind; field++)
+        for (const struct saved_field *field = saved_layouts[table].fields; field->kind; field++)
             if (field->since <= reader->version)
                 take_field(reader, field, (char *)&item + field->offset);
         if (!reader->fault) {
@@ -175,7 +198,8 @@ struct error *saved_parse_content(struct profile *profile, const uint8_t *bytes,
                              .version = version,
                              .first_run = first_run };
     for (int table = 0; table < SAVED_TABLES; table++)
-        take_table(&reader, table);
+        if (saved_layouts[table].since <= version)
+            take_table(&reader, table);
     if (reader.at != reader.end || !reader.indexes[SAVED_RUNS].count)
         fail(&reader, "its tables do not fill it");
     for (int table = 0; table < SAVED_TABLES; table++)

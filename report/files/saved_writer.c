@@ -31,17 +31,6 @@ static void put_text(struct writer *writer, const char *text)
     ARRAY_PUSH(writer->content, 0);
 }
 
-static void put_field(struct writer *writer, const struct saved_field *field, const char *item)
-{
-    if (field->kind == SAVED_TEXT) {
-        put_text(writer, *(const char *const *)(item + field->offset));
-        return;
-    }
-    uint64_t number = 0;
-    memcpy(&number, item + field->offset, field->bytes);
-    put_number(writer, field->kind == SAVED_INDEX ? (uint32_t)(number + 1) : number);
-}
-
 static void put_latency(struct writer *writer, const struct latency *latency)
 {
     put_number(writer, latency->count);
@@ -52,21 +41,30 @@ static void put_latency(struct writer *writer, const struct latency *latency)
     }
 }
 
-static void put_table(struct writer *writer, enum saved_table table, const void *items,
-                      size_t count, size_t item_bytes)
+static void put_field(struct writer *writer, const struct saved_field *field, const char *item)
 {
-    put_number(writer, count);
-    for (size_t i = 0; i < count; i++) {
-        const void *item = (const char *)items + i * item_bytes;
-        for (const struct saved_field *field = saved_fields[table]; field->kind; field++)
-            put_field(writer, field, item);
-        if (table == SAVED_CONTEXTS)
-            put_latency(writer, &((const struct context *)item)->figures.latency);
+    const void *member = item + field->offset;
+    if (field->kind == SAVED_TEXT) {
+        put_text(writer, *(const char *const *)member);
+    } else if (field->kind == SAVED_HISTOGRAM) {
+        put_latency(writer, member);
+    } else {
+        uint64_t number = 0;
+        memcpy(&number, member, field->bytes);
+        put_number(writer, field->kind == SAVED_INDEX ? (uint32_t)(number + 1) : number);
     }
 }
 
-#define PUT_TABLE(writer, table, array) \
-    put_table(writer, table, (array).items, (array).count, sizeof *(array).items)
+static void put_table(struct writer *writer, const struct profile *profile,
+                      const struct saved_layout *layout)
+{
+    ARRAY(char) array;
+    memcpy(&array, (const char *)profile + layout->offset, sizeof array);
+    put_number(writer, array.count);
+    for (size_t i = 0; i < array.count; i++)
+        for (const struct saved_field *field = layout->fields; field->kind; field++)
+            put_field(writer, field, array.items + i * layout->item_bytes);
+}
 
 static struct error *write_content(const uint8_t *content, size_t size, FILE *stream)
 {
@@ -95,14 +93,8 @@ struct error *saved_write_stream(const struct profile *profile, FILE *stream)
     if (profile->runs.count > SAVED_MAX_RUNS)
         return error_new("a saved profile holds at most %d runs", SAVED_MAX_RUNS);
     struct writer writer = { 0 };
-    PUT_TABLE(&writer, SAVED_RUNS, profile->runs);
-    PUT_TABLE(&writer, SAVED_PROCESSES, profile->processes);
-    PUT_TABLE(&writer, SAVED_THREADS, profile->threads);
-    PUT_TABLE(&writer, SAVED_OBJECTS, profile->objects);
-    PUT_TABLE(&writer, SAVED_FUNCTIONS, profile->functions);
-    PUT_TABLE(&writer, SAVED_SITES, profile->sites);
-    PUT_TABLE(&writer, SAVED_NOTES, profile->notes);
-    PUT_TABLE(&writer, SAVED_CONTEXTS, profile->contexts);
+    for (int table = 0; table < SAVED_TABLES; table++)
+        put_table(&writer, profile, &saved_layouts[table]);
     struct error *error = write_content(writer.content.items, writer.content.count, stream);
     ARRAY_FREE(writer.content);
     index_map_free(&writer.texts);

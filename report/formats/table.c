@@ -1,6 +1,6 @@
 #include "formats/table.h"
 
-#include "profile/figures.h"
+#include "base/saturating.h"
 
 #include <inttypes.h>
 #include <math.h>

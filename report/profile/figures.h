@@ -2,6 +2,7 @@
 #ifndef AUDITPROF_PROFILE_FIGURES_H
 #define AUDITPROF_PROFILE_FIGURES_H
 
+#include "base/saturating.h"
 #include "profile/latency.h"
 
 #include <stdbool.h>
@@ -38,23 +39,6 @@ struct figures {
     uint64_t errors;           /* exact */
     uint32_t flags;            /* enum figures_flag */
 };
-
-/* Sums stop at INT64_MAX, so that a forged file cannot wrap them. */
-static inline uint64_t saturating_sum(uint64_t a, uint64_t b)
-{
-    return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;
-}
-
-static inline uint64_t saturating_difference(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : 0;
-}
-
-/* To the nearest integer from 0 to INT64_MAX. */
-static inline uint64_t saturating_round(double value)
-{
-    return value >= 0x1p63 ? INT64_MAX : value > 0 ? (uint64_t)(value + 0.5) : 0;
-}
 
 /* Whether times are shown that not every call was measured for. */
 static inline bool figures_are_estimates(uint32_t flags)

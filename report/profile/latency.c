@@ -1,7 +1,7 @@
 #include "profile/latency.h"
 
 #include "base/memory.h"
-#include "profile/figures.h"
+#include "base/saturating.h"
 
 #include <math.h>
 #include <string.h>

@@ -54,6 +54,17 @@ static void free_translation(struct translation *to)
     free(to->contexts);
 }
 
+static struct breakdown translate_breakdown(struct profile *profile, const struct translation *to,
+                                            struct breakdown breakdown)
+{
+    breakdown.thread = to->threads[breakdown.thread];
+    breakdown.site = translate(to->sites, breakdown.site);
+    breakdown.earlier_site = translate(to->sites, breakdown.earlier_site);
+    breakdown.object = translate(to->objects, breakdown.object);
+    breakdown.text = string_pool_intern(&profile->strings, breakdown.text);
+    return breakdown;
+}
+
 void profile_merge(struct profile *profile, const struct profile *other, uint32_t first_run)
 {
     struct translation to = begin_translation(profile, other);
@@ -74,6 +85,15 @@ void profile_merge(struct profile *profile, const struct profile *other, uint32_
         to.contexts[i] = profile_add_context(profile, to.threads[context->thread],
                                              translate(to.contexts, context->parent),
                                              to.sites[context->site], &context->figures);
+    }
+    ARRAY_EACH (original, other->breakdowns) {
+        struct breakdown breakdown = translate_breakdown(profile, &to, *original);
+        profile_add_breakdown(profile, &breakdown);
+    }
+    ARRAY_EACH (original, other->slow_calls) {
+        struct slow_call call = *original;
+        call.context = to.contexts[call.context];
+        profile_add_slow_call(profile, &call);
     }
     for (size_t i = 0; i < other->notes.count; i++) {
         struct note note = other->notes.items[i];
@@ -102,6 +122,9 @@ static void subtract_processes(struct profile *profile, const struct profile *ea
             continue;
         struct process *now = &profile->processes.items[to->processes[i]];
         now->lost_calls = saturating_difference(now->lost_calls, before->lost_calls);
+        now->cpu_ns = saturating_difference(now->cpu_ns, before->cpu_ns);
+        now->loading_ns = saturating_difference(now->loading_ns, before->loading_ns);
+        now->setup_ns = saturating_difference(now->setup_ns, before->setup_ns);
     }
     index_map_free(&processes);
 }
@@ -127,9 +150,49 @@ static void subtract_threads(struct profile *profile, const struct profile *earl
         struct thread *now = &profile->threads.items[to->threads[i]];
         now->active_ns = saturating_difference(now->active_ns, before->active_ns);
         now->overhead_ns = saturating_difference(now->overhead_ns, before->overhead_ns);
+        now->cpu_ns = saturating_difference(now->cpu_ns, before->cpu_ns);
+        now->faults = saturating_difference(now->faults, before->faults);
     }
     free(places);
     index_map_free(&threads);
+}
+
+static void subtract_breakdowns(struct profile *profile, const struct profile *earlier,
+                                const struct translation *to)
+{
+    ARRAY_EACH (original, earlier->breakdowns) {
+        struct breakdown before = translate_breakdown(profile, to, *original);
+        uint32_t index = profile_find_breakdown(profile, &before);
+        if (index == NO_INDEX)
+            continue;
+        struct figures *now = &profile->breakdowns.items[index].figures;
+        if (before.kind == BREAKDOWN_GAP)
+            now->self_ns = saturating_difference(now->self_ns, before.figures.self_ns);
+        else
+            figures_subtract(now, &before.figures);
+    }
+}
+
+/* Moments shift a little between readings, as the clock's rate is known better. But a context's
+   calls follow each other, so one is old if its middle is before the last end that was known. */
+static void subtract_slow_calls(struct profile *profile, const struct profile *earlier,
+                                const struct translation *to)
+{
+    uint64_t *known_until = allocate(profile->contexts.count, sizeof *known_until);
+    ARRAY_EACH (call, earlier->slow_calls) {
+        uint32_t context = to->contexts[call->context];
+        uint64_t end = saturating_sum(call->start_unix_ns, call->duration_ns);
+        if (context != NO_INDEX && !(call->flags & SLOW_CALL_IN_PROGRESS) &&
+            end > known_until[context])
+            known_until[context] = end;
+    }
+    size_t kept = 0;
+    ARRAY_EACH (call, profile->slow_calls)
+        if ((call->flags & SLOW_CALL_IN_PROGRESS) ||
+            saturating_sum(call->start_unix_ns, call->duration_ns / 2) > known_until[call->context])
+            profile->slow_calls.items[kept++] = *call;
+    profile->slow_calls.count = kept;
+    free(known_until);
 }
 
 void profile_subtract(struct profile *profile, const struct profile *earlier)
@@ -150,5 +213,7 @@ void profile_subtract(struct profile *profile, const struct profile *earlier)
         if (to.contexts[i] != NO_INDEX)
             figures_subtract(&profile->contexts.items[to.contexts[i]].figures, &before->figures);
     }
+    subtract_breakdowns(profile, earlier, &to);
+    subtract_slow_calls(profile, earlier, &to);
     free_translation(&to);
 }

@@ -241,18 +241,56 @@ void profile_add_note(struct profile *profile, const struct note *note)
         key.c++;
 }
 
+/* A path is told by its address, so it must be interned. */
+static struct index_key breakdown_key(const struct breakdown *breakdown)
+{
+    enum breakdown_kind kind = breakdown->kind;
+    uint32_t other = kind == BREAKDOWN_GAP ? breakdown->earlier_site : breakdown->object;
+    return (struct index_key){ kind == BREAKDOWN_PATH ? (uintptr_t)breakdown->text
+                                                      : breakdown->number,
+                               index_pair(breakdown->thread, breakdown->site),
+                               (other + 1) * BREAKDOWN_KINDS + kind };
+}
+
+uint32_t profile_find_breakdown(const struct profile *profile, const struct breakdown *breakdown)
+{
+    return index_map_find(&profile->breakdown_map, breakdown_key(breakdown));
+}
+
 void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown)
 {
     struct breakdown added = *breakdown;
     added.text = intern(profile, breakdown->text);
     added.figures = (struct figures){ 0 };
-    uint32_t other = added.kind == BREAKDOWN_GAP ? added.earlier_site : added.object;
-    struct index_key key = { added.kind == BREAKDOWN_PATH ? (uintptr_t)added.text : added.number,
-                             index_pair(added.thread, added.site), index_pair(added.kind, other) };
-    uint32_t index = index_map_intern(&profile->breakdown_map, key, profile->breakdowns.count);
+    uint32_t index =
+        index_map_intern(&profile->breakdown_map, breakdown_key(&added), profile->breakdowns.count);
     if (index == profile->breakdowns.count)
         ARRAY_PUSH(profile->breakdowns, added);
-    figures_add(&profile->breakdowns.items[index].figures, &breakdown->figures);
+    struct breakdown *sum = &profile->breakdowns.items[index];
+    if (!*sum->text)
+        sum->text = added.text;
+    figures_add(&sum->figures, &breakdown->figures);
+}
+
+int slow_call_compare(const void *left, const void *right)
+{
+    const struct slow_call *a = left, *b = right;
+    if (a->duration_ns != b->duration_ns)
+        return a->duration_ns > b->duration_ns ? -1 : 1;
+    return (a->start_unix_ns > b->start_unix_ns) - (a->start_unix_ns < b->start_unix_ns);
+}
+
+static void trim_slow_calls(struct profile *profile)
+{
+    struct slow_call *calls = profile->slow_calls.items;
+    qsort(calls, profile->slow_calls.count, sizeof *calls, slow_call_compare);
+    uint32_t *counts = allocate(profile->functions.count, sizeof *counts);
+    size_t kept = 0;
+    ARRAY_EACH (call, profile->slow_calls)
+        if (counts[profile->contexts.items[call->context].function]++ < MERGED_SLOW_CALLS)
+            calls[kept++] = *call;
+    free(counts);
+    profile->slow_calls.count = profile->trimmed_slow_calls = kept;
 }
 
 void profile_add_slow_call(struct profile *profile, const struct slow_call *call)
@@ -260,4 +298,7 @@ void profile_add_slow_call(struct profile *profile, const struct slow_call *call
     struct slow_call added = *call;
     added.thread_name = intern(profile, call->thread_name);
     ARRAY_PUSH(profile->slow_calls, added);
+    if (profile->detail != DETAIL_THREADS &&
+        profile->slow_calls.count > 2 * (profile->trimmed_slow_calls + MERGED_SLOW_CALLS))
+        trim_slow_calls(profile);
 }

@@ -154,6 +154,7 @@ enum breakdown_kind {
     /* An estimate, in `self_ns`, of processor time outside all calls: after `earlier_site` returned
        and before `site` was called. NO_INDEX stands for the thread's start or end. */
     BREAKDOWN_GAP,
+    BREAKDOWN_KINDS,
 };
 
 struct breakdown {
@@ -218,6 +219,9 @@ struct sample {
     uint64_t cpu_ns; /* of the samples whose innermost frame it was */
 };
 
+/* For qsort: the longest first. */
+int slow_call_compare(const void *left, const void *right);
+
 enum profile_detail {
     /* Processes of one run with the same program and settings are one process with one thread, so
        memory follows the code that ran, not the number of processes or inputs. */
@@ -242,6 +246,7 @@ struct profile {
     ARRAY(struct sampled_thread) sampled_threads;
     ARRAY(struct sample) samples;
     struct index_map place_map, sampled_thread_map, sample_map;
+    size_t trimmed_slow_calls; /* how many were left when they were last trimmed */
     struct string_pool strings;
     struct index_map notes_by_name; /* the key is a name, and in `c` a count from 0 */
     struct index_map process_map, thread_map, object_map, function_map, site_map, context_map,
@@ -264,12 +269,17 @@ uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t 
                              uint32_t site, const struct figures *figures);
 void profile_add_note(struct profile *profile, const struct note *note);
 void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown);
+
+/* Where processes merge, memory stays bounded: of each function's slow calls, only the longest
+   MERGED_SLOW_CALLS are sure to be kept. */
+enum { MERGED_SLOW_CALLS = 256 };
 void profile_add_slow_call(struct profile *profile, const struct slow_call *call);
 
 struct site_source profile_copy_source(struct profile *profile, const struct site_source *source);
 void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source);
 
-/* NO_INDEX if there is none. */
+/* These return NO_INDEX if there is none. */
+uint32_t profile_find_breakdown(const struct profile *profile, const struct breakdown *breakdown);
 uint32_t profile_find_context(const struct profile *profile, uint32_t thread, uint32_t parent,
                               uint32_t site);
 
@@ -278,8 +288,20 @@ uint32_t profile_find_context(const struct profile *profile, uint32_t thread, ui
 void profile_merge(struct profile *profile, const struct profile *other, uint32_t first_run);
 
 /* Leaves what happened since `earlier`, an older reading of the same recordings. Both have
-   DETAIL_THREADS. Contexts in which nothing happened stay, with no calls, and make no rows. */
+   DETAIL_THREADS. Contexts in which nothing happened stay, with no calls, and make no rows. Slow
+   calls stay if they ended since, or are in progress. */
 void profile_subtract(struct profile *profile, const struct profile *earlier);
+
+/* The object whose code made a site's calls; NO_INDEX if it is not known. */
+static inline uint32_t profile_calling_object(const struct profile *profile,
+                                              const struct site *site)
+{
+    if (site->from_object != NO_INDEX)
+        return site->from_object;
+    return site->tail_caller != NO_INDEX && site->object == NO_INDEX
+               ? profile->functions.items[site->tail_caller].object
+               : site->object;
+}
 
 static inline const struct process *profile_process_of(const struct profile *profile,
                                                        const struct context *context)

@@ -1,6 +1,7 @@
 #include "query/load.h"
 
 #include "files/input.h"
+#include "files/saved.h"
 #include "profile/rows.h"
 
 #include <string.h>
@@ -61,22 +62,49 @@ static struct error *read_latest_run(struct source *source, struct profile *prof
     return error;
 }
 
-static enum profile_detail detail_for(const struct query *query, unsigned needs)
+static enum profile_detail detail_for(unsigned needs)
 {
-    if (needs & NEED_THREADS)
+    if (needs & (NEED_THREADS | WANT_THREADS))
         return DETAIL_THREADS;
-    if (needs & WANT_THREADS)
-        return query->input_count <= DETAILED_INPUTS ? DETAIL_THREADS : DETAIL_PROGRAMS;
     return needs & NEED_TREE ? DETAIL_PROGRAMS : DETAIL_SITES;
+}
+
+/* Decided as inputs are read, so that fewer of them never take more memory. */
+static bool is_too_detailed(const struct profile *profile, size_t inputs_read, unsigned needs)
+{
+    return profile->detail == DETAIL_THREADS && !(needs & NEED_THREADS) &&
+           (inputs_read == DETAILED_INPUTS || profile->contexts.count > DETAILED_CONTEXTS);
+}
+
+/* By way of the saved form, which is small, so that two profiles are never in memory at once. */
+static struct error *merge_programs(struct profile **profile)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream)
+        return error_from_errno("cannot merge the inputs");
+    struct error *error = saved_write_stream(*profile, stream);
+    fclose(stream);
+    profile_free(*profile);
+    *profile = profile_new(DETAIL_PROGRAMS);
+    if (!error)
+        error = saved_parse(*profile, bytes, size, 0);
+    free(bytes);
+    return error;
 }
 
 struct error *load_profile(struct source *source, unsigned needs, struct profile **profile)
 {
     const struct query *query = source->query;
-    *profile = profile_new(detail_for(query, needs));
+    *profile = profile_new(detail_for(needs));
     struct error *error = query->input_count ? NULL : read_latest_run(source, *profile);
-    for (size_t i = 0; !error && i < query->input_count; i++)
-        error = input_read(*profile, query->inputs[i], 0);
+    for (size_t i = 0; !error && i < query->input_count; i++) {
+        if (is_too_detailed(*profile, i, needs))
+            error = merge_programs(profile);
+        if (!error)
+            error = input_read(*profile, query->inputs[i], 0);
+    }
     if (error) {
         profile_free(*profile);
         *profile = NULL;

@@ -11,11 +11,11 @@ enum profile_need {
     NEED_TREE = 1 << 1,    /* each context's parent */
     NEED_SITES = 1 << 2,   /* every site's source; this reads the binaries */
     NEED_THREADS = 1 << 3, /* DETAIL_THREADS */
-    /* The same for up to DETAILED_INPUTS inputs; more merge by program. */
+    /* The same, unless the inputs are many or large: those merge by program. */
     WANT_THREADS = 1 << 4,
 };
 
-enum { DETAILED_INPUTS = 16 };
+enum { DETAILED_INPUTS = 16, DETAILED_CONTEXTS = 50000 };
 
 /* Zero it and set `query`. With no inputs, it keeps to the run that was the latest at first. */
 struct source {

@@ -19,9 +19,7 @@ static bool function_matches(const struct profile *profile, const struct functio
 
 static bool is_from(const struct profile *profile, const struct site *site, const bool *objects)
 {
-    uint32_t object = site->from_object != NO_INDEX ? site->from_object : site->object;
-    if (object == NO_INDEX && site->tail_caller != NO_INDEX)
-        object = profile->functions.items[site->tail_caller].object;
+    uint32_t object = profile_calling_object(profile, site);
     return object != NO_INDEX && objects[object];
 }
 

@@ -98,6 +98,13 @@ class Saved(ReportTest):
                          ("13000", "1210000", "70", "1"))
         self.assertEqual(len(self.rows(merged, "--by", "thread")), 2)
 
+    def test_a_few_inputs_keep_their_processes_unless_they_are_large(self):
+        small = self.save(self.recording(call("f")))
+        self.assertEqual(len(self.rows(self.save(small, small, small), "--by", "process")), 3)
+        large = self.save(self.recording(*(call("f", site=0x1000 + i) for i in range(26000))))
+        self.assertEqual([row["calls"] for row in self.rows(self.save(large, large, large), "--by", "process")],
+                         ["78000"])
+
     def test_version_1_files_keep_their_figures(self):
         expected = (FIXTURES / "version-1.csv").read_text().splitlines()
         for name in ("version-1.rec", "version-1.audprof"):
