@@ -20,15 +20,16 @@ static inline bool leaf_step_with(instruction_decoder *decode, const uint8_t *co
 {
     struct instruction instruction;
 
-    if (!decode(&(struct code_span){ code, 0, available }, 0, &instruction))
+    if (!decode(&(struct code_span){ code, 0, available }, 0, &instruction) ||
+        instruction_calls(&instruction) || instruction.flow == FLOW_INDIRECT_JUMP ||
+        instruction.traits & (TRAIT_BREAKPOINT | TRAIT_ENTERS_KERNEL | TRAIT_SWITCHES_STACK))
         return false;
     *step = (struct leaf_step){
         .jump = instruction_branches(&instruction) ? (int64_t)instruction.target : 0,
         .bytes = instruction.length,
         .goes_on = !instruction_ends_flow(&instruction),
     };
-    return !instruction_calls(&instruction) && instruction.flow != FLOW_INDIRECT_JUMP &&
-           !(instruction.traits & (TRAIT_BREAKPOINT | TRAIT_ENTERS_KERNEL | TRAIT_SWITCHES_STACK));
+    return true;
 }
 
 #endif

@@ -10,7 +10,7 @@ static const struct {
 } examples[] = {
     { "add x0, x0, 1", 0x91000400, 0, true, true },
     { "sub sp, sp, 16", 0xd10043ff, 0, true, true },
-    { "mov sp, x1", 0x9100003f, 0, false, true },
+    { "mov sp, x1", 0x9100003f, 0, false, false },
     { "bti c", 0xd503245f, 0, true, true },
     { "mrs x0, tpidr_el0", 0xd53bd040, 0, true, true },
     { "b.ne .-8", 0x54ffffc1, -8, true, true },
