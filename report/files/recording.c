@@ -150,6 +150,15 @@ static void read_loose_calls(struct parser *parser, uint32_t thread)
     }
 }
 
+/* A budget may name any function that was loaded, called or not. */
+static void read_objects(struct parser *parser)
+{
+    struct rec_object object;
+    for (struct record_list list = { .next = parser->header.objects };
+         records_step(&parser->records, &list, &object, sizeof object); list.next = object.next)
+        parser_object(parser, list.offset);
+}
+
 static void read_notes(struct parser *parser)
 {
     struct rec_note record;
@@ -188,6 +197,7 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
     if (!parser.records.fault) {
         read_loose_calls(&parser, read_threads(&parser, &process));
         read_notes(&parser);
+        read_objects(&parser);
     }
     recording->program = process.program;
     recording->start_unix_ns = process.start_unix_ns;

@@ -6,7 +6,7 @@
 
 struct reader {
     struct sheet_numbers numbers;
-    size_t symbol, mangled, library, caller, calls, runs, total_ns, self_ns;
+    size_t symbol, mangled, library, caller, calls, runs, total_ns, self_ns, bytes;
     struct profile *profile;
     uint32_t thread;
 };
@@ -14,11 +14,12 @@ struct reader {
 static struct error *read_figures(const struct reader *reader, const struct sheet_row *row,
                                   struct figures *figures)
 {
-    double calls, runs, total_ns, self_ns;
+    double calls, runs, total_ns, self_ns, bytes;
     TRY(sheet_number(&reader->numbers, row, reader->calls, &calls));
     TRY(sheet_number(&reader->numbers, row, reader->runs, &runs));
     TRY(sheet_number(&reader->numbers, row, reader->total_ns, &total_ns));
     TRY(sheet_number(&reader->numbers, row, reader->self_ns, &self_ns));
+    TRY(sheet_number(&reader->numbers, row, reader->bytes, &bytes));
     if (isnan(calls))
         return error_new("line %zu has no number of calls", row->line);
     if (reader->runs == SHEET_NO_COLUMN)
@@ -31,6 +32,10 @@ static struct error *read_figures(const struct reader *reader, const struct shee
         figures->total_ns = saturating_round(total_ns / runs);
         figures->self_ns = saturating_round(self_ns / runs);
         figures->flags = FIGURES_TIMED;
+    }
+    if (!isnan(bytes)) {
+        figures->bytes = saturating_round(ceil(bytes / runs));
+        figures->flags |= FIGURES_SIZED;
     }
     return NULL;
 }
@@ -67,14 +72,6 @@ static struct error *read_row(const struct reader *reader, const struct sheet_ro
     return NULL;
 }
 
-static bool holds_any(const struct sheet *sheet, size_t column)
-{
-    ARRAY_EACH (row, sheet->rows)
-        if (*sheet_text(sheet, row, column))
-            return true;
-    return false;
-}
-
 /* Their rows do not add up to one run's calls. */
 static bool is_another_view(const struct sheet *sheet)
 {
@@ -85,10 +82,10 @@ static bool is_another_view(const struct sheet *sheet)
     return false;
 }
 
-static uint32_t add_only_thread(struct profile *profile, enum rec_mode mode)
+static uint32_t add_only_thread(struct profile *profile, uint32_t version)
 {
     profile_add_run(profile, 0, &(struct run){ .program = "", .input_count = 1 });
-    struct process process = { .count = 1, .program = "", .mode = mode };
+    struct process process = { .count = 1, .program = "", .version = version };
     process.include = process.exclude = process.from = process.planned = "";
     return profile_add_thread(
         profile, &(struct thread){ .process = profile_add_process(profile, &process), .count = 1 });
@@ -106,16 +103,18 @@ static struct error *read_sheet(struct baseline *baseline, const struct sheet *s
         .runs = sheet_column(sheet, "runs"),
         .total_ns = sheet_column(sheet, "total_ns"),
         .self_ns = sheet_column(sheet, "self_ns"),
+        .bytes = sheet_column(sheet, "bytes"),
         .profile = baseline->profile,
     };
     if (reader.calls == SHEET_NO_COLUMN || is_another_view(sheet))
         return error_new("line %zu is not the header of a baseline, which has calls by symbol; "
                          "make one with auditprof-report --csv",
                          sheet->header_line);
-    baseline->kind = reader.total_ns == SHEET_NO_COLUMN ? BASELINE_COUNTS : BASELINE_TABLE;
     baseline->has_callers = reader.caller != SHEET_NO_COLUMN;
-    reader.thread = add_only_thread(
-        reader.profile, holds_any(sheet, reader.total_ns) ? REC_MODE_TIME : REC_MODE_COUNT);
+    /* Reports have had a column of bytes since version 2. A table with neither is somebody's own.
+     */
+    bool is_version_1 = reader.total_ns != SHEET_NO_COLUMN && reader.bytes == SHEET_NO_COLUMN;
+    reader.thread = add_only_thread(reader.profile, is_version_1 ? 1 : 2);
     ARRAY_EACH (row, sheet->rows)
         TRY(read_row(&reader, row));
     return NULL;
@@ -123,7 +122,7 @@ static struct error *read_sheet(struct baseline *baseline, const struct sheet *s
 
 struct error *baseline_csv_parse(struct baseline *baseline, const char *bytes, size_t size)
 {
-    *baseline = (struct baseline){ .profile = profile_new(DETAIL_PROGRAMS) };
+    *baseline = (struct baseline){ .profile = profile_new(DETAIL_PROGRAMS), .from_table = true };
     struct sheet sheet = { 0 };
     struct error *error = sheet_parse(&sheet, bytes, size, "symbol");
     if (!error)

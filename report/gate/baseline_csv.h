@@ -4,12 +4,11 @@
 #define AUDITPROF_GATE_BASELINE_CSV_H
 
 #include "base/error.h"
-#include "gate/comparison.h"
+#include "profile/profile.h"
 
 struct baseline {
     struct profile *profile;
-    enum baseline_kind kind;
-    bool has_callers;
+    bool from_table, has_callers;
 };
 
 /* Makes a profile of one run, the mean of those that the rows sum. The caller frees it, after an

@@ -62,7 +62,7 @@ static void shares_free(struct shares *shares)
 
 static uint32_t caller_named(struct callers *callers, const char *name)
 {
-    const char *stable = string_pool_take(&callers->names, stable_function_name(name));
+    const char *stable = string_pool_take(&callers->names, family_name(name));
     uint32_t index =
         index_map_intern(&callers->by_name, index_key_of(stable), callers->callers.count);
     if (index == callers->callers.count)
@@ -74,7 +74,7 @@ static uint32_t caller_named(struct callers *callers, const char *name)
 static double amount_of(const struct figures *figures, enum measure measure, size_t run_count)
 {
     double amount = measure_of(figures, measure);
-    return isnan(amount) ? 0 : measure <= MEASURE_SELF ? amount / (double)run_count : amount;
+    return isnan(amount) ? 0 : measure_is_sum(measure) ? amount / (double)run_count : amount;
 }
 
 /* Lines move between builds, so a site is taken to be an old one if it makes as many calls as one
@@ -91,7 +91,7 @@ static void add_shares(struct callers *callers, const struct shares *shares, uin
         uint32_t index = caller_named(callers, share->source->name);
         struct caller *caller = &callers->callers.items[index];
         caller->calls[side] += calls;
-        caller->amounts[side] = measure <= MEASURE_SELF ? caller->amounts[side] + amount
+        caller->amounts[side] = measure_is_sum(measure) ? caller->amounts[side] + amount
                                                         : fmax(caller->amounts[side], amount);
 
         struct index_key site = { saturating_round(calls), 0, index };
@@ -157,13 +157,15 @@ static const struct site_source *responsible_for(const struct finding *finding,
     return responsible;
 }
 
-void blame_callers(struct verdict *verdict, const struct tallies *before,
+void blame_callers(struct verdict *verdict, size_t first_finding, const struct tallies *before,
                    const struct tallies *after)
 {
     struct shares before_shares = shares_of(before), after_shares = shares_of(after);
-    ARRAY_EACH (finding, verdict->findings)
+    for (size_t i = first_finding; i < verdict->findings.count; i++) {
+        struct finding *finding = &verdict->findings.items[i];
         if (finding_fails(finding))
             finding->caller = responsible_for(finding, &before_shares, &after_shares);
+    }
     shares_free(&before_shares);
     shares_free(&after_shares);
 }

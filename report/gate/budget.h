@@ -3,6 +3,7 @@
 #define AUDITPROF_GATE_BUDGET_H
 
 #include "gate/tallies.h"
+#include "query/names.h"
 
 struct budget_row {
     size_t line;
@@ -17,10 +18,10 @@ struct budget {
     struct string_pool strings;
 };
 
-/* Adds a finding for each limit on each function, and the result of CHECK_BUDGET. Calls are those
+/* Adds a finding for each limit on each function, and the result of CHECK_BUDGET. Counts are those
    of the worst run, and times those of the median run. The verdict refers to the budget's texts. */
 void budget_judge(struct verdict *verdict, const struct budget *budget,
-                  const struct tallies *tallies, const struct demangler *demangler);
+                  const struct tallies *tallies, struct names *binaries);
 
 void budget_free(struct budget *budget);
 

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #define LIMIT_PREFIX "max_"
-#define LIMIT_COLUMNS                                                                           \
-    "max_calls, max_total_ns, max_self_ns, max_mean_ns, max_p50_ns, max_p90_ns, max_p99_ns or " \
-    "max_max_ns"
+#define LIMIT_COLUMNS                                                                        \
+    "max_calls, max_bytes, max_errors, max_total_ns, max_self_ns, max_cpu_ns, max_mean_ns, " \
+    "max_p50_ns, max_p90_ns, max_p99_ns or max_max_ns"
 
 struct layout {
     size_t symbol, library, limits[MEASURE_COUNT];

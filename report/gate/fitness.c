@@ -45,11 +45,10 @@ void fitness_check(struct verdict *verdict, const struct tallies *tallies, const
                        whose);
 }
 
-enum setting { MODE, ENGINE, INCLUDE, EXCLUDE, FROM, FUNCTIONS, ARCHITECTURE, SETTING_COUNT };
+enum setting { ENGINE, INCLUDE, EXCLUDE, FROM, FUNCTIONS, ARCHITECTURE, SETTING_COUNT };
 
 static const char *const setting_names[SETTING_COUNT] = {
-    "mode",        "engine",      "include filter", "exclude filter",
-    "from filter", "--functions", "architecture",
+    "engine", "include filter", "exclude filter", "from filter", "--functions", "architecture",
 };
 
 static const char *architecture_name(uint16_t machine)
@@ -63,7 +62,6 @@ static const char *architecture_name(uint16_t machine)
 static const char *setting_of(const struct process *process, enum setting setting)
 {
     const char *values[SETTING_COUNT] = {
-        [MODE] = summary_mode_name(process->mode),
         [ENGINE] = process->engine == REC_ENGINE_PLT ? "plt" : "stubs",
         [INCLUDE] = process->include,
         [EXCLUDE] = process->exclude,
@@ -138,13 +136,8 @@ static const struct function *filtered_out(const struct tallies *before,
 }
 
 static void check_against_table(struct verdict *verdict, const struct tallies *before,
-                                const struct tallies *after, enum baseline_kind kind)
+                                const struct tallies *after)
 {
-    if (kind == BASELINE_TABLE && fitness_has_times(before) != fitness_has_times(after))
-        VERDICT_REFUSE(verdict,
-                       "only the %s was recorded in the mode \"count\"; record both in the "
-                       "same way",
-                       fitness_has_times(before) ? "profile" : "baseline");
     const struct function *function = filtered_out(before, after->profile);
     if (function)
         VERDICT_REFUSE(
@@ -158,14 +151,17 @@ static void check_against_table(struct verdict *verdict, const struct tallies *b
 }
 
 void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
-                         const struct tallies *after, enum baseline_kind kind)
+                         const struct tallies *after, bool from_table)
 {
     if (!before->tallies.count && !after->tallies.count)
         VERDICT_REFUSE(verdict, "--include, --exclude and --from leave no function to compare");
-    if (kind >= BASELINE_TABLE) {
-        check_against_table(verdict, before, after, kind);
+    if (from_table) {
+        check_against_table(verdict, before, after);
         return;
     }
+    if (fitness_is_version_1(after->profile) && !fitness_is_version_1(before->profile))
+        VERDICT_REFUSE(verdict, "the profile is from version 1.0, which saw fewer calls than the "
+                                "baseline's version does; record it again");
     check_settings(verdict, before->profile, after->profile);
     uint32_t inputs_before = before->profile->runs.items[0].input_count;
     uint32_t inputs_after = after->profile->runs.items[0].input_count;
@@ -193,4 +189,28 @@ bool fitness_lost_times(const struct tallies *tallies)
 {
     return tallies->summary.process_flags &
            (REC_LIMIT_REACHED | REC_STORAGE_FULL | REC_TIMING_STOPPED | REC_STUBS_EXHAUSTED);
+}
+
+bool fitness_is_version_1(const struct profile *profile)
+{
+    ARRAY_EACH (process, profile->processes)
+        if (process->version < 2)
+            return true;
+    return false;
+}
+
+const char *fitness_why_times_differ(const struct tallies *before, const struct tallies *after,
+                                     bool from_table)
+{
+    if (!fitness_has_times(after) || (!from_table && !fitness_has_times(before)))
+        return "the mode \"count\" measures none";
+    if (from_table)
+        return NULL;
+    if (fitness_is_version_1(before->profile) != fitness_is_version_1(after->profile))
+        return "the baseline is from version 1.0; record it again";
+    if (before->summary.modes != after->summary.modes)
+        return "the two sides were recorded in different modes";
+    if (fitness_lost_times(before) || fitness_lost_times(after))
+        return "some calls could not be timed; record with more room (--max-mb)";
+    return NULL;
 }

@@ -1,25 +1,20 @@
 #include "gate/gate.h"
 
 #include "base/notice.h"
-#include "demangle/demangle.h"
 #include "files/input.h"
-#include "gate/blame.h"
 #include "gate/budget_csv.h"
-#include "gate/fitness.h"
+#include "gate/judge.h"
 #include "gate/sheet.h"
 #include "gate/verdict_json.h"
 #include "gate/verdict_table.h"
 #include "gate/verdict_tests.h"
-#include "query/selection.h"
 
 enum { USUAL_ROWS = 30 };
-
-static const struct demangler demangler = { demangle_full, demangle_plain };
 
 static struct error *read_baseline(struct baseline *baseline, const char *path)
 {
     if (input_is_profile(path)) {
-        *baseline = (struct baseline){ profile_new(DETAIL_SITES), BASELINE_RECORDED, true };
+        *baseline = (struct baseline){ profile_new(DETAIL_PROGRAMS), .has_callers = true };
         return error_wrap(input_read(baseline->profile, path, 0), "baseline");
     }
     char *bytes;
@@ -52,63 +47,27 @@ struct error *gate_open(struct gate *gate, const struct gate_options *options)
 
 void gate_take_alternated_baseline(struct gate *gate, struct profile *profile)
 {
-    gate->baseline = (struct baseline){ profile, BASELINE_ALTERNATED, true };
+    gate->baseline = (struct baseline){ profile, .has_callers = true };
 }
 
-/* With no filter the selection is NULL; else `*selected` is to be freed. */
-static struct tallies tally(struct report *report, struct profile *profile, bool **selected)
+static struct evidence evidence_of(const struct gate *gate, struct report *report)
 {
-    names_demangle(&report->names, profile);
-    *selected = filters_given(&report->query->filters)
-                    ? selection_of(&report->query->filters, profile)
-                    : NULL;
-    return tallies_of(profile, *selected, &demangler);
+    return (struct evidence){
+        .profile = report->profile,
+        .baseline = gate->baseline,
+        .rules = { gate_limits(gate->options), gate->options->design, gate->baseline.from_table },
+        .budget = gate->options->budget_path ? &gate->budget : NULL,
+        .names = &report->names,
+    };
 }
 
-/* Finding callers reads the binaries, so a verdict that passes does without. */
-static void find_callers(struct gate *gate, struct report *report, const struct tallies *before,
-                         const struct tallies *after)
+bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
+                          struct profile *profile)
 {
-    names_resolve(&report->names, report->profile);
-    if (gate->baseline.has_callers)
-        names_resolve(&report->names, gate->baseline.profile);
-    blame_callers(&gate->verdict, gate->baseline.has_callers ? before : NULL, after);
-    if (gate->baseline.profile && !gate->baseline.has_callers &&
-        gate->verdict.results[CHECK_CALLS] == RESULT_FAIL)
-        VERDICT_CAVEAT(&gate->verdict,
-                       "This baseline has no callers, so each caller shown is only the "
-                       "busiest. One made with --by caller has them.");
-}
-
-static void judge(struct gate *gate, struct report *report)
-{
-    const struct gate_options *options = gate->options;
-    struct verdict *verdict = &gate->verdict;
-    bool *selected_before = NULL, *selected_after;
-    struct tallies before = { 0 }, after = tally(report, report->profile, &selected_after);
-    verdict->run_count = after.run_count;
-    fitness_check(verdict, &after, "the profile");
-    if (gate->baseline.profile) {
-        before = tally(report, gate->baseline.profile, &selected_before);
-        struct comparison_rules rules = {
-            .kind = gate->baseline.kind,
-            .max_calls_percent = threshold_percent(options->max_calls, DEFAULT_MAX_CALLS_PERCENT),
-            .max_time_percent = threshold_percent(options->max_time, DEFAULT_MAX_TIME_PERCENT),
-        };
-        compare(verdict, &before, &after, &rules);
-    }
-    if (options->budget_path && !verdict->refusals.count)
-        budget_judge(verdict, &gate->budget, &after, &demangler);
-    if (verdict_result(verdict) == RESULT_FAIL)
-        find_callers(gate, report, &before, &after);
-    if (verdict->results[CHECK_CALLS] == RESULT_FAIL)
-        VERDICT_CAVEAT(verdict, "If more calls are intended, as when a cheap function replaces a "
-                                "costly one, make this the baseline or --exclude the function.");
-    verdict_sort(verdict);
-    tallies_free(&before);
-    tallies_free(&after);
-    free(selected_before);
-    free(selected_after);
+    struct evidence evidence = evidence_of(gate, report);
+    evidence.profile = profile;
+    evidence.baseline.profile = baseline;
+    return judge_needs_more_runs(&evidence);
 }
 
 /* The log of a job that fails should say why, wherever the report goes. */
@@ -127,14 +86,11 @@ struct error *gate_judge(struct gate *gate, struct report *report)
 {
     if (!gate->baseline.profile && !gate->options->budget_path)
         return error_new("there is no baseline to compare with");
-    if (report->query->filters.from && gate->baseline.profile &&
-        gate->baseline.kind >= BASELINE_TABLE)
+    if (report->query->filters.from && gate->baseline.from_table)
         return error_new("--from needs a saved profile as the baseline, not a CSV file");
-    judge(gate, report);
+    struct evidence evidence = evidence_of(gate, report);
+    judge(&gate->verdict, &evidence);
     announce(report, &gate->verdict);
-    ARRAY_EACH (row, gate->budget.rows)
-        if (row->limits[MEASURE_CALLS] == 0)
-            selection_warn_of_unseen(report->profile, row->symbol);
     return NULL;
 }
 

@@ -7,6 +7,15 @@
 #include "gate/options.h"
 #include "gate/verdict.h"
 
+/* The pairs of runs to make before asking gate_needs_more_runs. */
+enum { FIRST_LOOK_PAIRS = 10 };
+
+/* Each look reads all the runs, so looks grow rarer. The test holds however often it is made. */
+static inline uint64_t gate_next_look(uint64_t pairs)
+{
+    return pairs + 1 + pairs / 16;
+}
+
 struct gate {
     const struct gate_options *options;
     struct baseline baseline; /* its profile is NULL if there is none */
@@ -20,6 +29,10 @@ struct error *gate_open(struct gate *gate, const struct gate_options *options);
 
 /* Takes over a profile whose runs alternated with those of the one to be judged. */
 void gate_take_alternated_baseline(struct gate *gate, struct profile *profile);
+
+/* Whether the pairs of runs so far leave the verdict open. */
+bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
+                          struct profile *profile);
 
 /* Sets gate->verdict. */
 struct error *gate_judge(struct gate *gate, struct report *report);

@@ -8,15 +8,32 @@
 
 enum measure {
     MEASURE_CALLS,
+    MEASURE_BYTES,
+    MEASURE_ERRORS,
     MEASURE_TOTAL,
     MEASURE_SELF,
+    MEASURE_CPU,
     MEASURE_MEAN,
     MEASURE_P50,
     MEASURE_P90,
     MEASURE_P99,
     MEASURE_MAX,
     MEASURE_COUNT,
+    /* Only a whole run has these. */
+    MEASURE_ELAPSED = MEASURE_COUNT,
+    MEASURE_PEAK,
 };
+
+static inline bool measure_is_time(enum measure measure)
+{
+    return measure >= MEASURE_TOTAL && measure <= MEASURE_ELAPSED;
+}
+
+/* Whether it adds up over calls, as a latency does not. */
+static inline bool measure_is_sum(enum measure measure)
+{
+    return measure <= MEASURE_CPU;
+}
 
 /* Its column in the CSV report, such as "total_ns". */
 const char *measure_key(enum measure measure);
@@ -33,5 +50,7 @@ struct spread {
 };
 
 struct spread spread_of(const double *values, size_t count);
+
+void sort_values(double *values, size_t count);
 
 #endif

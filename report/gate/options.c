@@ -5,7 +5,7 @@
 #include <math.h>
 #include <strings.h>
 
-const struct view gate_view = { .needs = NEED_FIGURES };
+const struct view gate_view = { .needs = NEED_FIGURES | NEED_TREE };
 
 static struct error *set_threshold(void *member, const char *value)
 {
@@ -21,16 +21,32 @@ static struct error *set_once(void *path, const char *value)
                                 : option_set_text(path, value);
 }
 
+static double percent_or(struct threshold threshold, double usual_percent)
+{
+    return threshold.given ? threshold.percent : usual_percent;
+}
+
+struct limits gate_limits(const struct gate_options *options)
+{
+    return (struct limits){ .calls = percent_or(options->max_calls, DEFAULT_LIMITS.calls),
+                            .bytes = percent_or(options->max_bytes, DEFAULT_LIMITS.bytes),
+                            .time = percent_or(options->max_time, DEFAULT_LIMITS.time),
+                            .memory = percent_or(options->max_memory, DEFAULT_LIMITS.memory) };
+}
+
 static struct error *check(const void *group, const struct query *query)
 {
     const struct gate_options *options = group;
-    bool compares = options->baseline_path || options->alternates;
-    if (options->baseline_path && options->alternates)
+    bool alternates = options->design != DESIGN_BATCHES;
+    bool has_threshold = options->max_calls.given || options->max_bytes.given ||
+                         options->max_time.given || options->max_memory.given;
+    struct limits limits = gate_limits(options);
+    if (options->baseline_path && alternates)
         return option_conflict("baseline", "baseline-command");
-    if ((options->max_calls.given || options->max_time.given) && !compares)
-        return error_new("--max-calls-increase and --max-time-increase need a baseline");
-    if (isinf(options->max_calls.percent) && isinf(options->max_time.percent))
-        return error_new("with both limits off, there is nothing to compare");
+    if (has_threshold && !options->baseline_path && !alternates)
+        return error_new("limits on an increase need a baseline");
+    if (isinf(limits.calls) && isinf(limits.bytes) && isinf(limits.time) && isinf(limits.memory))
+        return error_new("with every limit off, there is nothing to compare");
     if (query->view == &gate_view && (query->keys & ~BY_FUNCTION || query->sort))
         return error_new(
             "a verdict is by function, with failures first; leave out --by and --sort");
@@ -64,11 +80,25 @@ static const struct option_spec specs[] = {
       .offset = offsetof(struct gate_options, max_calls) },
     { .name = "max-time-increase",
       .argument = "PERCENT",
-      .help = "how much a function's time may grow, or off (default: 10)",
+      .help = "how much longer a run may take, or off (default: 10)",
       .section = SECTION_COMPARING,
       .programs = IN_BOTH,
       .apply = set_threshold,
       .offset = offsetof(struct gate_options, max_time) },
+    { .name = "max-bytes-increase",
+      .argument = "PERCENT",
+      .help = "how much the bytes allocated, read or written may grow, or off (default: 10)",
+      .section = SECTION_COMPARING,
+      .programs = IN_BOTH,
+      .apply = set_threshold,
+      .offset = offsetof(struct gate_options, max_bytes) },
+    { .name = "max-memory-increase",
+      .argument = "PERCENT",
+      .help = "how much the peak memory may grow, or off (the default)",
+      .section = SECTION_COMPARING,
+      .programs = IN_BOTH,
+      .apply = set_threshold,
+      .offset = offsetof(struct gate_options, max_memory) },
     { 0 },
 };
 

@@ -2,6 +2,7 @@
 #ifndef AUDITPROF_GATE_OPTIONS_H
 #define AUDITPROF_GATE_OPTIONS_H
 
+#include "gate/rules.h"
 #include "query/option.h"
 #include "query/view.h"
 
@@ -13,8 +14,8 @@ struct threshold {
 
 struct gate_options {
     const char *baseline_path, *budget_path; /* each may be NULL */
-    bool alternates;                         /* the launcher will make the baseline */
-    struct threshold max_calls, max_time;
+    enum design design; /* not DESIGN_BATCHES if the launcher will make the baseline */
+    struct threshold max_calls, max_bytes, max_time, max_memory;
 };
 
 extern const struct option_group gate_options;
@@ -22,9 +23,6 @@ extern const struct option_group gate_options;
 /* What these options choose. gate_judge and gate_show do its work. */
 extern const struct view gate_view;
 
-static inline double threshold_percent(struct threshold threshold, double usual_percent)
-{
-    return threshold.given ? threshold.percent : usual_percent;
-}
+struct limits gate_limits(const struct gate_options *options);
 
 #endif

@@ -59,7 +59,8 @@ struct sheet_numbers sheet_numbers_of(const struct sheet *sheet)
             if (!strpbrk(text, ".,"))
                 continue;
             bool is_time = holds_times(sheet, column);
-            if (!is_time && !name_ends_with(sheet, column, "calls"))
+            if (!is_time && !name_ends_with(sheet, column, "calls") &&
+                !name_ends_with(sheet, column, "bytes") && !name_ends_with(sheet, column, "errors"))
                 continue;
             struct readings readings = readings_of(text, is_time);
             needs_point |= !isnan(readings.with_point) && isnan(readings.with_comma);

@@ -2,20 +2,17 @@
 #ifndef AUDITPROF_GATE_TALLIES_H
 #define AUDITPROF_GATE_TALLIES_H
 
+#include "gate/change.h"
+#include "gate/effect.h"
 #include "gate/verdict.h"
 #include "profile/summary.h"
 
-/* Verdicts must not depend on whether the profile's own names were demangled. Each function returns
-   text to free, or NULL for a name that is not mangled. */
-struct demangler {
-    char *(*full)(const char *name);
-    char *(*plain)(const char *name); /* with no parameters */
-};
-
-/* The functions that have one stable name in one library, whatever its version. */
+/* One function with all its variants, in one library of whatever version. */
 struct tally {
-    const char *name, *library; /* stable */
-    uint32_t function;          /* the first of them */
+    const char *symbol, *family, *library; /* stable; see gate/stable_names.h */
+    uint32_t function;                     /* the variant to show */
+    enum effect effect;
+    bool may_be_short; /* some calls may have gone uncounted */
     struct figures *runs;
 };
 
@@ -24,20 +21,31 @@ struct tallies {
     const bool *selected; /* as for rows_group */
     size_t run_count;
     struct summary summary;
-    ARRAY(struct tally) tallies; /* only those that were called */
+    ARRAY(struct tally) tallies; /* only those that ran */
     uint32_t *tally_of_function; /* NO_INDEX where there is none */
+    /* Only `runs` is set, and of that only calls and bytes: those of all functions with the effect,
+       less what they did for each other, as malloc does for new. */
+    struct tally effects[EFFECT_COUNT];
     struct string_pool strings;
 };
 
 /* Keeps both pointers. */
-struct tallies tallies_of(const struct profile *profile, const bool *selected,
-                          const struct demangler *demangler);
+struct tallies tallies_of(const struct profile *profile, const bool *selected);
 
-/* Writes one value for each run. A NULL tally stands for a function that was never called. */
-void tallies_measure(const struct tallies *tallies, const struct tally *tally, enum measure measure,
-                     double *values);
+/* Moves all of one tally's figures to another. The first is left with no `runs`. */
+void tallies_join(struct tallies *tallies, struct tally *from, struct tally *into);
+
+/* One value for each run, to free. A NULL tally stands for a function that was never called. */
+double *tallies_measure(const struct tallies *tallies, const struct tally *tally,
+                        enum measure measure);
 struct spread tallies_spread(const struct tallies *tallies, const struct tally *tally,
                              enum measure measure);
+
+static inline const struct function *tally_function(const struct tallies *tallies,
+                                                    const struct tally *tally)
+{
+    return &tallies->profile->functions.items[tally->function];
+}
 
 /* A finding that has the tally's names and no figures yet. It refers to neither profile. */
 struct finding tallies_finding(const struct tallies *tallies, const struct tally *tally,

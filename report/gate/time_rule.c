@@ -2,171 +2,206 @@
 
 #include "base/text.h"
 #include "gate/fitness.h"
-#include "gate/rank_test.h"
-#include "gate/trial.h"
+#include "gate/whole_run.h"
 
-#include <math.h>
+/* No smaller growth matters: in any time, and in a function's as a share of the run's. */
+#define LEAST_GROWTH_NS 1e5
+#define LEAST_SHARE 0.01
 
-/* If the median run takes this much longer than the fastest, even that one may have been held up.
- */
-#define STALLED_FACTOR 1.5
+struct inquiry {
+    struct verdict *verdict;
+    const struct pairing *pairing;
+    enum design design;
+    double limit;             /* as a fraction */
+    enum measure measure;     /* by which functions are compared */
+    double least_function_ns; /* of growth that matters */
+};
 
-/* Preemption leaves the pace alone, and stretches a whole run alike. */
-static double stretch_of_rest(const struct trial *trial, const struct part *part)
+/* The finding is NULL if either side lacks the measure. It moves when another is added. */
+static const struct finding *add_whole_run(const struct inquiry *inquiry, enum measure measure)
 {
-    double *rest_ns = allocate(run_groups_count(trial->groups), sizeof *rest_ns);
-    for (size_t run = 0; run < run_groups_count(trial->groups); run++)
-        rest_ns[run] = fmax(trial->run_ns[run] - part->self_ns[run], 0);
-    double *levelled_ns = pace_level(&trial->pace, rest_ns, part->witness_ns);
-    struct growth rest = growth_of_medians(trial->groups, levelled_ns);
-    free(levelled_ns);
-    free(rest_ns);
-    return fmin(rest.before_ns, rest.after_ns) > LEAST_GROWTH_NS ? rest.after_ns / rest.before_ns
-                                                                 : 1;
+    const struct pairing *pairing = inquiry->pairing;
+    struct verdict *verdict = inquiry->verdict;
+    struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->selected);
+    if (!pairing_take_change(pairing, inquiry->design, whole_run_measure(pairing->before, measure),
+                             whole_run_measure(pairing->after, measure), &finding))
+        return NULL;
+    ARRAY_PUSH(verdict->whole_run, finding);
+    return &verdict->whole_run.items[verdict->whole_run.count - 1];
 }
 
-/* Whether this goes the way that the finding does, by more than `stretch` explains. */
-static bool agrees(const struct trial *trial, const struct part *part, struct growth growth,
-                   double stretch)
+static bool surely_fell(const struct change *change, double fraction, double least_ns)
 {
-    return growth_matters(
-        trial->limit,
-        part->finding.value > part->finding.reference
-            ? (struct growth){ growth.before_ns * fmax(stretch, 1), growth.after_ns }
-            : (struct growth){ growth.after_ns, growth.before_ns * fmin(stretch, 1) });
+    struct change reverse = { .before = change->after, .after = change->before };
+    return change->high < 0 && change_exceeds(&reverse, fraction, least_ns);
 }
 
-/* Whether a change between two batches of runs is more than a change in the machine explains. */
-static bool exceeds_drift(const struct trial *trial, const struct part *part)
+/* Growth is taken to have only moved, until the whole run is judged. */
+static void add_function(const struct inquiry *inquiry, struct finding finding, double *before,
+                         double *after)
 {
-    struct run_groups groups = trial->groups;
-    if (groups.are_paired)
-        return true;
-    /* Levelling cannot vouch for a batch that never had as quiet a core as the other. */
-    if (!agrees(trial, part, growth_of(groups, part->self_ns),
-                pace_stretch_at_best(&trial->pace, part->witness_ns)))
-        return false;
-    /* A median call is proof against preemption, and other witnesses against a slower core. */
-    bool has_witnesses = pace_other_witnesses(&trial->pace, part->witness_ns) > 0;
-    return (part->median_ns && has_witnesses &&
-            agrees(trial, part, growth_of_medians(groups, part->levelled_steady_ns), 1)) ||
-           agrees(trial, part, growth_of_medians(groups, part->levelled_self_ns),
-                  stretch_of_rest(trial, part));
-}
-
-static void judge_growth(const struct trial *trial, struct part *part)
-{
-    struct finding *finding = &part->finding;
-    struct growth total = growth_of(trial->groups, part->total_ns);
-    if (total.after_ns <= total.before_ns) {
-        finding->outcome = OUTCOME_TOLERATED;
-        finding->detail = "its total time did not grow";
+    if (!pairing_take_change(inquiry->pairing, inquiry->design, before, after, &finding))
         return;
-    }
-    finding->outcome = OUTCOME_INCONCLUSIVE;
-    if (!trial->testable)
+    if (change_exceeds(&finding.change, inquiry->limit, inquiry->least_function_ns))
+        finding.outcome = finding.change.low > 0      ? OUTCOME_MOVED
+                          : isnan(finding.change.low) ? OUTCOME_INCONCLUSIVE
+                                                      : OUTCOME_OK;
+    else if (surely_fell(&finding.change, inquiry->limit, inquiry->least_function_ns))
+        finding.outcome = OUTCOME_IMPROVED;
+    ARRAY_PUSH(inquiry->verdict->findings, finding);
+}
+
+static void add_functions(const struct inquiry *inquiry, bool with_rest)
+{
+    const struct pairing *pairing = inquiry->pairing;
+    enum measure measure = inquiry->measure;
+    ARRAY_EACH (pair, pairing->pairs)
+        add_function(inquiry, pairing_finding(inquiry->verdict, pairing, pair, CHECK_TIME, measure),
+                     tallies_measure(pairing->before, pair->before, measure),
+                     tallies_measure(pairing->after, pair->after, measure));
+    if (!with_rest)
         return;
-    finding->p_value = part->p_slower;
-    if (part->p_slower > RANK_TEST_LEVEL)
-        finding->detail = "within the noise";
-    else if (!exceeds_drift(trial, part))
-        finding->detail = "other code slowed too";
-    else
-        finding->outcome = OUTCOME_REGRESSION;
+    struct finding rest = finding_named("(outside profiled calls)", "", CHECK_TIME, measure);
+    rest.short_name = "(own code)";
+    add_function(inquiry, rest, whole_run_rest(pairing->before, measure),
+                 whole_run_rest(pairing->after, measure));
 }
 
-static double median_call_ratio(const struct trial *trial, const struct part *part)
+/* Only pairs can tell a slower program from a slower machine. So batches fail only with the whole
+   interval over the user's limit. `*is_clear` says whether it is all on one side of the limit. */
+static enum run_speed speed_of(const struct inquiry *inquiry, const struct change *change,
+                               double limit, bool *is_clear)
 {
-    struct growth growth = growth_of(trial->groups, part->median_ns);
-    return growth.after_ns / growth.before_ns;
+    bool is_paired = inquiry->design != DESIGN_BATCHES;
+    limit = fmax(limit, LEAST_GROWTH_NS / fmax(change->before, 1));
+    *is_clear =
+        change->low > (is_paired ? limit : fmax(limit, inquiry->limit)) || change->high <= limit;
+    if (isnan(change->low))
+        return RUN_SPEED_UNKNOWN;
+    if (*is_clear)
+        return change->low > limit ? RUN_SLOWER : RUN_NO_SLOWER;
+    if (!change_exceeds(change, limit, 0))
+        return RUN_SEEMS_NO_SLOWER;
+    return is_paired && change->low > 0 ? RUN_SLOWER : RUN_SEEMS_SLOWER;
 }
 
-static bool stalls_may_hide_growth(const struct trial *trial, const struct part *part)
+static enum run_speed judge_whole_run(const struct inquiry *inquiry, double limit)
 {
-    struct spread before = spread_of(part->self_ns, trial->groups.first_runs);
-    return part->median_ns && before.median > before.least * STALLED_FACTOR &&
-           growth_matters(
-               trial->limit,
-               (struct growth){ before.least, before.least * median_call_ratio(trial, part) });
-}
-
-static void judge_part(struct verdict *verdict, const struct trial *trial, struct part *part)
-{
-    struct finding *finding = &part->finding;
-    struct growth self = growth_of(trial->groups, part->self_ns);
-    finding->reference = self.before_ns;
-    finding->value = self.after_ns;
-    if (growth_matters(trial->limit, self)) {
-        judge_growth(trial, part);
-    } else if (stalls_may_hide_growth(trial, part)) {
-        finding->outcome = OUTCOME_INCONCLUSIVE;
-        finding->detail = verdict_format(verdict, "its median call grew by %.0f%%",
-                                         100 * (median_call_ratio(trial, part) - 1));
-    } else if (trial->testable && part->p_faster <= RANK_TEST_LEVEL && exceeds_drift(trial, part)) {
-        finding->outcome = OUTCOME_IMPROVED;
-        finding->p_value = part->p_faster;
+    struct verdict *verdict = inquiry->verdict;
+    enum run_speed worst = verdict->whole_run.count ? RUN_NO_SLOWER : RUN_SPEED_UNKNOWN;
+    bool is_clearly_slower = false;
+    ARRAY_EACH (finding, verdict->whole_run) {
+        bool is_clear;
+        enum run_speed speed = speed_of(inquiry, &finding->change, limit, &is_clear);
+        is_clearly_slower |= is_clear && speed == RUN_SLOWER;
+        worst = speed > worst ? speed : worst;
+        finding->outcome = speed == RUN_SLOWER      ? OUTCOME_REGRESSION
+                           : speed != RUN_NO_SLOWER ? OUTCOME_INCONCLUSIVE
+                           : surely_fell(&finding->change, 0, LEAST_GROWTH_NS) ? OUTCOME_IMPROVED
+                                                                               : OUTCOME_OK;
     }
-    ARRAY_PUSH(verdict->findings, *finding);
+    verdict->needs_more_runs = worst != RUN_NO_SLOWER && !is_clearly_slower;
+    return worst;
 }
 
-static void conclude(struct verdict *verdict, const struct trial *trial,
-                     const struct comparison_rules *rules)
+/* A slower run always has a function to answer for it: the one that grew most. */
+static void settle_functions(struct verdict *verdict, enum run_speed speed)
 {
-    size_t regressions = verdict_count(verdict, CHECK_TIME, OUTCOME_REGRESSION);
-    size_t doubts = verdict_count(verdict, CHECK_TIME, OUTCOME_INCONCLUSIVE);
-    size_t shown = regressions ? regressions : doubts;
-    verdict->results[CHECK_TIME] = regressions ? RESULT_FAIL
-                                   : doubts    ? RESULT_INCONCLUSIVE
-                                               : RESULT_PASS;
+    struct finding *largest = NULL;
+    ARRAY_EACH (finding, verdict->findings) {
+        if (finding->check != CHECK_TIME)
+            continue;
+        if (finding->outcome == OUTCOME_MOVED && speed != RUN_NO_SLOWER)
+            finding->outcome = speed == RUN_SLOWER ? OUTCOME_REGRESSION : OUTCOME_INCONCLUSIVE;
+        if (change_added(&finding->change) > (largest ? change_added(&largest->change) : 0))
+            largest = finding;
+    }
+    if (speed == RUN_SLOWER && largest && largest->outcome != OUTCOME_REGRESSION) {
+        largest->outcome = OUTCOME_REGRESSION;
+        largest->detail = "grew most";
+    }
+}
+
+static void conclude_unknown(struct verdict *verdict, const struct comparison_rules *rules)
+{
     verdict->summaries[CHECK_TIME] =
-        verdict_format(verdict, "%s %s by over %g%% and %s, in %zu runs against %zu%s",
-                       shown ? figure_count(shown).text : "none",
-                       shown == regressions ? "grew" : "may have grown", rules->max_time_percent,
-                       figure_duration(trial->limit.least_ns).text, trial->groups.second_runs,
-                       trial->groups.first_runs, trial->groups.are_paired ? ", alternated" : "");
-    if (doubts && trial->groups.are_paired)
-        VERDICT_CAVEAT(verdict, "To settle what is inconclusive, raise --repeat.");
-    else if (doubts)
-        VERDICT_CAVEAT(verdict, "To settle what is inconclusive, alternate the two builds: "
-                                "auditprof --baseline-command OLD -- NEW.");
-}
-
-static void conclude_untested(struct verdict *verdict, const struct trial *trial,
-                              const struct pairing *pairing, enum baseline_kind kind)
-{
-    verdict->results[CHECK_TIME] = RESULT_INCONCLUSIVE;
-    if (fitness_lost_times(pairing->before) || fitness_lost_times(pairing->after)) {
-        verdict->summaries[CHECK_TIME] = "some calls could not be timed";
-        VERDICT_CAVEAT(verdict, "For a verdict on time, record with more room (--max-mb) or with "
-                                "fewer functions (--include).");
-        return;
-    }
-    verdict->summaries[CHECK_TIME] =
-        kind >= BASELINE_TABLE
-            ? "a CSV baseline does not keep each run's times"
-            : verdict_format(verdict, "%zu run%s against %zu, and a verdict needs %d a side",
-                             trial->groups.second_runs, text_plural(trial->groups.second_runs),
-                             trial->groups.first_runs, RANK_TEST_LEAST_RUNS);
+        rules->from_table ? "a CSV baseline does not keep each run's times"
+                          : verdict_format(verdict, "%zu run%s against %zu, too few for a verdict",
+                                           verdict->run_count, text_plural(verdict->run_count),
+                                           verdict->baseline_run_count);
     VERDICT_CAVEAT(verdict, "For a verdict on time, %s.",
-                   trial->groups.are_paired
-                       ? "use --repeat 10"
-                       : "save each side with auditprof --repeat 10 -o FILE, or use "
-                         "--baseline-command");
+                   rules->design == DESIGN_PAIRS ? "leave out --repeat"
+                   : rules->design == DESIGN_ADDED_PAIRS
+                       ? "raise --max-seconds"
+                       : "use --baseline-command, or save each side with --repeat 10");
 }
 
-void time_rule_judge(struct verdict *verdict, const struct pairing *pairing,
-                     const struct comparison_rules *rules)
+static void conclude(struct verdict *verdict, const struct comparison_rules *rules,
+                     enum run_speed speed, double limit)
 {
-    if (!fitness_has_times(pairing->after)) {
-        verdict->summaries[CHECK_TIME] = "the mode \"count\" measures none";
+    verdict->results[CHECK_TIME] = speed == RUN_NO_SLOWER ? RESULT_PASS
+                                   : speed == RUN_SLOWER  ? RESULT_FAIL
+                                                          : RESULT_INCONCLUSIVE;
+    if (speed == RUN_SPEED_UNKNOWN) {
+        conclude_unknown(verdict, rules);
         return;
     }
-    struct trial trial = trial_hold(pairing, rules);
-    ARRAY_EACH (part, trial.parts)
-        judge_part(verdict, &trial, part);
-    if (trial.testable)
-        conclude(verdict, &trial, rules);
-    else
-        conclude_untested(verdict, &trial, pairing, rules->kind);
-    trial_free(&trial);
+    double highest = 0;
+    ARRAY_EACH (finding, verdict->whole_run)
+        highest = fmax(highest, finding->change.high);
+    const char *runs = rules->design == DESIGN_BATCHES
+                           ? verdict_format(verdict, "%zu runs against %zu", verdict->run_count,
+                                            verdict->baseline_run_count)
+                           : verdict_format(verdict, "%zu pairs of runs", verdict->run_count);
+    const char *halved =
+        100 * limit < rules->limits.time * 0.75 ? ", halved as a function grew" : "";
+    verdict->summaries[CHECK_TIME] =
+        speed == RUN_SLOWER
+            ? verdict_format(verdict, "%s show a slowdown over the limit (%g%%%s)", runs,
+                             100 * limit, halved)
+            : verdict_format(verdict, "%s rule out %sa slowdown over %.1f%% (limit %g%%%s)", runs,
+                             speed == RUN_NO_SLOWER ? "" : "only ", ceil(1000 * highest) / 10,
+                             100 * limit, halved);
+    if (verdict->results[CHECK_TIME] == RESULT_INCONCLUSIVE)
+        VERDICT_CAVEAT(verdict, "To settle what is inconclusive, %s.",
+                       rules->design == DESIGN_PAIRS ? "leave out --repeat"
+                       : rules->design == DESIGN_ADDED_PAIRS
+                           ? "raise --max-seconds"
+                           : "alternate the two builds: auditprof --baseline-command OLD -- NEW");
+}
+
+enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pairing,
+                               const struct comparison_rules *rules)
+{
+    verdict->summaries[CHECK_TIME] =
+        isinf(rules->limits.time)
+            ? "turned off"
+            : fitness_why_times_differ(pairing->before, pairing->after, rules->from_table);
+    if (verdict->summaries[CHECK_TIME])
+        return RUN_SPEED_UNKNOWN;
+
+    struct inquiry inquiry = { verdict,       pairing,
+                               rules->design, rules->limits.time / 100,
+                               MEASURE_SELF,  LEAST_GROWTH_NS };
+    /* When the run computes for longer, whatever waits for it waits longer too, and is not to
+     * blame.
+     */
+    const struct finding *cpu = add_whole_run(&inquiry, MEASURE_CPU);
+    if (cpu && change_exceeds(&cpu->change, inquiry.limit / 2, 0) &&
+        pairing->after->summary.figures_flags & FIGURES_SPLIT)
+        inquiry.measure = MEASURE_CPU;
+    add_whole_run(&inquiry, MEASURE_ELAPSED);
+    ARRAY_EACH (finding, verdict->whole_run)
+        inquiry.least_function_ns =
+            fmax(inquiry.least_function_ns, LEAST_SHARE * finding->change.before);
+    add_functions(&inquiry, !rules->from_table && !pairing->after->selected);
+
+    /* Work has only moved if the run stays well within the limit. */
+    bool anything_grew = verdict_count(verdict, CHECK_TIME, OUTCOME_MOVED) ||
+                         verdict_count(verdict, CHECK_CALLS, OUTCOME_MOVED);
+    double limit = anything_grew ? inquiry.limit / 2 : inquiry.limit;
+    enum run_speed speed = judge_whole_run(&inquiry, limit);
+    settle_functions(verdict, speed);
+    conclude(verdict, rules, speed, limit);
+    return speed;
 }

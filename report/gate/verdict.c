@@ -23,10 +23,20 @@ size_t verdict_count(const struct verdict *verdict, enum check check, enum outco
     return count;
 }
 
+/* The whole run counts only where no function answers for it. */
+static size_t count_regressions(const struct verdict *verdict)
+{
+    size_t count = 0;
+    for (enum check check = 0; check < CHECK_BUDGET; check++) {
+        size_t of_functions = verdict_count(verdict, check, OUTCOME_REGRESSION);
+        count += of_functions ? of_functions : verdict->results[check] == RESULT_FAIL;
+    }
+    return count;
+}
+
 static char *failure_headline(const struct verdict *verdict)
 {
-    size_t regressions = verdict_count(verdict, CHECK_CALLS, OUTCOME_REGRESSION) +
-                         verdict_count(verdict, CHECK_TIME, OUTCOME_REGRESSION);
+    size_t regressions = count_regressions(verdict);
     size_t broken = verdict_count(verdict, CHECK_BUDGET, OUTCOME_OVER_BUDGET);
     if (!broken)
         return format_text("FAIL: %zu regression%s", regressions, text_plural(regressions));
@@ -45,7 +55,9 @@ char *verdict_headline(const struct verdict *verdict)
         return failure_headline(verdict);
     const enum result *results = verdict->results;
     return format_text(
-        "PASS%s%s", results[CHECK_TIME] == RESULT_INCONCLUSIVE ? "; time is inconclusive" : "",
+        "PASS%s%s%s", results[CHECK_TIME] == RESULT_INCONCLUSIVE ? "; time is inconclusive" : "",
+        results[CHECK_CALLS] == RESULT_INCONCLUSIVE ? "; cannot tell for some functions' calls"
+                                                    : "",
         results[CHECK_BUDGET] == RESULT_INCONCLUSIVE ? "; part of the budget could not be checked"
                                                      : "");
 }
@@ -54,8 +66,8 @@ char *verdict_headline(const struct verdict *verdict)
 static double size_of_change(const struct finding *finding)
 {
     double size = finding->outcome == OUTCOME_WITHIN_BUDGET
-                      ? finding->value / finding->reference
-                      : fabs(finding->value - finding->reference);
+                      ? finding->change.after / finding->change.before
+                      : fabs(change_added(&finding->change));
     return isnan(size) ? 0 : size;
 }
 
@@ -74,8 +86,16 @@ static int compare_findings(const void *left, const void *right)
     return order ? order : strcmp(a->library, b->library);
 }
 
-void verdict_sort(struct verdict *verdict)
+void verdict_finish(struct verdict *verdict)
 {
+    bool fails = verdict_result(verdict) == RESULT_FAIL;
+    ARRAY_EACH (doubt, verdict->doubts) {
+        if (fails)
+            VERDICT_CAVEAT(verdict, "Also, %s.", *doubt);
+        else
+            ARRAY_PUSH(verdict->refusals, *doubt);
+    }
+    ARRAY_FREE(verdict->doubts);
     if (verdict->findings.count)
         qsort(verdict->findings.items, verdict->findings.count, sizeof *verdict->findings.items,
               compare_findings);
@@ -83,7 +103,7 @@ void verdict_sort(struct verdict *verdict)
 
 const char *check_name(enum check check)
 {
-    static const char *const names[] = { "calls", "time", "budget" };
+    static const char *const names[] = { "calls", "time", "bytes", "memory", "budget" };
     return names[check];
 }
 
@@ -100,11 +120,17 @@ const char *result_name(enum result result)
 const char *outcome_name(enum outcome outcome)
 {
     static const char *const names[] = {
-        [OUTCOME_REGRESSION] = "regression",       [OUTCOME_OVER_BUDGET] = "over-budget",
-        [OUTCOME_INCONCLUSIVE] = "inconclusive",   [OUTCOME_UNMATCHED] = "unmatched",
-        [OUTCOME_IMPROVED] = "improved",           [OUTCOME_NEW] = "new",
-        [OUTCOME_VANISHED] = "vanished",           [OUTCOME_TOLERATED] = "tolerated",
-        [OUTCOME_WITHIN_BUDGET] = "within-budget", [OUTCOME_OK] = "ok",
+        [OUTCOME_REGRESSION] = "regression",
+        [OUTCOME_OVER_BUDGET] = "over-budget",
+        [OUTCOME_INCONCLUSIVE] = "inconclusive",
+        [OUTCOME_UNMATCHED] = "unmatched",
+        [OUTCOME_IMPROVED] = "improved",
+        [OUTCOME_NEW] = "new",
+        [OUTCOME_VANISHED] = "vanished",
+        [OUTCOME_TOLERATED] = "tolerated",
+        [OUTCOME_WITHIN_BUDGET] = "within-budget",
+        [OUTCOME_OK] = "ok",
+        [OUTCOME_MOVED] = "moved",
     };
     return names[outcome];
 }
@@ -122,21 +148,27 @@ struct finding finding_named(const char *name, const char *library, enum check c
         .library = library,
         .tally = NO_INDEX,
         .baseline_tally = NO_INDEX,
-        .reference = NAN,
-        .value = NAN,
-        .p_value = NAN,
+        .change = { NAN, NAN, NAN, NAN, NAN },
     };
+}
+
+struct finding finding_of_whole_run(enum check check, enum measure measure, bool of_selection)
+{
+    return finding_named(of_selection ? "(selected calls)" : "(whole run)", "", check, measure);
 }
 
 double finding_change_percent(const struct finding *finding)
 {
-    return finding->reference > 0 ? 100 * (finding->value / finding->reference - 1) : NAN;
+    return finding->change.before > 0 ? 100 * (finding->change.after / finding->change.before - 1)
+                                      : NAN;
 }
 
 void verdict_free(struct verdict *verdict)
 {
     ARRAY_FREE(verdict->refusals);
     ARRAY_FREE(verdict->caveats);
+    ARRAY_FREE(verdict->doubts);
+    ARRAY_FREE(verdict->whole_run);
     ARRAY_FREE(verdict->findings);
     string_pool_free(&verdict->strings);
     *verdict = (struct verdict){ 0 };

@@ -3,10 +3,11 @@
 #ifndef AUDITPROF_GATE_VERDICT_H
 #define AUDITPROF_GATE_VERDICT_H
 
+#include "gate/change.h"
 #include "gate/measure.h"
 #include "profile/profile.h"
 
-enum check { CHECK_CALLS, CHECK_TIME, CHECK_BUDGET, CHECK_COUNT };
+enum check { CHECK_CALLS, CHECK_TIME, CHECK_BYTES, CHECK_MEMORY, CHECK_BUDGET, CHECK_COUNT };
 
 /* From the best to the worst. */
 enum result {
@@ -22,7 +23,8 @@ enum outcome {
     OUTCOME_REGRESSION,
     OUTCOME_OVER_BUDGET,
     OUTCOME_INCONCLUSIVE,
-    OUTCOME_UNMATCHED, /* a row of the budget names no function that was called */
+    OUTCOME_UNMATCHED, /* a row of the budget names no function */
+    OUTCOME_MOVED,     /* it grew, and the whole did not */
     OUTCOME_IMPROVED,
     OUTCOME_NEW,
     OUTCOME_VANISHED,
@@ -37,10 +39,8 @@ struct finding {
     enum outcome outcome;
     enum measure measure;
     const char *name, *short_name, *mangled, *library;
-    uint32_t tally, baseline_tally; /* see gate/tallies.h; may be NO_INDEX */
-    double reference;               /* the baseline's figure, or the budget's limit */
-    double value;
-    double p_value;                   /* corrected for the number of functions tested */
+    uint32_t tally, baseline_tally;   /* see gate/tallies.h; may be NO_INDEX */
+    struct change change;             /* from the baseline's figure, or from the budget's limit */
     const struct site_source *caller; /* the one most responsible; NULL if none is blamed */
     const char *detail;               /* a phrase; may be NULL */
 };
@@ -51,8 +51,12 @@ struct verdict {
     const char *summaries[CHECK_COUNT]; /* a phrase for each check that was asked for */
     ARRAY(const char *) refusals;       /* why the profiles cannot be judged */
     ARRAY(const char *) caveats;        /* sentences: what limits the verdict, and what to do */
-    ARRAY(struct finding) findings;
+    ARRAY(const char *) doubts;         /* refusals, unless something fails anyway */
+    ARRAY(struct finding) whole_run;
+    ARRAY(struct finding) findings; /* about functions */
     size_t run_count, baseline_run_count;
+    bool needs_more_runs;      /* to settle the check of time */
+    bool repeats_could_excuse; /* some calls that failed */
     struct string_pool strings;
 };
 
@@ -62,6 +66,8 @@ struct verdict {
     ARRAY_PUSH((verdict)->refusals, verdict_format(verdict, __VA_ARGS__))
 #define VERDICT_CAVEAT(verdict, ...) \
     ARRAY_PUSH((verdict)->caveats, verdict_format(verdict, __VA_ARGS__))
+#define VERDICT_DOUBT(verdict, ...) \
+    ARRAY_PUSH((verdict)->doubts, verdict_format(verdict, __VA_ARGS__))
 
 /* RESULT_PASS, RESULT_FAIL or RESULT_REFUSED: an inconclusive check does not fail the gate. */
 enum result verdict_result(const struct verdict *verdict);
@@ -71,8 +77,9 @@ char *verdict_headline(const struct verdict *verdict);
 
 size_t verdict_count(const struct verdict *verdict, enum check check, enum outcome outcome);
 
-/* By outcome, then by check, then by falling size of the change. */
-void verdict_sort(struct verdict *verdict);
+/* Makes the doubts refusals or caveats. Sorts the findings by outcome, then by check, then by
+   falling size of the change. */
+void verdict_finish(struct verdict *verdict);
 
 /* Lower-case words for programs and people alike. */
 const char *check_name(enum check check);
@@ -83,12 +90,15 @@ const char *outcome_name(enum outcome outcome);
 struct finding finding_named(const char *name, const char *library, enum check check,
                              enum measure measure);
 
+/* With `of_selection`, the calls that a filter selected stand for the run. */
+struct finding finding_of_whole_run(enum check check, enum measure measure, bool of_selection);
+
 static inline bool finding_fails(const struct finding *finding)
 {
     return finding->outcome <= OUTCOME_OVER_BUDGET;
 }
 
-/* From reference to value; NAN if either is missing or the reference is 0. */
+/* NAN if either figure is missing, or the first is 0. */
 double finding_change_percent(const struct finding *finding);
 
 void verdict_free(struct verdict *verdict);

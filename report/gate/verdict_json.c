@@ -15,15 +15,17 @@ static json_t *checks_json(const struct verdict *verdict)
     return checks;
 }
 
-static json_t *findings_json(const struct verdict *verdict, size_t most)
+static void add_findings(json_t *document, const struct verdict *verdict, size_t most)
 {
     struct table table = { 0 };
     verdict_table_for_programs(&table, verdict, most, false);
-    json_t *findings = json_array();
+    json_t *whole_run = json_array(), *findings = json_array();
     for (size_t row = 0; row < table_row_count(&table); row++)
-        json_array_append_new(findings, json_row(&table, row));
+        json_array_append_new(row < verdict->whole_run.count ? whole_run : findings,
+                              json_row(&table, row));
     table_free(&table);
-    return findings;
+    json_object_set_new(document, "whole_run", whole_run);
+    json_object_set_new(document, "findings", findings);
 }
 
 json_t *verdict_json(const struct verdict *verdict, size_t most_findings)
@@ -40,6 +42,6 @@ json_t *verdict_json(const struct verdict *verdict, size_t most_findings)
                         json_texts(verdict->refusals.items, verdict->refusals.count));
     json_object_set_new(document, "caveats",
                         json_texts(verdict->caveats.items, verdict->caveats.count));
-    json_object_set_new(document, "findings", findings_json(verdict, most_findings));
+    add_findings(document, verdict, most_findings);
     return document;
 }

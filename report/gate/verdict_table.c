@@ -3,11 +3,12 @@
 #include <math.h>
 
 static const struct column people_columns[] = {
-    { NULL, "Result", COLUMN_TEXT, 0 },   { NULL, "Function", COLUMN_TEXT, 0 },
-    { NULL, "Library", COLUMN_TEXT, 3 },  { NULL, "Measure", COLUMN_TEXT, 0 },
-    { NULL, "Baseline", COLUMN_REAL, 0 }, { NULL, "Limit", COLUMN_REAL, 0 },
-    { NULL, "Now", COLUMN_REAL, 0 },      { NULL, "Change", COLUMN_CHANGE, 1 },
-    { NULL, "Caller", COLUMN_TEXT, 0 },   { NULL, "Note", COLUMN_TEXT, 2 },
+    { NULL, "Result", COLUMN_TEXT, 0 },       { NULL, "Function", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 3 },      { NULL, "Measure", COLUMN_TEXT, 0 },
+    { NULL, "Baseline", COLUMN_REAL, 0 },     { NULL, "Limit", COLUMN_REAL, 0 },
+    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 1 },
+    { NULL, "95% interval", COLUMN_TEXT, 1 }, { NULL, "Caller", COLUMN_TEXT, 0 },
+    { NULL, "Note", COLUMN_TEXT, 2 },
 };
 
 static const struct column program_columns[] = {
@@ -27,6 +28,8 @@ static const struct column program_columns[] = {
     { "line", NULL, COLUMN_ID, 0 },
     { "mangled", NULL, COLUMN_TEXT, 0 },
     { "detail", NULL, COLUMN_TEXT, 0 },
+    { "low_percent", NULL, COLUMN_CHANGE, 0 },
+    { "high_percent", NULL, COLUMN_CHANGE, 0 },
 };
 
 static struct cell cell_if_number(double number)
@@ -36,24 +39,34 @@ static struct cell cell_if_number(double number)
 
 static double baseline_of(const struct finding *finding)
 {
-    return finding->check == CHECK_BUDGET ? NAN : finding->reference;
+    return finding->check == CHECK_BUDGET ? NAN : finding->change.before;
 }
 
 static double limit_of(const struct finding *finding)
 {
-    return finding->check == CHECK_BUDGET ? finding->reference : NAN;
+    return finding->check == CHECK_BUDGET ? finding->change.before : NAN;
 }
 
 static struct figure amount_of(const struct finding *finding, double amount)
 {
     struct cell cell = cell_if_number(amount);
-    return cell_for_people(&cell, finding->measure == MEASURE_CALLS ? COLUMN_COUNT : COLUMN_NS);
+    bool is_size = finding->measure == MEASURE_BYTES || finding->measure == MEASURE_PEAK;
+    return cell_for_people(&cell, measure_is_time(finding->measure) ? COLUMN_NS
+                                  : is_size                         ? COLUMN_BYTES
+                                                                    : COLUMN_COUNT);
 }
 
 static struct cell change_cell(const struct finding *finding)
 {
     bool tells_more = finding->check != CHECK_BUDGET || finding_fails(finding);
     return cell_if_number(tells_more ? finding_change_percent(finding) : NAN);
+}
+
+static const char *finding_measure_title(const struct finding *finding)
+{
+    bool is_all_bytes = finding->check == CHECK_BYTES && finding->tally == NO_INDEX &&
+                        finding->baseline_tally == NO_INDEX;
+    return is_all_bytes ? "bytes allocated" : measure_title(finding->measure);
 }
 
 /* These two return text to free, which may be empty. */
@@ -67,26 +80,33 @@ static char *describe_caller(const struct site_source *caller, bool briefly)
                : format_text("%s", name);
 }
 
-static char *describe_evidence(const struct finding *finding)
+static char *describe_interval(const struct finding *finding)
 {
-    if (finding->detail || isnan(finding->p_value))
-        return format_text("%s", finding->detail ? finding->detail : "");
-    return format_text("p = %.1g", finding->p_value);
+    const struct change *change = &finding->change;
+    if (isnan(change->low) || isnan(finding_change_percent(finding)))
+        return format_text("%s", "");
+    return format_text("%+.1f to %+.1f%%", 100 * change->low, 100 * change->high);
 }
 
 char *finding_sentence(const struct finding *finding)
 {
+    const struct change *figures = &finding->change;
     struct cell change = change_cell(finding);
-    char *caller = describe_caller(finding->caller, false), *evidence = describe_evidence(finding);
-    char *sentence = format_text(
-        "%s: %s, against %s %s%s%s%s%s%s%s%s", measure_title(finding->measure),
-        isnan(finding->value) ? "unknown" : amount_of(finding, finding->value).text,
-        finding->check == CHECK_BUDGET ? "a limit of" : "the baseline's",
-        isnan(finding->reference) ? "none" : amount_of(finding, finding->reference).text,
-        change.kind ? " (" : "", cell_for_people(&change, COLUMN_CHANGE).text,
-        change.kind ? ")" : "", *caller ? ", from " : "", caller, *evidence ? "; " : "", evidence);
+    char *caller = describe_caller(finding->caller, false), *interval = describe_interval(finding);
+    char *sentence =
+        format_text("%s: %s, against %s %s", finding_measure_title(finding),
+                    isnan(figures->after) ? "unknown" : amount_of(finding, figures->after).text,
+                    finding->check == CHECK_BUDGET ? "a limit of" : "the baseline's",
+                    isnan(figures->before) ? "none" : amount_of(finding, figures->before).text);
+    if (change.kind)
+        append_text(&sentence, " (%s%s%s)", cell_for_people(&change, COLUMN_CHANGE).text,
+                    *interval ? "; " : "", interval);
+    if (*caller)
+        append_text(&sentence, ", from %s", caller);
+    if (finding->detail)
+        append_text(&sentence, "; %s", finding->detail);
     free(caller);
-    free(evidence);
+    free(interval);
     return sentence;
 }
 
@@ -113,14 +133,15 @@ static void add_row_for_people(struct table *table, const struct finding *findin
         outcome_cell(finding->outcome),
         cell_name(finding->name, finding->short_name),
         cell_text(finding->library),
-        cell_text(measure_title(finding->measure)),
+        cell_text(finding_measure_title(finding)),
         amount_cell(table, finding, baseline_of(finding)),
         amount_cell(table, finding, limit_of(finding)),
-        amount_cell(table, finding, finding->value),
+        amount_cell(table, finding, finding->change.after),
         change_cell(finding),
+        cell_text(string_pool_take(strings, describe_interval(finding))),
         cell_name(string_pool_take(strings, describe_caller(finding->caller, false)),
                   string_pool_take(strings, describe_caller(finding->caller, true))),
-        cell_text(string_pool_take(strings, describe_evidence(finding))),
+        cell_text(finding->detail),
     };
     table_add_row(table, cells);
 }
@@ -136,6 +157,8 @@ void verdict_table_for_people(struct table *table, const struct verdict *verdict
                           result_name(verdict->results[check]), verdict->summaries[check]);
 
     table_add_columns(table, people_columns, LENGTH_OF(people_columns));
+    ARRAY_EACH (finding, verdict->whole_run)
+        add_row_for_people(table, finding);
     size_t rows = 0;
     ARRAY_EACH (finding, verdict->findings)
         if (finding->outcome != OUTCOME_OK && rows++ < most)
@@ -149,11 +172,9 @@ void verdict_table_for_people(struct table *table, const struct verdict *verdict
 static void add_summary_row(struct table *table, const char *outcome, const char *check,
                             const char *detail)
 {
-    table_add(table, cell_text(outcome));
-    table_add(table, cell_text(check));
-    for (size_t i = 2; i < LENGTH_OF(program_columns) - 1; i++)
-        table_add(table, cell_empty());
-    table_add(table, cell_text(detail));
+    struct cell cells[LENGTH_OF(program_columns)] = { cell_text(outcome), cell_text(check) };
+    cells[table_find_column(table, "detail")] = cell_text(detail);
+    table_add_row(table, cells);
 }
 
 static void add_summary_rows(struct table *table, const struct verdict *verdict)
@@ -182,15 +203,17 @@ static void add_row_for_programs(struct table *table, const struct finding *find
         cell_text(measure_key(finding->measure)),
         cell_if_number(baseline_of(finding)),
         cell_if_number(limit_of(finding)),
-        cell_if_number(finding->value),
+        cell_if_number(finding->change.after),
         cell_if_number(finding_change_percent(finding)),
-        cell_if_number(finding->p_value),
+        cell_if_number(finding->change.p_value),
         cell_text(caller->name),
         cell_text(caller->library),
         cell_text(caller->file),
         cell_if_known(caller->line),
         cell_text(finding->mangled),
         cell_text(finding->detail),
+        cell_if_number(100 * finding->change.low),
+        cell_if_number(100 * finding->change.high),
     };
     table_add_row(table, cells);
 }
@@ -201,6 +224,8 @@ void verdict_table_for_programs(struct table *table, const struct verdict *verdi
     table_add_columns(table, program_columns, LENGTH_OF(program_columns));
     if (with_summary)
         add_summary_rows(table, verdict);
+    ARRAY_EACH (finding, verdict->whole_run)
+        add_row_for_programs(table, finding);
     for (size_t i = 0; i < verdict->findings.count && i < most; i++)
         add_row_for_programs(table, &verdict->findings.items[i]);
 }

@@ -8,8 +8,8 @@
 /* What changed, under headings that give the verdict; the first is its headline. */
 void verdict_table_for_people(struct table *table, const struct verdict *verdict, size_t most);
 
-/* Unchanged functions too. With `with_summary`, rows for the verdict, its checks, refusals and
-   caveats come first. */
+/* The whole run, then all functions, unchanged ones too. With `with_summary`, rows for the verdict,
+   its checks, refusals and caveats come first. */
 void verdict_table_for_programs(struct table *table, const struct verdict *verdict, size_t most,
                                 bool with_summary);
 

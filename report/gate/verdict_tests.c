@@ -35,6 +35,8 @@ struct test_suite verdict_tests(const struct verdict *verdict)
                            format_text("%s; %s", result_name(result), verdict->summaries[check]),
                            0 });
     }
+    ARRAY_EACH (finding, verdict->whole_run)
+        ARRAY_PUSH(suite.tests, test_of_finding(finding));
     /* An unchanged time is no test of its own: it may not have been put to any. */
     ARRAY_EACH (finding, verdict->findings)
         if (finding->check != CHECK_TIME || finding->outcome != OUTCOME_OK)

@@ -64,7 +64,7 @@ static struct error *prepare(struct series *series)
     if (series->settings->baseline.words) {
         series->current.name = "new";
         series->baseline =
-            (struct side){ &series->settings->baseline, "baseline", profile_new(DETAIL_SITES) };
+            (struct side){ &series->settings->baseline, "baseline", profile_new(DETAIL_PROGRAMS) };
     }
     return prepare_commands(series);
 }

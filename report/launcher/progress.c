@@ -1,5 +1,6 @@
 #include "launcher/progress.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -28,14 +29,15 @@ void progress_show(const struct progress *progress, const char *side)
     bool warming = done < progress->warmups;
     if (!is_watched())
         return;
-    fprintf(stderr, "auditprof: %s %" PRIu64 " of %" PRIu64, warming ? "warm-up" : "run",
-            1 + (warming ? done : done - progress->warmups),
-            warming ? progress->warmups : progress->repeats);
+    fprintf(stderr, "auditprof: %s %" PRIu64, warming ? "warm-up" : "run",
+            1 + (warming ? done : done - progress->warmups));
+    if (warming || progress->repeats)
+        fprintf(stderr, " of %" PRIu64, warming ? progress->warmups : progress->repeats);
     if (side)
         fprintf(stderr, " (%s)", side);
-    if (done)
+    if (done && progress->repeats)
         fprintf(stderr, ", about %s left",
-                figure_duration((double)progress->spent_ns / done * left).text);
+                figure_duration((double)(clock_now_ns() - progress->began_ns) / done * left).text);
     is_shown = rewrites_line();
     fputc(is_shown ? ' ' : '\n', stderr);
 }

@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 struct progress {
-    uint64_t warmups, repeats;
-    uint64_t rounds_done; /* warm-ups included */
-    uint64_t spent_ns;    /* on those */
+    uint64_t warmups, repeats; /* `repeats` is 0 if it is not known */
+    uint64_t rounds_done;      /* warm-ups included */
+    uint64_t began_ns;         /* by clock_now_ns */
 };
 
 /* `side` names the command about to run, or is NULL if there is only one. */

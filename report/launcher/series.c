@@ -3,6 +3,7 @@
 #include "launcher/process.h"
 #include "launcher/progress.h"
 
+#include "base/clock.h"
 #include "base/notice.h"
 #include "files/input.h"
 #include "files/recording_end.h"
@@ -157,7 +158,6 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
     if (series->status && has_several_runs(series))
         explain_failure(series, turn, progress);
     TRY(collect(series, turn, &result));
-    progress->spent_ns += result.elapsed_ns;
     return NULL;
 }
 
@@ -187,15 +187,37 @@ static struct error *run_round(struct series *series, struct progress *progress)
     return goes_on(series) ? take_turn(series, &turn, progress) : NULL;
 }
 
+static bool has_enough_pairs(struct series *series, const struct progress *progress,
+                             uint64_t *next_look)
+{
+    const struct settings *settings = series->settings;
+    if (!settings->max_seconds || progress->rounds_done <= settings->warmups)
+        return false;
+    uint64_t pairs = progress->rounds_done - settings->warmups;
+    double spent_ns = (double)(clock_now_ns() - progress->began_ns);
+    double round_ns = spent_ns / (double)progress->rounds_done;
+    if (pairs >= settings->least_pairs && spent_ns + round_ns > settings->max_seconds * 1e9)
+        return true;
+    if (pairs < *next_look)
+        return false;
+    *next_look = gate_next_look(pairs);
+    return !gate_needs_more_runs(&series->job->gate, &series->job->report, series->baseline.profile,
+                                 series->current.profile);
+}
+
 struct error *series_run(struct series *series)
 {
     struct progress progress = { .warmups = series->settings->warmups,
-                                 .repeats = series->settings->repeats };
+                                 .repeats =
+                                     series->settings->max_seconds ? 0 : series->settings->repeats,
+                                 .began_ns = clock_now_ns() };
     TRY(run_place_find(&series->place));
     if (!replay_open(&series->input, has_several_runs(series)))
         return error_from_errno("cannot make a temporary file for the runs' input");
-    for (; goes_on(series) &&
-           progress.rounds_done < series->settings->warmups + series->settings->repeats;
+    for (uint64_t next_look = FIRST_LOOK_PAIRS;
+         goes_on(series) &&
+         progress.rounds_done < series->settings->warmups + series->settings->repeats &&
+         !has_enough_pairs(series, &progress, &next_look);
          progress.rounds_done++)
         TRY(run_round(series, &progress));
     return NULL;

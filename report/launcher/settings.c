@@ -1,10 +1,11 @@
 #include "launcher/settings.h"
 
 #include "common/setting_values.h"
+#include "gate/gate.h"
 
 #include <string.h>
 
-enum { MAX_RUNS = 10000, COMPARED_REPEATS = 10 };
+enum { MAX_RUNS = 10000, USUAL_MAX_SECONDS = 60 };
 
 static struct error *refusal(const char *value, const char *problem)
 {
@@ -48,10 +49,16 @@ static struct error *set_warmups(void *options, const char *value)
     return option_integer(value, 0, MAX_RUNS, &settings->warmups);
 }
 
+static struct error *set_max_seconds(void *seconds, const char *value)
+{
+    TRY(option_number(value, "s", seconds));
+    return *(double *)seconds > 0 ? NULL : error_new("'%s' leaves no time for a run", value);
+}
+
 static struct error *set_baseline(void *options, const char *value)
 {
     struct settings *settings = options;
-    settings->report.gate.alternates = true;
+    settings->report.gate.design = DESIGN_PAIRS;
     return command_parse(&settings->baseline, value);
 }
 
@@ -134,11 +141,18 @@ static const struct option_spec specs[] = {
       .apply = set_report },
     { .name = "baseline-command",
       .argument = "COMMAND",
-      .help = "alternate with this older command, 10 runs each unless "
-              "--repeat says otherwise, and compare the two",
+      .help = "alternate with this older command until the comparison is clear, or for --repeat "
+              "pairs of runs",
       .section = SECTION_COMPARING,
       .view = &gate_view,
       .apply = set_baseline },
+    { .name = "max-seconds",
+      .argument = "N",
+      .help =
+          "stop adding pairs of runs after N seconds (default: 60, or as long as 10 pairs take)",
+      .section = SECTION_COMPARING,
+      .apply = set_max_seconds,
+      .offset = offsetof(struct settings, max_seconds) },
     { .name = "quiet",
       .help = "print no report and no progress",
       .section = SECTION_GENERAL,
@@ -178,11 +192,26 @@ static struct error *export_variable(const char *name, const char *given,
     return NULL;
 }
 
+static struct error *complete_repeats(struct settings *settings)
+{
+    bool adds_pairs = settings->baseline.words && !settings->repeats;
+    if (settings->max_seconds && !adds_pairs)
+        return error_new("--max-seconds is for --baseline-command without --repeat");
+    if (!settings->repeats)
+        settings->repeats = adds_pairs ? MAX_RUNS : 1;
+    if (adds_pairs)
+        settings->report.gate.design = DESIGN_ADDED_PAIRS;
+    if (adds_pairs && !settings->max_seconds) {
+        settings->max_seconds = USUAL_MAX_SECONDS;
+        settings->least_pairs = FIRST_LOOK_PAIRS;
+    }
+    return NULL;
+}
+
 struct error *settings_complete(struct settings *settings)
 {
     struct filters *filters = &settings->recorded;
-    if (!settings->repeats)
-        settings->repeats = settings->baseline.words ? COMPARED_REPEATS : 1;
+    TRY(complete_repeats(settings));
     TRY(export_variable("AUDITPROF_MODE", settings->mode, set_mode, settings));
     TRY(export_variable("AUDITPROF_MAX_MB", settings->max_mb, set_max_mb, settings));
     TRY(export_variable("AUDITPROF_INCLUDE", filters->include, option_add_filter,

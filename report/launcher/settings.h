@@ -13,6 +13,10 @@ struct settings {
     struct filters recorded;
     enum rec_engine engine;
     uint64_t repeats, warmups;
+    /* If pairs are added until a comparison is clear, `repeats` is only their limit. They stop when
+       the time is up, but not before there are `least_pairs`. Otherwise both are 0. */
+    double max_seconds;
+    uint64_t least_pairs;
     struct command baseline; /* its words are NULL if there is none */
     const char *save_path;   /* or NULL */
 };

@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Measures how often the gate raises a false alarm, and how often it catches a regression.
 
-A neighbour keeps another core busy about half of the time, in random bursts.
+A neighbour keeps another core busy about half of the time, in random bursts. Each trial is one real
+`auditprof --baseline-command`. With --pool, pairs of runs are recorded once, and each trial replays
+them from another starting point. That is far quicker, but such trials overlap.
 """
 import argparse
-import csv
 import json
 import multiprocessing
 import os
 import random
+import resource
 import shlex
 import statistics
 import subprocess
@@ -16,15 +18,20 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
-from harness import Bench, Command, print_table, verdict
+from harness import Bench, print_table, verdict
 from run import describe_machine
 
-RUNS_A_SIDE = 10
-SLOWDOWN = 1.2
+BATCH_RUNS = 10
+MAX_SECONDS = 60
+SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 70000)
+SELECT i % 100, count(DISTINCT hex(i * 7919 % 10007)) FROM n GROUP BY 1;"""
+JQ = "[range(22000) | {key: (. * 7919 % 1009), text: tostring}] | group_by(.key) | map(length) | add"
+
+Verdict = dict[str, Any]
 
 
 def keep_busy_sometimes() -> None:
@@ -38,94 +45,137 @@ def keep_busy_sometimes() -> None:
 
 
 @dataclass
-class Gate:
-    programs: Path
-    scratch: Path
-    job: Path
-    rounds: int
-    scan_steps: int = 5000
+class Side:
+    words: list[str]
+    settings: dict[str, str] = field(default_factory=dict)
 
-    def command(self, slowdown: float = 1, allocations: int = 1) -> Command:
-        return [self.job, self.rounds, round(self.scan_steps * slowdown), allocations]
-
-    def run(self, program: str, *words: object) -> str:
-        """Returns the report, which the launcher writes on stderr."""
-        result = subprocess.run([str(word) for word in (self.programs / program, *words)],
-                                capture_output=True, text=True, check=False)
+    def run(self, *launcher: object) -> subprocess.CompletedProcess[str]:
+        result = subprocess.run([*map(str, launcher), *self.words], env=os.environ | self.settings,
+                                stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                                stderr=subprocess.PIPE, text=True, check=False)
         if result.returncode not in (0, 1):
-            sys.exit(f"{program} failed: {result.stderr}")
-        return result.stderr if program == "auditprof" else result.stdout
+            sys.exit(f"{self.words[0]} failed: {result.stderr}")
+        return result
 
-    def save(self, name: str, command: Command, runs: int) -> Path:
-        path = self.scratch / name
-        self.run("auditprof", "--quiet", "--repeat", runs, "-o", path, "--", *command)
-        return path
+    def cpu_seconds(self) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.run()
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    def scan_share(self) -> float:
-        """Of the fastest of a few runs."""
-        samples = []
-        for _ in range(RUNS_A_SIDE):
-            report = self.run("auditprof-report", "--csv", self.save("old", self.command(), 1))
-            row = next(r for r in csv.DictReader(report.splitlines()) if r["symbol"] == "gate_scan")
-            share = float(row["self_percent"]) / 100
-            samples.append((int(row["self_ns"]) / share, share))
-        return statistics.median(share for _, share in sorted(samples)[:3])
+    def line(self) -> str:
+        return shlex.join([*(f"{name}={text}" for name, text in self.settings.items()), *self.words])
 
-    def make_scan_half(self) -> float:
+
+@dataclass
+class Job:
+    name: str
+    culprit: str
+    with_steps: Callable[[int], Side]  # makes the culprit do so much more work
+    steps_to_double: int  # a guess, until calibrate()
+
+    def calibrate(self) -> None:
         for _ in range(2):
-            share = self.scan_share()
-            self.scan_steps = round(self.scan_steps * (1 - share) / share)
-        return self.scan_share()
+            plain, slow = self.with_steps(0), self.with_steps(self.steps_to_double)
+            ratio = statistics.median(slow.cpu_seconds() / plain.cpu_seconds() for _ in range(9))
+            self.steps_to_double = round(self.steps_to_double / (ratio - 1))
 
-    def alternated(self, command: Command) -> str:
-        old = shlex.join(map(str, self.command()))
-        return self.run("auditprof", "--json", "--repeat", RUNS_A_SIDE, "--baseline-command", old,
-                        "--", *command)
-
-    def in_batches(self, command: Command, runs: int = RUNS_A_SIDE) -> str:
-        old = self.save("old", self.command(), runs)
-        return self.run("auditprof-report", "--json", "--baseline", old,
-                        self.save("new", command, runs))
+    def slower_by(self, percent: float) -> Side:
+        return self.with_steps(round(self.steps_to_double * percent / 100))
 
 
-def outcome(report: str, culprit: str) -> str:
-    """A failure counts only if it names the culprit; any function will do for ""."""
-    document, _ = json.JSONDecoder().raw_decode(report, report.index("{"))
-    failed = [row["symbol"] for row in document["findings"] if row["outcome"] == "regression"]
-    if failed:
-        return "failed" if not culprit or culprit in failed else "wrong function"
-    return str(document["checks"]["time"]["result"])
+def jobs(bench: Bench) -> list[Job]:
+    def real(culprit: str, steps: int, *words: str) -> Job:
+        delay = bench.compile("gate_delay.c", f"lib{culprit}.so", "-shared", "-fPIC", f"-DDELAYED={culprit}")
+        return Job(words[0], culprit, lambda n: Side(list(words), {
+            "LD_PRELOAD": str(delay), "GATE_DELAY_STEPS": f"{n:012}"}), steps)
+
+    library = bench.compile("gate_library.c", "libgate.so", "-shared", "-fPIC")
+    program = bench.compile("gate_job.c", "gate_job", "-fno-builtin", library)
+    return [Job("gate_job", "gate_scan", lambda n: Side([str(program), "7000", f"{5000 + n:06}", "1"]), 10000),
+            real("sqlite3_step", 10**6, "sqlite3", ":memory:", SQL),
+            real("jq_start", 10**8, "jq", "-n", JQ)]
 
 
 @dataclass
 class Experiment:
-    title: str
-    compare: Callable[[], str]
-    culprit: str = ""
-    least_percent: float = 0
-    most_percent: float = 100
-
-    def row(self, counts: Counter[str]) -> dict[str, str]:
-        trials = sum(counts.values())
-        percent = 100 * counts["failed"] / trials
-        target = (f"at least {self.least_percent:g}%" if self.least_percent else
-                  f"at most {self.most_percent:g}%" if self.most_percent < 100 else "")
-        met = verdict(self.least_percent <= percent <= self.most_percent)
-        return {"Comparison": self.title, "Failed the gate": f"{counts['failed']} of {trials}",
-                "Time inconclusive": str(counts["inconclusive"]),
-                "Blamed another function": str(counts["wrong function"]),
-                "Target": target and f"{target}: {met}"}
+    name: str
+    percent: float
+    limit: float
+    alternated: bool
+    pool_share: int  # of --pairs
+    target: str = ""
+    is_met: Callable[[Counter[str], float], bool] = lambda counts, hundredth: True
 
 
-def experiments(gate: Gate) -> list[Experiment]:
-    same, slower, allocating = gate.command(), gate.command(SLOWDOWN), gate.command(allocations=2)
-    return [
-        Experiment("same build, alternated", lambda: gate.alternated(same), most_percent=1),
-        Experiment("same build, two batches", lambda: gate.in_batches(same), most_percent=1),
-        Experiment("20% slower, alternated", lambda: gate.alternated(slower), "gate_scan", 95),
-        Experiment("20% slower, two batches", lambda: gate.in_batches(slower), "gate_scan"),
-        Experiment("extra allocation, one run", lambda: gate.in_batches(allocating, 1), "malloc", 100),
-    ]
+EXPERIMENTS = [
+    Experiment("same", 0, 10, True, 1, "at most 1% fail, 5% inconclusive",
+               lambda counts, hundredth: counts["fail"] <= hundredth and counts["inconclusive"] <= 5 * hundredth),
+    Experiment("20", 20, 10, True, 1, "99% named", lambda counts, hundredth: counts["named"] >= 99 * hundredth),
+    Experiment("2.5", 2.5, 1, True, 2, "90% fail", lambda counts, hundredth: counts["fail"] >= 90 * hundredth),
+    Experiment("same-batches", 0, 10, False, 1),
+    Experiment("20-batches", 20, 10, False, 1),
+]
+
+
+def parse(report: str) -> Verdict:
+    document: Verdict = json.JSONDecoder().raw_decode(report, report.index("{"))[0]
+    return document
+
+
+def live(bench: Bench, job: Job, experiment: Experiment, trials: int) -> list[Verdict]:
+    launcher, saved = bench.build / "bin/auditprof", bench.scratch / "old.audprof"
+    old, new = job.slower_by(0), job.slower_by(experiment.percent)
+    options = ("--baseline-command", old.line()) if experiment.alternated else (
+        "--baseline", str(saved), "--repeat", str(BATCH_RUNS))
+    verdicts = []
+    for _ in range(trials):
+        if not experiment.alternated:
+            old.run(launcher, "-q", "--repeat", BATCH_RUNS, "-o", saved, "--")
+        verdicts.append(parse(new.run(launcher, "--json", "--max-time-increase", experiment.limit,
+                                      *options, "--").stderr))
+    return verdicts
+
+
+def record_pool(bench: Bench, job: Job, percent: float, folder: Path, pairs: int) -> None:
+    folder.mkdir(parents=True)
+    sides = [("old", job.slower_by(0)), ("new", job.slower_by(percent))]
+    for pair in range(pairs):
+        for name, side in random.sample(sides, 2):
+            side.run(bench.build / "bin/auditprof", "-q", "-o", folder / f"{pair:05}.{name}", "--")
+
+
+def replayed(replay: Path, folder: Path, experiment: Experiment, trials: int) -> list[Verdict]:
+    olds, news = sorted(folder.glob("*.old")), sorted(folder.glob("*.new"))
+    pair_seconds = (olds[-1].stat().st_mtime - olds[0].stat().st_mtime) / (len(olds) - 1)
+    pairs = min(int(MAX_SECONDS / pair_seconds), len(olds)) if experiment.alternated else BATCH_RUNS
+    lag = 0 if experiment.alternated else BATCH_RUNS
+    verdicts = []
+    for trial in range(trials):
+        first = trial * len(olds) // trials
+        files = [file for i in range(first, first + pairs)
+                 for file in (olds[i % len(olds)], news[(i + lag) % len(olds)])]
+        verdicts.append(parse(subprocess.run(
+            [replay, "open" if experiment.alternated else "batches", str(experiment.limit), *files],
+            capture_output=True, text=True, check=True).stdout))
+    return verdicts
+
+
+def row(job: Job, experiment: Experiment, verdicts: list[Verdict]) -> dict[str, str | float]:
+    counts = Counter[str]()
+    for document in verdicts:
+        counts["fail" if document["verdict"] == "fail" else document["checks"]["time"]["result"]] += 1
+        counts["named"] += any(finding["outcome"] == "regression" and finding["symbol"] == job.culprit
+                               for finding in document["findings"])
+    met = verdict(experiment.is_met(counts, len(verdicts) / 100))
+    runs = [document["runs"] for document in verdicts]
+    return {"Job": job.name, "Slower by": f"{experiment.percent:g}%", "Limit": f"{experiment.limit:g}%",
+            "Runs": "alternated" if experiment.alternated else "two batches",
+            "Measured, %": statistics.median(each["whole_run"][0]["change_percent"] for each in verdicts),
+            "Failed": f"{counts['fail']} of {len(verdicts)}", "Function named": str(counts["named"]),
+            "Inconclusive": str(counts["inconclusive"]),
+            "Pairs: median, most": f"{statistics.median(runs):g}, {max(runs)}",
+            "Target": experiment.target and f"{experiment.target}: {met}"}
 
 
 def main() -> None:
@@ -133,26 +183,38 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build",
                         help="a build folder or an installation prefix")
     parser.add_argument("--trials", type=int, default=100, help="comparisons of each kind")
-    parser.add_argument("--length", type=int, default=1000, help="rounds in one run of the job")
+    parser.add_argument("--jobs", nargs="+", choices=["gate_job", "sqlite3", "jq"])
+    parser.add_argument("--experiments", nargs="+", choices=[each.name for each in EXPERIMENTS])
+    parser.add_argument("--no-neighbour", action="store_true", help="if the machine is busy already")
+    parser.add_argument("--pool", type=Path, help="a folder of pairs to replay; what it lacks is recorded")
+    parser.add_argument("--pairs", type=int, default=250, help="to record for each job and slowdown")
+    parser.add_argument("--replay", type=Path, help="default: bin/gate_replay in the build folder")
     args = parser.parse_args()
 
+    if not args.no_neighbour:
+        multiprocessing.Process(target=keep_busy_sometimes, daemon=True).start()
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.build.resolve(), Path(scratch), Path(scratch), 1, False, ())
-        library = bench.compile("gate_library.c", "libgate.so", "-shared", "-fPIC")
-        job = bench.compile("gate_job.c", "gate_job", "-fno-builtin", library)
-        gate = Gate(bench.build / "bin", bench.scratch, job, args.length)
-        share = gate.make_scan_half()
-        print(f"{describe_machine()}. {RUNS_A_SIDE} runs a side; the function that becomes slower "
-              f"takes {share:.0%} of a run.", flush=True)
-
-        neighbour = multiprocessing.Process(target=keep_busy_sometimes, daemon=True)
-        neighbour.start()
-        results = [(experiment, Counter[str]()) for experiment in experiments(gate)]
-        for _ in range(args.trials):
-            for experiment, counts in results:
-                counts[outcome(experiment.compare(), experiment.culprit)] += 1
-        neighbour.terminate()
-    print_table("The gate", [experiment.row(counts) for experiment, counts in results])
+        for job in jobs(bench):
+            if args.jobs and job.name not in args.jobs:
+                continue
+            job.calibrate()
+            for experiment in EXPERIMENTS:
+                if args.experiments and experiment.name not in args.experiments:
+                    continue
+                if args.pool:
+                    folder = args.pool / job.name / f"{experiment.percent:g}"
+                    if not folder.exists():
+                        record_pool(bench, job, experiment.percent, folder, args.pairs * experiment.pool_share)
+                    verdicts = replayed(args.replay or bench.build / "bin/gate_replay", folder, experiment,
+                                        args.trials)
+                else:
+                    verdicts = live(bench, job, experiment, args.trials)
+                if verdicts:
+                    rows.append(row(job, experiment, verdicts))
+    print(describe_machine())
+    print_table(f"The gate, {'replayed' if args.pool else 'live'}", rows)
 
 
 if __name__ == "__main__":

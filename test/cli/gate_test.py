@@ -84,8 +84,6 @@ class BaselineTest(GateTest):
         empty = self.recording(process())
         self.refused("the profile is empty", empty, "--baseline", self.job())
         self.refused("the baseline is empty", self.job(), "--baseline", self.file("symbol,calls\n"))
-        counted = self.file("symbol,calls,total_ns,self_ns\nmalloc,1000,,\n")
-        self.refused('mode "count"', self.job(), "--baseline", counted)
         self.assertEqual(self.verdict(empty, "--baseline", self.job(), status=2)["verdict"], "refused")
         junit = self.report(empty, "--baseline", self.job(), "--junit", status=2).stdout
         self.assertEqual(xml.fromstring(junit).get("errors"), "1")
@@ -98,12 +96,15 @@ class BaselineTest(GateTest):
 class BudgetTest(GateTest):
     def test_each_function_is_held_to_each_limit(self):
         budget = self.file("symbol,library,max_calls,max_total_ns,max_p99_ns\n"
-                           "malloc,,1000,99999,\npar*,libp.so.1.1,,,3 us\ngets,,0,,\nmaloc,,5,,\n")
+                           "malloc,,1000,99999,\npar*,libp.so.1.1,,,3 us\n")
         self.assertEqual(self.outcomes(self.job(), "--budget", budget, status=1), {
             ("malloc", "calls"): "within-budget", ("malloc", "total_ns"): "over-budget",
-            ("parse(char const*, int)", "p99_ns"): "within-budget",
-            ("gets", "calls"): "within-budget", ("maloc", "calls"): "unmatched"})
-        self.assertIn("did you mean malloc", self.report(self.job(), "--budget", budget, status=1).stdout)
+            ("parse(char const*, int)", "p99_ns"): "within-budget"})
+
+    def test_a_row_that_names_no_function_gives_no_verdict(self):
+        budget = self.file("symbol,max_calls\nmaloc,5\n")
+        self.refused("did you mean malloc", self.job(), "--budget", budget)
+        self.assertEqual(self.outcomes(self.job(), "--budget", budget, status=2), {("maloc", "calls"): "unmatched"})
 
     def test_zero_forbids_a_function_by_any_of_its_names(self):
         for name in ("parse", PARSE, '"parse(char const*, int)"', '"parse(*, int)"', ":memory", "*@libp"):
@@ -111,10 +112,6 @@ class BudgetTest(GateTest):
             for options in ([], ["--no-demangle"]):
                 text = self.report(self.job(), "--budget", budget, *options, status=1).stdout
                 self.assertRegex(text, r"\AFAIL: 1 limit", name)
-
-    def test_a_row_for_another_library_is_reported(self):
-        budget = self.file("symbol,library,max_calls\nmalloc,libm,0\n")
-        self.assertIn("called in libc.so.6", self.report(self.job(), "--budget", budget).stdout)
 
     def test_the_verdict_never_replaces_its_inputs(self):
         for option, text in (("--budget", "symbol,max_calls\nf,1\n"), ("--baseline", "symbol,calls\nf,1\n")):

@@ -86,6 +86,13 @@ class ComparisonTest(LauncherTest):
         quiet = self.compare(old, self.subject, "rand", 200, options=("-q",), status=1)
         self.assertEqual(quiet.stderr, "")
 
+    def test_pairs_stop_when_the_time_is_up(self):
+        result = self.compare("echo old", "echo", "new", options=("--max-seconds", "0.000001"))
+        self.assertEqual(sorted(result.stdout.split()), ["new", "old"])
+        self.compare("true", "true", options=("--max-seconds", 5, "--repeat", 3), status=2)
+        self.compare("true", "true", options=("--max-seconds", 0), status=2)
+        self.launch("--max-seconds", 5, "true", status=2)
+
     def test_a_failure_of_either_command_is_status_2(self):
         result = self.compare(f"{self.subject} exit 1", self.subject, status=2)
         self.assertIn("of the baseline command (exit status 1)", result.stderr)

@@ -5,15 +5,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct baseline baseline;
     struct error *error = baseline_csv_parse(&baseline, (const char *)data, size);
-    if (!error) {
-        struct verdict verdict = { 0 };
-        struct tallies tallies = tallies_of(baseline.profile, NULL, &judged_demangler);
-        struct comparison_rules rules = { baseline.kind, DEFAULT_MAX_CALLS_PERCENT,
-                                          DEFAULT_MAX_TIME_PERCENT };
-        compare(&verdict, &tallies, judged_tallies(), &rules);
-        judged_finish(&verdict, &tallies);
-        tallies_free(&tallies);
-    }
+    if (!error)
+        judged_against(&baseline, NULL);
     error_free(error);
     profile_free(baseline.profile);
     return 0;

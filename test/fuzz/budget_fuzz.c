@@ -5,11 +5,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct budget budget = { 0 };
     struct error *error = budget_csv_parse(&budget, (const char *)data, size);
-    if (!error) {
-        struct verdict verdict = { 0 };
-        budget_judge(&verdict, &budget, judged_tallies(), &judged_demangler);
-        judged_finish(&verdict, NULL);
-    }
+    if (!error)
+        judged_against(NULL, &budget);
     error_free(error);
     budget_free(&budget);
     return 0;

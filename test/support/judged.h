@@ -2,14 +2,10 @@
 #ifndef AUDITPROF_TEST_JUDGED_H
 #define AUDITPROF_TEST_JUDGED_H
 
-#include "gate/tallies.h"
+#include "gate/judge.h"
 
-extern const struct demangler judged_demangler;
-
-/* A small profile to judge, which is never freed. */
-const struct tallies *judged_tallies(void);
-
-/* Blames callers, writes the verdict in every format to nowhere, and frees it. */
-void judged_finish(struct verdict *verdict, const struct tallies *baseline);
+/* Judges a small profile against a baseline or a budget, either of which may be NULL, and writes
+   the verdict in every format to nowhere. */
+void judged_against(const struct baseline *baseline, const struct budget *budget);
 
 #endif

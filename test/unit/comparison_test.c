@@ -1,7 +1,5 @@
-#include "gate/blame.h"
 #include "gate/budget_csv.h"
-#include "gate/fitness.h"
-#include "support/judged.h"
+#include "gate/judge.h"
 #include "unit.h"
 
 enum { MS = 1000000 };
@@ -9,37 +7,52 @@ enum { MS = 1000000 };
 static struct profile *before, *after;
 static struct verdict verdict;
 static struct comparison_rules rules;
+static struct budget budget;
+static struct query query;
+static struct names names;
 
 static void set_up(void)
 {
     before = profile_new(DETAIL_PROGRAMS);
     after = profile_new(DETAIL_PROGRAMS);
-    rules = (struct comparison_rules){ BASELINE_RECORDED, DEFAULT_MAX_CALLS_PERCENT,
-                                       DEFAULT_MAX_TIME_PERCENT };
+    rules = (struct comparison_rules){ DEFAULT_LIMITS, DESIGN_BATCHES, false };
+    names = (struct names){ .query = &query };
 }
 
 static void tear_down(void)
 {
     verdict_free(&verdict);
+    budget_free(&budget);
+    names_free(&names);
     profile_free(before);
     profile_free(after);
 }
 
+static void spend(struct profile *profile, uint64_t ns)
+{
+    profile->runs.items[profile->runs.count - 1].elapsed_ns += ns;
+    profile->processes.items[profile->processes.count - 1].cpu_ns += ns;
+    profile->threads.items[profile->threads.count - 1].active_ns += ns;
+}
+
 static void begin_run(struct profile *profile, uint64_t own_ns)
 {
-    struct process process = { .run = profile->runs.count, .count = 1, .program = "job" };
+    struct process process = {
+        .run = profile->runs.count, .count = 1, .program = "job", .version = 2
+    };
     process.include = process.exclude = process.from = process.planned = "";
     profile_add_run(profile, process.run, &(struct run){ .program = "job", .input_count = 1 });
-    struct thread thread = { .process = profile_add_process(profile, &process),
-                             .count = 1,
-                             .active_ns = own_ns };
-    profile_add_thread(profile, &thread);
+    profile_add_thread(
+        profile, &(struct thread){ .process = profile_add_process(profile, &process), .count = 1 });
+    spend(profile, own_ns);
 }
 
 struct calls {
     const char *name, *library, *caller;
-    uint64_t count, self_ns, nested_ns;
-    uint32_t line;
+    uint64_t count, self_ns, bytes;
+    uint32_t line, flags;
+    enum site_route route;
+    bool is_nested; /* in the call that was added before */
 };
 
 #define CALLS(profile, ...) add_calls(profile, (struct calls){ .name = __VA_ARGS__ })
@@ -49,39 +62,38 @@ static void add_calls(struct profile *profile, struct calls calls)
     const char *caller = calls.caller ? calls.caller : "main";
     uint32_t object = profile_add_object(profile, calls.library ? calls.library : "libc.so.6", "");
     struct site site = {
-        .function = profile_add_function(profile, calls.name, object, 0, 0),
-        .object = object,
+        .function = profile_add_function(profile, calls.name, object, calls.flags, 0),
+        .object = profile_add_object(profile, "job", ""),
         .from_object = NO_INDEX,
         .tail_caller = NO_INDEX,
         .return_address = (uintptr_t)caller + calls.line * 4096,
-        .source = { caller, caller, caller, "job", "job.c", calls.line, ROUTE_DIRECT, calls.line },
+        .source = { caller, caller, caller, "job", "job.c", calls.line, calls.route, calls.line },
     };
     struct figures figures = { .calls = calls.count,
                                .self_ns = calls.self_ns,
-                               .total_ns = calls.self_ns + calls.nested_ns,
-                               .flags = FIGURES_TIMED };
-    if (calls.count) {
-        figures.timed_calls = calls.count;
-        figures.timed_ns = figures.total_ns;
-        figures.min_ns = figures.max_ns = figures.total_ns / calls.count;
-        latency_add(&figures.latency, latency_bucket(figures.min_ns), calls.count);
-    }
-    uint32_t thread = profile->threads.count - 1;
-    profile_add_context(profile, thread, NO_INDEX, profile_add_site(profile, &site), &figures);
-    figures_free(&figures);
-    profile->threads.items[thread].active_ns += calls.self_ns;
+                               .total_ns = calls.self_ns,
+                               .bytes = calls.bytes,
+                               .flags = FIGURES_TIMED | (calls.bytes ? FIGURES_SIZED : 0) };
+    profile_add_context(profile, profile->threads.count - 1,
+                        calls.is_nested ? profile->contexts.count - 1 : NO_INDEX,
+                        profile_add_site(profile, &site), &figures);
+    spend(profile, calls.self_ns);
 }
 
-static enum result judge(void)
+static enum result judged(void)
 {
-    struct tallies old = tallies_of(before, NULL, &judged_demangler);
-    struct tallies new = tallies_of(after, NULL, &judged_demangler);
-    fitness_check(&verdict, &new, "the profile");
-    compare(&verdict, &old, &new, &rules);
-    blame_callers(&verdict, &old, &new);
-    tallies_free(&old);
-    tallies_free(&new);
+    struct evidence evidence = { after,
+                                 { before->runs.count ? before : NULL, .has_callers = true },
+                                 rules,
+                                 budget.rows.count ? &budget : NULL,
+                                 &names };
+    judge(&verdict, &evidence);
     return verdict_result(&verdict);
+}
+
+static void set_budget(const char *text)
+{
+    ASSERT_OK(budget_csv_parse(&budget, text, strlen(text)));
 }
 
 static const struct finding *found(enum check check, const char *name)
@@ -121,7 +133,8 @@ START_TEST(calls_regress_beyond_the_limits_and_the_spread)
                   .count = side ? counts[_i].after[run] : counts[_i].before[run]);
         }
     }
-    ck_assert_int_eq(judge(), counts[_i].outcome == OUTCOME_REGRESSION ? RESULT_FAIL : RESULT_PASS);
+    ck_assert_int_eq(judged(),
+                     counts[_i].outcome == OUTCOME_REGRESSION ? RESULT_FAIL : RESULT_PASS);
     ck_assert_int_eq(found(CHECK_CALLS, "malloc")->outcome, counts[_i].outcome);
     ck_assert_int_eq(verdict.results[CHECK_TIME], RESULT_INCONCLUSIVE);
 }
@@ -134,6 +147,8 @@ static const char *const rebuilds[][4] = {
     { "_Z1fi.llvm.123", "job", "_Z1fi", "job" },
     { "_ZN3std2io5flush17h0123456789abcdefE", "libstd-0123456789abcdef.so",
       "_ZN3std2io5flush17hfedcba9876543210E", "libstd-fedcba9876543210.so" },
+    { "snprintf", "libc.so.6", "__snprintf_chk", "libc.so.6" },
+    { "_ZZ3runvENKUliE_clEi", "job", "_ZZ3runvENKUliE0_clEi", "job" },
 };
 
 START_TEST(functions_match_across_rebuilds)
@@ -143,7 +158,7 @@ START_TEST(functions_match_across_rebuilds)
         begin_run(profile, MS);
         CALLS(profile, rebuilds[_i][2 * side], rebuilds[_i][2 * side + 1], .count = 100);
     }
-    ck_assert_int_eq(judge(), RESULT_PASS);
+    ck_assert_int_eq(judged(), RESULT_PASS);
     ck_assert_uint_eq(verdict_count(&verdict, CHECK_CALLS, OUTCOME_OK), 1);
 }
 
@@ -155,9 +170,9 @@ START_TEST(namesakes_in_other_libraries_stay_apart)
     begin_run(after, MS);
     CALLS(after, "step", "libsmall-1.1.so", .count = 200, .self_ns = 1);
     CALLS(after, "step", "libbig-1.1.so", .count = 100000);
-    ck_assert_int_eq(judge(), RESULT_FAIL);
+    ck_assert_int_eq(judged(), RESULT_FAIL);
     ck_assert_uint_eq(verdict_count(&verdict, CHECK_CALLS, OUTCOME_OK), 1);
-    ck_assert_double_eq(found(CHECK_CALLS, "step")->reference, 100);
+    ck_assert_double_eq(found(CHECK_CALLS, "step")->change.before, 100);
 }
 
 START_TEST(the_caller_that_grew_is_blamed)
@@ -169,178 +184,269 @@ START_TEST(the_caller_that_grew_is_blamed)
     CALLS(after, "malloc", .caller = "job+0x1040", .count = 5000);
     CALLS(after, "malloc", .caller = "parse", .count = 3000, .line = 12);
     CALLS(after, "malloc", .caller = "parse", .count = 1000, .line = 15);
-    ck_assert_int_eq(judge(), RESULT_FAIL);
+    ck_assert_int_eq(judged(), RESULT_FAIL);
     ck_assert_str_eq(found(CHECK_CALLS, "malloc")->caller->name, "parse");
     ck_assert_uint_eq(found(CHECK_CALLS, "malloc")->caller->line, 15);
 }
 
-/* In ms: the program's own code, `work` itself, and a call within it. They are 10 each before. */
+static const struct {
+    const char *name;
+    uint32_t flags;
+    uint64_t count;
+    enum result result;
+} replacements[] = {
+    { "scan_text", REC_FUNCTION_PLANNED, 1000, RESULT_PASS },
+    { "scan_text", REC_FUNCTION_PLANNED, 2000, RESULT_FAIL },
+    { "strcoll", 0, 1000, RESULT_FAIL },
+};
+
+START_TEST(only_rebuilt_functions_are_taken_to_be_renamed)
+{
+    begin_run(before, MS);
+    CALLS(before, "scan", .count = 1000, .flags = replacements[_i].flags);
+    begin_run(after, MS);
+    CALLS(after, replacements[_i].name, .count = replacements[_i].count,
+          .flags = replacements[_i].flags);
+    ck_assert_int_eq(judged(), replacements[_i].result);
+}
+
+START_TEST(a_small_namesake_does_not_hide_behind_a_large_one)
+{
+    for (int side = 0; side < 2; side++) {
+        struct profile *profile = side ? after : before;
+        begin_run(profile, MS);
+        CALLS(profile, side ? "step.1" : "step.0", "job", .count = 100000);
+        CALLS(profile, side ? "step.0" : "step.1", "job", .count = side ? 200 : 100);
+    }
+    set_budget("symbol,max_calls\nstep,100000\n");
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_uint_eq(verdict_count(&verdict, CHECK_CALLS, OUTCOME_REGRESSION), 1);
+    ck_assert_double_eq(found(CHECK_CALLS, "step.0")->change.before, 100);
+    ck_assert_uint_eq(verdict_count(&verdict, CHECK_BUDGET, OUTCOME_WITHIN_BUDGET), 2);
+}
+
+static const struct {
+    struct calls first, second;
+    double calls;
+} pieces[] = {
+    { { "f", .count = 100 }, { "f.part.0", .count = 60 }, 100 },
+    { { "g", .count = 1 }, { "f.part.0", .count = 60 }, 60 },
+    { { "f", .count = 100 }, { "f._omp_fn.0", .count = 800 }, 100 },
+    { { "f", .count = 100 }, { "f.constprop.0", .count = 60 }, 160 },
+    { { "__read_chk", .count = 100 }, { "read", .count = 100, .is_nested = true }, 100 },
+    { { "__read_chk", .count = 100 }, { "read", .count = 100 }, 200 },
+};
+
+START_TEST(each_call_of_a_function_counts_once)
+{
+    begin_run(after, MS);
+    add_calls(after, pieces[_i].first);
+    add_calls(after, pieces[_i].second);
+    set_budget("symbol,max_calls\n\"f,read\",0\n");
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_double_eq(verdict.findings.items[0].change.after, pieces[_i].calls);
+}
+
+/* In ms: the program's own code and `work`, which take 20 and 10 in the baseline. */
 static const struct {
     size_t runs;
-    enum baseline_kind kind;
-    double own, work, nested;
+    double own, work;
     enum outcome outcome;
     enum result result;
 } times[] = {
-    { 5, BASELINE_RECORDED, 10, 12, 10, OUTCOME_REGRESSION, RESULT_FAIL },
-    { 4, BASELINE_RECORDED, 10, 50, 10, OUTCOME_INCONCLUSIVE, RESULT_INCONCLUSIVE },
-    { 5, BASELINE_RECORDED, 10, 10.9, 10, OUTCOME_OK, RESULT_PASS },
-    { 5, BASELINE_RECORDED, 10, 8, 10, OUTCOME_IMPROVED, RESULT_PASS },
-    { 5, BASELINE_RECORDED, 5, 10, 10, OUTCOME_OK, RESULT_PASS },
-    { 5, BASELINE_RECORDED, 20, 10, 10, OUTCOME_OK, RESULT_FAIL },
-    { 5, BASELINE_RECORDED, 10, 15, 4, OUTCOME_TOLERATED, RESULT_PASS },
-    { 5, BASELINE_RECORDED, 15, 15, 15, OUTCOME_INCONCLUSIVE, RESULT_INCONCLUSIVE },
-    { 5, BASELINE_ALTERNATED, 15, 15, 15, OUTCOME_REGRESSION, RESULT_FAIL },
+    { 5, 20, 14, OUTCOME_REGRESSION, RESULT_FAIL },
+    { 4, 20, 50, OUTCOME_INCONCLUSIVE, RESULT_INCONCLUSIVE },
+    { 5, 20, 11.2, OUTCOME_MOVED, RESULT_PASS },
+    { 5, 21.8, 10.9, OUTCOME_OK, RESULT_PASS },
+    { 5, 20, 8, OUTCOME_IMPROVED, RESULT_PASS },
+    { 5, 10, 20, OUTCOME_MOVED, RESULT_PASS },
+    { 5, 40, 10, OUTCOME_OK, RESULT_FAIL },
 };
 
-static void add_timed_run(struct profile *profile, double own_ms, double work_ms, double nested_ms)
+static void add_timed_run(struct profile *profile, double own_ms, double work_ms)
 {
     double scale = MS * (1 + 0.001 * (double)profile->runs.count);
     begin_run(profile, own_ms * scale);
-    CALLS(profile, "work", .count = 1, .self_ns = work_ms * scale, .nested_ns = nested_ms * scale);
-    CALLS(profile, "nested", .count = 1, .self_ns = nested_ms * scale);
-    CALLS(profile, "trifle", .count = 1, .self_ns = profile == after ? 250000 : 50000);
+    CALLS(profile, "work", .count = 1, .self_ns = work_ms * scale);
+    CALLS(profile, "trifle", .count = 1, .self_ns = profile == after ? 150000 : 50000);
 }
 
-START_TEST(time_regresses_only_with_evidence)
+START_TEST(time_fails_only_if_the_run_is_slower)
 {
-    rules.kind = times[_i].kind;
-    for (size_t run = 0; run < times[_i].runs; run++) {
-        add_timed_run(before, 10, 10, 10);
-        add_timed_run(after, times[_i].own, times[_i].work, times[_i].nested);
+    size_t row = (size_t)_i / 2;
+    rules.design = _i % 2 ? DESIGN_PAIRS : DESIGN_BATCHES;
+    for (size_t run = 0; run < times[row].runs; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, times[row].own, times[row].work);
     }
-    judge();
-    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, times[_i].outcome);
+    judged();
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, times[row].outcome);
     ck_assert_int_eq(found(CHECK_TIME, "trifle")->outcome, OUTCOME_OK);
-    ck_assert_int_eq(verdict.results[CHECK_TIME], times[_i].result);
+    ck_assert_int_eq(verdict.results[CHECK_TIME], times[row].result);
 }
 
-/* The helper is too small to stretch the run, but shows that the core was slower. */
-START_TEST(a_slower_core_is_not_a_regression)
+START_TEST(only_pairs_fail_a_run_that_is_over_half_the_limit)
+{
+    rules.design = _i ? DESIGN_PAIRS : DESIGN_BATCHES;
+    for (size_t run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 12);
+    }
+    judged();
+    ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
+}
+
+START_TEST(the_profilers_cost_is_no_slowdown)
 {
     for (size_t run = 0; run < 5; run++) {
-        add_timed_run(before, 10, 10, 10);
-        CALLS(before, "helper", .count = 100, .self_ns = 20000);
-        add_timed_run(after, 10, 18, 10);
-        CALLS(after, "helper", .count = 100, .self_ns = _i ? 28000 : 20000);
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 10);
+        after->threads.items[run].overhead_ns = after->processes.items[run].setup_ns = 10ULL * MS;
+        after->runs.items[run].elapsed_ns += 20ULL * MS;
+        after->processes.items[run].cpu_ns += 20ULL * MS;
     }
-    judge();
-    ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_INCONCLUSIVE : RESULT_FAIL);
+    ck_assert_int_eq(judged(), RESULT_PASS);
+    ck_assert_uint_eq(verdict.whole_run.count, 2);
+    ARRAY_EACH (finding, verdict.whole_run)
+        ck_assert_double_eq_tol(finding_change_percent(finding), 0, 1);
+    ck_assert_ptr_nonnull(strstr(verdict.summaries[CHECK_TIME], "rule out a slowdown over 0.7%"));
 }
 
-/* Between batches, a trifle becomes five times slower, or the later runs are preempted. */
-START_TEST(a_doubling_shows_through_other_changes)
-{
-    for (uint64_t run = 0; run < 20; run++) {
-        struct profile *profile = run % 2 ? after : before;
-        begin_run(profile, _i && run % 2 && run > 1 ? 90 * MS : 9 * MS);
-        CALLS(profile, "work", .count = 100, .self_ns = (1 + run % 2) * MS + run);
-        CALLS(profile, "one", .count = 100, .self_ns = MS);
-        CALLS(profile, "other", .count = 100, .self_ns = MS);
-        CALLS(profile, "trifle", .count = 20, .self_ns = !_i && run % 2 ? 50000 : 10000);
-    }
-    judge();
-    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
-}
-
-enum change { CHANGE_NONE, CHANGE_SLOWER_WORK, CHANGE_FASTER_HELPER };
-
-/* While the core's sibling is busy, work takes 70% longer and the helper 20%. */
-static void add_run_beside_neighbour(struct profile *profile, enum change change, double busy_share)
-{
-    static unsigned short seed[3] = { 7, 7, 7 };
-    bool is_busy = erand48(seed) < busy_share;
-    double work = (is_busy ? 1.7 : 1) * (change == CHANGE_SLOWER_WORK ? 1.2 : 1);
-    double helper = (is_busy ? 1.2 : 1) * (change == CHANGE_FASTER_HELPER ? 0.6 : 1);
-    begin_run(profile, MS);
-    CALLS(profile, "work", .count = 100, .self_ns = 10 * MS * work * (1 + 0.08 * erand48(seed)));
-    CALLS(profile, "helper", .count = 100, .self_ns = 5 * MS * helper * (1 + 0.02 * erand48(seed)));
-}
-
+/* The baseline has 1000 calls of malloc and of fputs, and 20 ms of its own code. */
 static const struct {
-    enum baseline_kind kind;
-    enum change change;
-    double busy_before, busy_after;
-    unsigned least_failures, most_failures;
-} neighbours[] = {
-    { BASELINE_ALTERNATED, CHANGE_SLOWER_WORK, 0.5, 0.5, 36, 40 },
-    { BASELINE_ALTERNATED, CHANGE_NONE, 0.5, 0.5, 0, 0 },
-    { BASELINE_ALTERNATED, CHANGE_FASTER_HELPER, 0.5, 0.5, 0, 0 },
-    { BASELINE_RECORDED, CHANGE_NONE, 0.3, 1, 0, 0 },
-    { BASELINE_RECORDED, CHANGE_SLOWER_WORK, 0.3, 0.8, 36, 40 },
+    const char *added, *dropped;
+    size_t runs;
+    double own_ms;
+    enum rec_mode mode;
+    enum outcome outcome;
+} additions[] = {
+    { "memchr", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "memchr", "", 5, 22, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "memchr", "", 1, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "memchr", "", 5, 15, REC_MODE_COUNT, OUTCOME_REGRESSION },
+    { "calloc", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "calloc", "malloc", 5, 20, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "fwrite", "fputs", 5, 20, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "write", "fputs", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "pthread_mutex_lock", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "posix_spawn", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
 };
 
-START_TEST(a_neighbour_neither_hides_nor_fakes_a_regression)
+START_TEST(only_work_that_moved_is_excused)
 {
-    unsigned failures = 0;
-    for (int trial = 0; trial < 40; trial++) {
-        tear_down();
-        set_up();
-        rules.kind = neighbours[_i].kind;
-        for (int run = 0; run < 10; run++) {
-            add_run_beside_neighbour(before, CHANGE_NONE, neighbours[_i].busy_before);
-            add_run_beside_neighbour(after, neighbours[_i].change, neighbours[_i].busy_after);
+    static const char *const usual[] = { "malloc", "fputs" };
+    for (size_t run = 0; run < additions[_i].runs; run++) {
+        begin_run(before, 20ULL * MS + run);
+        begin_run(after, additions[_i].own_ms * MS + (double)run);
+        before->processes.items[run].mode = after->processes.items[run].mode = additions[_i].mode;
+        for (size_t i = 0; i < LENGTH_OF(usual); i++) {
+            CALLS(before, usual[i], .count = 1000);
+            CALLS(after, usual[i], .count = strcmp(usual[i], additions[_i].dropped) ? 1000 : 0);
         }
-        failures += judge() == RESULT_FAIL;
+        CALLS(after, additions[_i].added, .count = 1000);
     }
-    ck_assert_uint_ge(failures, neighbours[_i].least_failures);
-    ck_assert_uint_le(failures, neighbours[_i].most_failures);
+    ck_assert_int_eq(judged(), additions[_i].outcome == OUTCOME_MOVED ? RESULT_PASS : RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_CALLS, additions[_i].added)->outcome, additions[_i].outcome);
 }
 
-/* The new build alone had one quiet moment, which makes its fastest run the faster. */
-START_TEST(alternated_runs_are_compared_in_pairs)
+START_TEST(fewer_but_larger_allocations_fail)
 {
-    rules.kind = BASELINE_ALTERNATED;
-    for (int run = 0; run < 10; run++) {
-        add_timed_run(before, 10, 17, 10);
-        add_timed_run(after, 10, run == 3 ? 12 : 20.4, 10);
-    }
-    judge();
-    const struct finding *work = found(CHECK_TIME, "work");
-    ck_assert_int_eq(work->outcome, OUTCOME_REGRESSION);
-    ck_assert_double_eq_tol(work->value / work->reference, 1.2, 0.01);
+    begin_run(before, MS);
+    CALLS(before, "realloc", .count = 1000, .bytes = 1000000);
+    begin_run(after, MS);
+    CALLS(after, "realloc", .count = 500, .bytes = 1290000);
+    rules.limits.bytes = _i ? 30 : 10;
+    ck_assert_int_eq(judged(), _i ? RESULT_PASS : RESULT_FAIL);
+    ck_assert_double_eq_tol(finding_change_percent(&verdict.whole_run.items[2]), 29, 0.01);
 }
 
-/* A busy sibling core leaves some code alone, and nearly doubles the time of other code. */
-START_TEST(the_most_slowed_function_is_a_witness_too)
+START_TEST(bytes_that_pass_through_new_and_malloc_count_once)
 {
-    for (uint64_t run = 0; run < 20; run++) {
-        struct profile *profile = run % 2 ? after : before;
-        begin_run(profile, MS / 10);
-        CALLS(profile, "work", .count = 100, .self_ns = (run % 2 ? 16 : 10) * MS + run);
-        CALLS(profile, "untouched", .count = 100, .self_ns = 10 * MS);
-        CALLS(profile, "steady", .count = 100, .self_ns = MS);
-        CALLS(profile, "sensitive", .count = 100, .self_ns = run % 2 ? 38000 : 20000);
-    }
-    ck_assert_int_ne(judge(), RESULT_FAIL);
+    begin_run(before, MS);
+    CALLS(before, "malloc", .count = 1, .bytes = 1000000);
+    begin_run(after, MS);
+    CALLS(after, "_Znwm", .count = 1, .bytes = 1000000);
+    CALLS(after, "malloc", .count = 1, .bytes = 1000000, .is_nested = true);
+    ck_assert_int_eq(judged(), RESULT_PASS);
 }
 
-START_TEST(growth_that_stalls_hide_does_not_pass)
+START_TEST(peak_memory_fails_only_with_a_limit)
 {
-    for (uint64_t run = 0; run < 5; run++) {
-        begin_run(before, MS);
-        CALLS(before, "work", .count = 1000, .self_ns = 10ULL * MS);
-        CALLS(before, "work", .count = 1, .self_ns = (4 + 10 * run) * MS);
-        begin_run(after, MS);
-        CALLS(after, "work", .count = 1000, .self_ns = 13ULL * MS);
-        CALLS(after, "work", .count = 1, .self_ns = 10 * run * MS);
+    add_timed_run(before, 20, 10);
+    add_timed_run(after, 20, 10);
+    before->processes.items[0].peak_bytes = 100 << 20;
+    after->processes.items[0].peak_bytes = 129 << 20;
+    rules.limits.memory = (double[]){ INFINITY, 30, 20 }[_i];
+    ck_assert_int_eq(judged(), _i == 2 ? RESULT_FAIL : RESULT_PASS);
+}
+
+START_TEST(a_baseline_of_version_1_judges_the_calls_that_it_saw)
+{
+    begin_run(before, MS);
+    before->processes.items[0].version = 1;
+    CALLS(before, "malloc", .count = 100);
+    begin_run(after, MS);
+    CALLS(after, "malloc", .count = _i ? 200 : 100, .flags = REC_FUNCTION_AT_ENTRY);
+    CALLS(after, "malloc", .count = 9000, .line = 1, .route = ROUTE_INDIRECT);
+    ck_assert_int_eq(judged(), _i ? RESULT_FAIL : RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_CALLS], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
+    ck_assert_ptr_nonnull(strstr(verdict.caveats.items[0], "calls of malloc. Record it again"));
+}
+
+START_TEST(calls_compare_across_modes_and_times_do_not)
+{
+    for (size_t run = 0; run < 5; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 50);
+        after->processes.items[run].mode = REC_MODE_SAMPLE;
     }
-    judge();
-    ck_assert_int_eq(verdict.results[CHECK_TIME], RESULT_INCONCLUSIVE);
+    ck_assert_int_eq(judged(), RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_CALLS], RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_TIME], RESULT_NOT_CHECKED);
+}
+
+static void add_gap(struct profile *profile, const char *name)
+{
+    profile_add_note(profile, &(struct note){ REC_NOTE_ENTRY_SKIPPED, NO_INDEX, name, "", name });
+}
+
+START_TEST(a_count_that_may_be_short_is_never_ok)
+{
+    for (int side = 0; side < 2; side++) {
+        struct profile *profile = side ? after : before;
+        begin_run(profile, MS);
+        CALLS(profile, "puts", .count = 1);
+        CALLS(profile, "write", .count = side && _i == 2 ? 0 : 100);
+    }
+    add_gap(after, "write");
+    if (!_i)
+        add_gap(before, "write");
+    ck_assert_int_eq(judged(), _i ? RESULT_REFUSED : RESULT_PASS);
+    ck_assert_int_eq(found(CHECK_CALLS, "write")->outcome, OUTCOME_INCONCLUSIVE);
+}
+
+START_TEST(a_budget_cannot_tell_with_a_short_count_unless_it_is_broken)
+{
+    begin_run(after, MS);
+    CALLS(after, "puts", .count = 1);
+    CALLS(after, "write", .count = 10ULL * _i);
+    add_gap(after, "write");
+    set_budget("symbol,max_calls\nwrite,10\n");
+    ck_assert_int_eq(judged(), _i == 2 ? RESULT_FAIL : RESULT_REFUSED);
 }
 
 START_TEST(unlike_or_damaged_profiles_are_refused)
 {
-    static const char *const words[] = { "mode",   "include", "engine", "lost",
-                                         "failed", "empty",   "repeats" };
+    static const char *const words[] = { "version", "include", "engine", "lost",
+                                         "failed",  "empty",   "repeats" };
     for (size_t run = 0; run < 2; run++) {
-        add_timed_run(before, 10, 10, 10);
-        add_timed_run(after, 10, 10, 10);
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 10);
     }
     size_t fault = (size_t)_i / 2;
     struct profile *spoiled = _i % 2 ? after : before;
     struct process *process = &spoiled->processes.items[1];
-    process->mode = fault == 0 ? REC_MODE_SAMPLE : REC_MODE_TIME;
+    after->processes.items[1].version = fault == 0 ? 1 : 2;
     process->include = fault == 1 ? "work" : "";
     process->engine = fault == 2 ? REC_ENGINE_PLT : REC_ENGINE_STUBS;
     process->lost_calls = fault == 3;
@@ -348,37 +454,35 @@ START_TEST(unlike_or_damaged_profiles_are_refused)
     if (fault == 5)
         begin_run(spoiled, MS);
     spoiled->runs.items[1].input_count += fault == 6;
-    ck_assert_int_eq(judge(), RESULT_REFUSED);
+    ck_assert_int_eq(judged(), RESULT_REFUSED);
     ck_assert_ptr_nonnull(strstr(verdict.refusals.items[0], words[fault]));
 }
 
 START_TEST(the_order_of_a_filter_does_not_matter)
 {
-    add_timed_run(before, 10, 10, 10);
-    add_timed_run(after, 10, 10, 10);
+    add_timed_run(before, 20, 10);
+    add_timed_run(after, 20, 10);
     before->processes.items[0].include = "work,nested,trifle";
     after->processes.items[0].include = "trifle,work,nested";
-    ck_assert_int_eq(judge(), RESULT_PASS);
+    ck_assert_int_eq(judged(), RESULT_PASS);
 }
 
-START_TEST(a_budget_takes_the_worst_calls_and_the_median_time)
+START_TEST(a_budget_takes_the_worst_counts_and_the_median_time)
 {
     static const uint64_t calls[] = { 5, 11, 5 }, self_ms[] = { 1, 50, 2 };
     for (size_t run = 0; run < LENGTH_OF(calls); run++) {
         begin_run(after, MS);
-        CALLS(after, "work", .count = calls[run], .self_ns = self_ms[run] * MS);
+        CALLS(after, "malloc", .count = calls[run], .self_ns = self_ms[run] * MS,
+              .bytes = 8 * calls[run]);
+        CALLS(after, "free", .count = 1);
     }
-    static const char text[] = "symbol,max_calls,max_self_ns\nwork,10,3 ms\n";
-    struct budget budget = { 0 };
-    ASSERT_OK(budget_csv_parse(&budget, text, strlen(text)));
-    struct tallies tallies = tallies_of(after, NULL, &judged_demangler);
-    budget_judge(&verdict, &budget, &tallies, &judged_demangler);
-    ck_assert_uint_eq(verdict.findings.count, 2);
-    ck_assert_double_eq(verdict.findings.items[0].value, 11);
-    ck_assert_double_eq(verdict.findings.items[1].value, 2 * MS);
-    ck_assert_uint_eq(verdict_count(&verdict, CHECK_BUDGET, OUTCOME_OVER_BUDGET), 1);
-    tallies_free(&tallies);
-    budget_free(&budget);
+    set_budget("symbol,max_calls,max_self_ns,max_bytes\nmalloc,10,3 ms,\n:memory,,,80\n");
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_uint_eq(verdict.findings.count, 3);
+    ck_assert_double_eq(verdict.findings.items[0].change.after, 11);
+    ck_assert_double_eq(verdict.findings.items[1].change.after, 88);
+    ck_assert_double_eq(verdict.findings.items[2].change.after, 2 * MS);
+    ck_assert_uint_eq(verdict_count(&verdict, CHECK_BUDGET, OUTCOME_OVER_BUDGET), 2);
 }
 
 void add_tests(TCase *tests)
@@ -389,15 +493,22 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, functions_match_across_rebuilds, 0, LENGTH_OF(rebuilds));
     tcase_add_test(tests, namesakes_in_other_libraries_stay_apart);
     tcase_add_test(tests, the_caller_that_grew_is_blamed);
-    tcase_add_loop_test(tests, time_regresses_only_with_evidence, 0, LENGTH_OF(times));
-    tcase_add_loop_test(tests, a_slower_core_is_not_a_regression, 0, 2);
-    tcase_add_loop_test(tests, a_neighbour_neither_hides_nor_fakes_a_regression, 0,
-                        LENGTH_OF(neighbours));
-    tcase_add_loop_test(tests, a_doubling_shows_through_other_changes, 0, 2);
-    tcase_add_test(tests, the_most_slowed_function_is_a_witness_too);
-    tcase_add_test(tests, alternated_runs_are_compared_in_pairs);
-    tcase_add_test(tests, growth_that_stalls_hide_does_not_pass);
+    tcase_add_loop_test(tests, only_rebuilt_functions_are_taken_to_be_renamed, 0,
+                        LENGTH_OF(replacements));
+    tcase_add_test(tests, a_small_namesake_does_not_hide_behind_a_large_one);
+    tcase_add_loop_test(tests, each_call_of_a_function_counts_once, 0, LENGTH_OF(pieces));
+    tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
+    tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
+    tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
+    tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
+    tcase_add_loop_test(tests, fewer_but_larger_allocations_fail, 0, 2);
+    tcase_add_test(tests, bytes_that_pass_through_new_and_malloc_count_once);
+    tcase_add_loop_test(tests, peak_memory_fails_only_with_a_limit, 0, 3);
+    tcase_add_loop_test(tests, a_baseline_of_version_1_judges_the_calls_that_it_saw, 0, 2);
+    tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
+    tcase_add_loop_test(tests, a_count_that_may_be_short_is_never_ok, 0, 3);
+    tcase_add_loop_test(tests, a_budget_cannot_tell_with_a_short_count_unless_it_is_broken, 0, 3);
     tcase_add_loop_test(tests, unlike_or_damaged_profiles_are_refused, 0, 14);
-    tcase_add_test(tests, a_budget_takes_the_worst_calls_and_the_median_time);
     tcase_add_test(tests, the_order_of_a_filter_does_not_matter);
+    tcase_add_test(tests, a_budget_takes_the_worst_counts_and_the_median_time);
 }

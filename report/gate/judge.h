@@ -1,0 +1,23 @@
+/* From profiles to a verdict. */
+#ifndef AUDITPROF_GATE_JUDGE_H
+#define AUDITPROF_GATE_JUDGE_H
+
+#include "gate/baseline_csv.h"
+#include "gate/budget.h"
+#include "gate/rules.h"
+
+struct evidence {
+    struct profile *profile;
+    struct baseline baseline; /* its profile is NULL if there is none */
+    struct comparison_rules rules;
+    const struct budget *budget; /* or NULL */
+    struct names *names;         /* with the query, whose filters apply to both sides */
+};
+
+/* Fills an empty verdict. The profiles may gain names and sources. */
+void judge(struct verdict *verdict, const struct evidence *evidence);
+
+/* Whether more runs could change the comparison's verdict. */
+bool judge_needs_more_runs(const struct evidence *evidence);
+
+#endif

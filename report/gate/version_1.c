@@ -1,0 +1,69 @@
+#include "gate/version_1.h"
+
+#include "profile/coverage.h"
+
+enum { MOST_NAMES = 12 };
+
+bool *version_1_select(const struct profile *profile, const bool *selected)
+{
+    bool *comparable = allocate(profile->sites.count, sizeof *comparable);
+    for (size_t i = 0; i < profile->sites.count; i++) {
+        const struct site *site = &profile->sites.items[i];
+        const struct function *function = &profile->functions.items[site->function];
+        bool is_direct_import = site->kind == SITE_CALL && site->source.route == ROUTE_DIRECT &&
+                                profile->objects.items[site->object].name != function->library;
+        comparable[i] = (!selected || selected[i]) &&
+                        (coverage_matches_version_1(function) || is_direct_import);
+    }
+    return comparable;
+}
+
+/* What seems to have fallen or stayed may only have been left out. */
+static void mark_findings(struct verdict *verdict, const struct profile *profile,
+                          const bool *has_rest)
+{
+    struct string_pool names = { 0 };
+    struct index_map unjudged = { 0 };
+    for (size_t i = 0; i < profile->functions.count; i++)
+        if (has_rest[i])
+            index_map_intern(
+                &unjudged,
+                index_key_of(string_pool_intern(&names, profile->functions.items[i].mangled)), 0);
+    ARRAY_EACH (finding, verdict->findings) {
+        struct index_key key = index_key_of(string_pool_intern(&names, finding->mangled));
+        if (finding->check == CHECK_CALLS && !finding_fails(finding) &&
+            index_map_find(&unjudged, key) != NO_INDEX) {
+            finding->outcome = OUTCOME_INCONCLUSIVE;
+            finding->detail = "has calls that 1.0 did not see";
+        }
+    }
+    index_map_free(&unjudged);
+    string_pool_free(&names);
+}
+
+void version_1_name_the_rest(struct verdict *verdict, const struct profile *profile,
+                             const bool *selected, const bool *comparable)
+{
+    bool *has_rest = allocate(profile->functions.count, sizeof *has_rest);
+    ARRAY_EACH (context, profile->contexts)
+        has_rest[context->function] |= context->figures.calls && !comparable[context->site] &&
+                                       (!selected || selected[context->site]);
+    char *names = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < profile->functions.count; i++)
+        if (has_rest[i] && count++ < MOST_NAMES)
+            append_text(&names, "%s%s", names ? ", " : "", profile->functions.items[i].short_name);
+    if (count > MOST_NAMES)
+        append_text(&names, " and %zu more", count - MOST_NAMES);
+    if (count) {
+        mark_findings(verdict, profile, has_rest);
+        VERDICT_CAVEAT(verdict,
+                       "The baseline is from version 1.0, which missed some calls of %s. "
+                       "Record it again to have those judged.",
+                       names);
+        if (verdict->results[CHECK_CALLS] == RESULT_PASS)
+            verdict->results[CHECK_CALLS] = RESULT_INCONCLUSIVE;
+    }
+    free(names);
+    free(has_rest);
+}

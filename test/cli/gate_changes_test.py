@@ -1,0 +1,77 @@
+"""The gate on real builds, with changes whose verdict needs no clock. test/bench/gate_changes.py has the rest."""
+
+import json
+import os
+import pathlib
+import shutil
+import subprocess
+import unittest
+
+from launcher_harness import LauncherTest
+
+SOURCES = pathlib.Path(__file__).parent / "changes"
+
+
+class ChangesTest(LauncherTest):
+    def build(self, side, *flags, source="job.c", compiler=os.environ["CC"]):
+        program = self.tmp / side / "job"
+        program.parent.mkdir(exist_ok=True)
+        subprocess.run([compiler, "-O2", "-g", "-U_FORTIFY_SOURCE", *flags, SOURCES / source, "-o", program],
+                       check=True)
+        return program
+
+    def verdict(self, old, new, *options, status):
+        self.launch("-qo", "old.audprof", *options, old)
+        self.launch("--baseline", "old.audprof", "--json", "--report", "verdict", *options, new, status=status)
+        return json.loads((self.tmp / "verdict").read_text())
+
+    def budget(self, text, *command, status):
+        (self.tmp / "budget.csv").write_text(text)
+        return self.launch("--budget", "budget.csv", *command, status=status).stderr
+
+    def test_fortified_functions_are_the_same_functions(self):
+        fortified = self.build("new", "-D_FORTIFY_SOURCE=2")
+        findings = self.verdict(self.build("old"), fortified, status=0)["findings"]
+        self.assertIn(("__snprintf_chk", 1000, 1000),
+                      [(row["symbol"], row["baseline"], row["value"]) for row in findings])
+        self.budget("symbol,max_calls\nsnprintf,999\n", fortified, status=1)
+
+    def test_the_mode_count_is_exact(self):
+        verdict = self.verdict(self.build("old"), self.build("new", "-DMEMCHR"), "--mode", "count",
+                               "--repeat", 5, status=1)
+        self.assertEqual(verdict["findings"][0]["symbol"], "memchr")
+
+    def test_a_renamed_function_is_the_same_function(self):
+        verdict = self.verdict(self.build("old"), self.build("new", "-DRENAMED"), "--functions", "*line*@job",
+                               status=0)
+        self.assertIn("was find_line_end", [row["detail"] for row in verdict["findings"]])
+
+    @unittest.skipUnless(shutil.which("g++"), "needs g++")
+    def test_renumbered_split_and_folded_functions_keep_their_calls(self):
+        old = self.build("old", "-fno-ipa-icf", source="twins.cpp", compiler="g++")
+        new = self.build("new", "-fno-ipa-icf", "-DEDITED", "-ffunction-sections", "-fuse-ld=gold",
+                         "-Wl,--icf=all", source="twins.cpp", compiler="g++")
+        symbols = subprocess.run(["nm", new], capture_output=True, text=True, check=True).stdout
+        self.assertIn("work_split.part", symbols)
+        self.assertEqual(len({line.split()[0] for line in symbols.splitlines() if line.endswith(("_left", "_right"))}), 1)
+        options = ("--functions", "*work_*@job")
+        self.verdict(old, new, *options, status=0)
+        self.verdict(new, old, *options, status=0)
+        self.budget("symbol,max_calls\nwork_split,500\n", *options, new, status=0)
+        for name in ("work_left", "work_right"):
+            self.budget(f"symbol,max_calls\n{name},10\n", *options, new, status=1)
+
+    def test_a_row_of_a_budget_must_name_a_function(self):
+        job = self.build("new")
+        self.assertIn("did you mean malloc", self.budget("symbol,max_calls\nMalloc,0\n", job, status=2))
+        self.assertIn("that name is in libc", self.budget("symbol,library,max_calls\ncalloc,libm,0\n", job, status=2))
+        self.assertRegex(self.budget("symbol,max_calls\nsystem,0\nqsort,5\n:math,0\n", job, status=0),
+                         r"\APASS\n(?s:.*)not called\n\Z")
+
+    def test_a_budget_does_not_pass_what_was_not_counted(self):
+        job = self.build("new")
+        (self.tmp / "budget.csv").write_text("symbol,max_calls\nadd_node,0\ncalloc,0\n")
+        self.launch("-qo", "p", "--exclude", "calloc", job)
+        text = self.report(self.tmp / "p", "--budget", self.tmp / "budget.csv", status=2).stderr
+        self.assertRegex(text, "cannot tell whether add_node .* --functions")
+        self.assertRegex(text, "cannot tell whether calloc .* filter")
