@@ -33,8 +33,8 @@ static FILE *open_temporary(struct output *output, mode_t mode)
 /* Such as /dev/stdout while that is redirected to a file, which is not ours to replace. */
 static bool names_a_descriptor(const char *path)
 {
-    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
-           strncmp(path, "/proc/", 6) == 0;
+    return text_starts_with(path, "/dev/std") || text_starts_with(path, "/dev/fd/") ||
+           text_starts_with(path, "/proc/");
 }
 
 struct error *output_open(struct output *output, const char *path, FILE *standard_stream)

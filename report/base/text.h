@@ -2,9 +2,11 @@
 #ifndef AUDITPROF_BASE_TEXT_H
 #define AUDITPROF_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Valid UTF-8 that cannot steer a terminal: each byte of a control character, of a direction
    override or of a broken sequence becomes \xNN. Returns text to free. */
@@ -16,6 +18,11 @@ size_t text_width(const char *clean);
 
 /* Clean text of at most `width` columns, with ".." in place of its middle. Returns text to free. */
 char *text_shorten(const char *clean, size_t width);
+
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* What follows the last slash. */
 const char *text_file_name(const char *path);

@@ -1,18 +1,15 @@
 #include "demangle/demangle.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "demangle/demangle_guard.h"
 #include "demangle/demangle_sun.h"
+#include "demangle/outline.h"
 
 #include <ctype.h>
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 /* libiberty has no option for this in D, where only attributes follow the parameters. */
 static void cut_d_parameters(char *name)
@@ -30,12 +27,32 @@ static void cut_d_parameters(char *name)
     }
 }
 
+static char *demangle_cxx(const char *name, bool with_signature)
+{
+    enum { PLAIN = DMGL_GNU_V3 | DMGL_ANSI, FULL = PLAIN | DMGL_PARAMS | DMGL_VERBOSE };
+    char *text = demangle_guarded(name, with_signature ? FULL : PLAIN);
+    char *outline = text ? NULL : outline_of(name, with_signature);
+    if (!outline)
+        return text;
+    if (with_signature)
+        text = demangle_guarded(name, PLAIN);
+    if (!text)
+        text = demangle_guarded(outline, PLAIN);
+    free(outline);
+    const char *clone = strchr(name, '.');
+    if (text && with_signature && clone)
+        append_text(&text, " [clone %s]", clone);
+    return text;
+}
+
 static char *demangle(const char *name, bool with_signature)
 {
-    if (name[0] != '_' || strnlen(name, DEMANGLE_MAX_INPUT_BYTES + 1) > DEMANGLE_MAX_INPUT_BYTES)
+    if (name[0] != '_')
         return NULL;
-    if (starts_with(name, "__1c"))
-        return demangle_sun(name, strlen(name), with_signature);
+    if (text_starts_with(name, "__1c"))
+        return strlen(name) <= DEMANGLE_MAX_INPUT_BYTES
+                   ? demangle_sun(name, strlen(name), with_signature)
+                   : NULL;
     if (name[1] == 'D' && (isdigit((unsigned char)name[2]) || strcmp(name, "_Dmain") == 0)) {
         char *text = demangle_guarded(name, DMGL_DLANG);
         if (text && !with_signature)
@@ -43,12 +60,11 @@ static char *demangle(const char *name, bool with_signature)
         return text;
     }
     /* An older Rust name is also a valid C++ name, which ends in a hash. */
-    bool may_be_rust = name[1] == 'R' || (starts_with(name, "_ZN") && strstr(name, "17h"));
+    bool may_be_rust = name[1] == 'R' || (text_starts_with(name, "_ZN") && strstr(name, "17h"));
     char *text = may_be_rust ? demangle_guarded(name, DMGL_RUST) : NULL;
-    if (text || (name[1] != 'Z' && !starts_with(name, "_GLOBAL_")))
+    if (text || (name[1] != 'Z' && !text_starts_with(name, "_GLOBAL_")))
         return text;
-    return demangle_guarded(name, DMGL_GNU_V3 | DMGL_ANSI |
-                                      (with_signature ? DMGL_PARAMS | DMGL_VERBOSE : 0));
+    return demangle_cxx(name, with_signature);
 }
 
 char *demangle_full(const char *name)
@@ -66,10 +82,10 @@ static size_t angled_operator_bytes(const char *text)
 {
     static const char *const signs[] = { "<=>", "<<=", ">>=", "->*", "<<", ">>",
                                          "<=",  ">=",  "->",  "<",   ">" };
-    if (!starts_with(text, "operator"))
+    if (!text_starts_with(text, "operator"))
         return 0;
     for (size_t i = 0; i < LENGTH_OF(signs); i++)
-        if (starts_with(text + strlen("operator"), signs[i]))
+        if (text_starts_with(text + strlen("operator"), signs[i]))
             return strlen("operator") + strlen(signs[i]);
     return 0;
 }
@@ -79,7 +95,7 @@ static const char *closing_angle(const char *at)
 {
     for (int depth = 0; *at; at++) {
         at += angled_operator_bytes(at);
-        if (starts_with(at, "->"))
+        if (text_starts_with(at, "->"))
             at++;
         else if (*at == '<')
             depth++;
@@ -102,15 +118,16 @@ char *demangle_short(const char *name)
     for (const char *in = text; *in;) {
         size_t kept = angled_operator_bytes(in);
         /* Rust's "<Type as Trait>::method" and "::<impl Type>::method" name what is called. */
-        bool arguments = *in == '<' && out != text && out[-1] != '<' && !starts_with(in, "<impl ");
+        bool arguments =
+            *in == '<' && out != text && out[-1] != '<' && !text_starts_with(in, "<impl ");
         const char *end = arguments ? closing_angle(in) : NULL;
         if (end) {
             *out++ = '<';
             in = end;
-        } else if (starts_with(in, "[abi:") && (end = strchr(in, ']'))) {
+        } else if (text_starts_with(in, "[abi:") && (end = strchr(in, ']'))) {
             in = end + 1;
             continue;
-        } else if (starts_with(in, "::__cxx11::") || starts_with(in, "::__1::")) {
+        } else if (text_starts_with(in, "::__cxx11::") || text_starts_with(in, "::__1::")) {
             in = strchr(in + strlen("::"), ':'); /* a standard library's inline namespace */
             continue;
         } else if (arguments) {

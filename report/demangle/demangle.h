@@ -3,13 +3,11 @@
 #ifndef AUDITPROF_DEMANGLE_DEMANGLE_H
 #define AUDITPROF_DEMANGLE_DEMANGLE_H
 
-enum {
-    DEMANGLE_MAX_INPUT_BYTES = 16384,
-    DEMANGLE_MAX_OUTPUT_BYTES = 262144,
-};
+#include "demangle/demangle_limits.h"
 
 /* As c++filt prints it: "std::vector<int, std::allocator<int> >::push_back(int const&)". Rust
-   names lose their hash. */
+   names lose their hash. A C++ name that libiberty cannot print whole keeps its scopes at least:
+   "shop::Till<...>::add<...>", whose plain form is "shop::Till::add". */
 char *demangle_full(const char *name);
 
 /* What a user types, with no parameters, return type or clone suffix:

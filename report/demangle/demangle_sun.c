@@ -1,7 +1,7 @@
 #include "demangle/demangle_sun.h"
 
 #include "base/memory.h"
-#include "demangle/demangle_guard.h"
+#include "demangle/demangle_limits.h"
 
 #include <libiberty/safe-ctype.h>
 #include <limits.h>
