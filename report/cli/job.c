@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/notice.h"
+#include "cpu/cpu_profile.h"
 #include "profile/notices.h"
 #include "query/readings.h"
 #include "query/selection.h"
@@ -26,9 +27,14 @@ static struct error *export(struct report *report)
     const struct query *query = report->query;
     FILE *stream;
     TRY(sink_stream(&report->sink, &stream));
-    bool *selected = selection_of(&query->filters, report->profile);
-    query->format->write_profile(stream, report->profile, selected, query);
+    /* Samples could only guess which of a call's callers the exact counts belong to. */
+    struct profile *stacks =
+        query->weight == WEIGHT_CALLS ? NULL : cpu_profile_stacks(report->profile);
+    const struct profile *profile = stacks ? stacks : report->profile;
+    bool *selected = selection_of(&query->filters, profile);
+    query->format->write_profile(stream, profile, selected, query);
     free(selected);
+    profile_free(stacks);
     return NULL;
 }
 
@@ -43,7 +49,9 @@ static const struct view *view_of(const struct options *options)
     if (query->format && query->format->write_profile)
         return &export_view;
     bool wants_report = query_names_report(query) || filters_given(&query->filters);
-    return wants_report || !keep_wanted(&options->keep) ? &rows_view : NULL;
+    if (!wants_report && keep_wanted(&options->keep))
+        return NULL;
+    return overview_suits(query) ? &overview_view : &rows_view;
 }
 
 unsigned job_needs(const struct job *job)

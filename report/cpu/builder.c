@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Beyond any stack that the sampler keeps. */
+enum { DEEPEST_SEARCH = 4096 };
+
 #define COPY_ARRAY(to, from, member)                                              \
     ((to)->member = (from)->member, (to)->member.capacity = (from)->member.count, \
      (to)->member.items =                                                         \
@@ -45,7 +48,9 @@ struct builder builder_begin(const struct profile *source)
 static bool is_recursive(const struct profile *profile, const struct context *node)
 {
     const struct context *nodes = profile->contexts.items;
-    for (uint32_t above = node->parent; above != NO_INDEX; above = nodes[above].parent)
+    uint32_t above = node->parent;
+    for (int steps = 0; above != NO_INDEX && steps < DEEPEST_SEARCH;
+         above = nodes[above].parent, steps++)
         if (nodes[above].function == node->function)
             return true;
     return false;
@@ -61,7 +66,7 @@ static void add_up_totals(struct profile *profile)
             struct figures *above = &profile->contexts.items[node->parent].figures;
             above->total_ns = saturating_sum(above->total_ns, figures->total_ns);
             if (!(above->flags & FIGURES_TIMED))
-                above->flags |= FIGURES_TIMED | FIGURES_ESTIMATED;
+                above->flags |= FIGURES_TIMED | FIGURES_TIME_SHARED;
         }
         if (is_recursive(profile, node)) {
             figures->flags |= FIGURES_RECURSIVE;
@@ -205,5 +210,5 @@ void builder_add_time(struct builder *builder, uint32_t node, uint64_t ns, bool 
     struct figures *figures = &builder->profile->contexts.items[node].figures;
     figures->self_ns = saturating_sum(figures->self_ns, ns);
     if (ns)
-        figures->flags |= FIGURES_TIMED | (is_estimate ? FIGURES_ESTIMATED : 0);
+        figures->flags |= FIGURES_TIMED | (is_estimate ? FIGURES_TIME_SHARED : 0);
 }

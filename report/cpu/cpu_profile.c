@@ -62,3 +62,46 @@ struct profile *cpu_profile_stacks(const struct profile *source)
     counted_add_waits(&builder);
     return builder_finish(&builder);
 }
+
+static struct index_key line_key(const struct context *context)
+{
+    return (struct index_key){ (uintptr_t)context->file, context->line, context->function };
+}
+
+struct source_line *cpu_profile_hottest_lines(const struct profile *cpu)
+{
+    struct source_line *hottest = allocate(cpu->functions.count, sizeof *hottest);
+    uint64_t *sums = allocate(cpu->contexts.count, sizeof *sums);
+    struct index_map lines = { 0 };
+    ARRAY_EACH (context, cpu->contexts) {
+        if (!context->line)
+            continue;
+        uint64_t *ns = &sums[index_map_intern(&lines, line_key(context), lines.count)];
+        *ns = saturating_sum(*ns, context->figures.self_ns);
+        if (*ns > hottest[context->function].ns)
+            hottest[context->function] = (struct source_line){ context->file, context->line, *ns };
+    }
+    index_map_free(&lines);
+    free(sums);
+    return hottest;
+}
+
+void cpu_profile_make_lines_sites(struct profile *cpu)
+{
+    struct index_map lines = { 0 };
+    ARRAY_EACH (context, cpu->contexts) {
+        struct site site = cpu->sites.items[context->site];
+        if (!context->line || site_is_counted(&site))
+            continue;
+        context->site = index_map_intern(&lines, line_key(context), cpu->sites.count);
+        site.source = (struct site_source){ .mangled = "",
+                                            .name = "",
+                                            .short_name = "",
+                                            .library = context->file,
+                                            .file = context->file,
+                                            .line = context->line };
+        if (context->site == cpu->sites.count)
+            ARRAY_PUSH(cpu->sites, site);
+    }
+    index_map_free(&lines);
+}

@@ -24,6 +24,19 @@ struct profile *cpu_profile_charged(const struct profile *source);
    time. NULL unless samples_suffice: the source then serves as it is. */
 struct profile *cpu_profile_stacks(const struct profile *source);
 
+struct source_line {
+    const char *file; /* NULL if there is none */
+    uint32_t line;
+    uint64_t ns;
+};
+
+/* For each function of a processor profile, the line with the most self time. To be freed. */
+struct source_line *cpu_profile_hottest_lines(const struct profile *cpu);
+
+/* Makes each line of code that was not counted a site of its own, for rows by site: like a counted
+   call, the code is then found at the line that its author can change. It spoils the trees. */
+void cpu_profile_make_lines_sites(struct profile *cpu);
+
 /* Whether calls from this site were counted. If not, show no figure for them, never 0. */
 static inline bool site_is_counted(const struct site *site)
 {

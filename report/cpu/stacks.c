@@ -2,6 +2,8 @@
 
 #include "profile/samples.h"
 
+#include <string.h>
+
 /* Where a walk down one stack has got to. */
 struct position {
     uint32_t thread, node;
@@ -159,6 +161,11 @@ static void enter_counted(struct walk *walk, struct position *at, uint32_t site)
 
 static void enter_sampled(struct walk *walk, struct position *at, uint32_t function)
 {
+    /* A function that calls itself gets one node, or a sort would fill the screen with its depth.
+     */
+    if (at->node != NO_INDEX &&
+        walk->builder->profile->contexts.items[at->node].function == function)
+        return;
     at->node = builder_sampled_node(walk->builder, at->thread, at->node, at->place, function);
     note_caller(walk->builder, at);
 }
@@ -201,6 +208,13 @@ static void enter(struct walk *walk, struct position *at, uint32_t function)
     enter_sampled(walk, at, function);
 }
 
+/* The frames above main are the same in every program. */
+static bool is_called_by_start_up(const struct position *at, const struct place *place)
+{
+    return at->place && at->place->object != place->object && at->owner == NO_INDEX &&
+           strcmp(place->source.mangled, "main") == 0;
+}
+
 /* Steps through the functions that the place is inlined into, and then into its own. */
 static void descend(struct walk *walk, struct position *at, const struct place *place)
 {
@@ -209,6 +223,8 @@ static void descend(struct walk *walk, struct position *at, const struct place *
         descend(walk, at, outer);
         enter_sampled(walk, at, builder_function(walk->builder, &place->source, place->object));
     } else {
+        if (is_called_by_start_up(at, place))
+            *at = (struct position){ at->thread, NO_INDEX, NO_INDEX, NULL };
         /* Code that was counted goes by that name, not by an alias or as an IFUNC's variant. */
         uint32_t counted =
             index_map_find(&walk->entries, code_key(place->source.library, place->entry));

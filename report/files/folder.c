@@ -1,6 +1,7 @@
 #include "files/folder.h"
 
 #include "base/clock.h"
+#include "files/launch_record.h"
 #include "files/liveness.h"
 #include "files/recording.h"
 
@@ -199,6 +200,23 @@ static struct error *read_file(const char *path, struct recording *recording,
     return error_wrap(error, "%s", path);
 }
 
+static struct error *read_launch_records(const struct folder *folder, uint32_t run,
+                                         struct profile *profile, uint32_t profile_run)
+{
+    struct error *error = launch_record_read(profile, profile_run, folder->path);
+    uint32_t next_run = 0;
+    ARRAY_EACH (file, folder->files) {
+        const char *slash = strchr(file->name, '/');
+        if (error || !slash || file->run < next_run || (run != NO_INDEX && file->run != run))
+            continue;
+        next_run = file->run + 1;
+        char *path = format_text("%s/%.*s", folder->path, (int)(slash - file->name), file->name);
+        error = launch_record_read(profile, profile_run, path);
+        free(path);
+    }
+    return error;
+}
+
 struct error *folder_read(const struct folder *folder, uint32_t run, struct profile *profile,
                           uint32_t profile_run)
 {
@@ -234,7 +252,7 @@ struct error *folder_read(const struct folder *folder, uint32_t run, struct prof
     if (!sum.program)
         return folder_missing_error(folder);
     profile_add_run(profile, profile_run, &sum);
-    return NULL;
+    return read_launch_records(folder, run, profile, profile_run);
 }
 
 struct error *folder_missing_error(const struct folder *folder)
@@ -268,10 +286,12 @@ struct error *folder_remove_file(const struct folder *folder, const struct folde
     struct error *error = NULL;
     if (unlink(path) != 0 && errno != ENOENT) {
         error = error_from_errno("cannot remove %s", path);
-    } else if (strchr(file->name, '/')) {
-        /* This succeeds once the launcher's subfolder is empty. */
+    } else {
         *strrchr(path, '/') = '\0';
-        rmdir(path);
+        launch_record_remove_if_alone(path);
+        /* This succeeds once the launcher's subfolder is empty. */
+        if (strchr(file->name, '/'))
+            rmdir(path);
     }
     free(path);
     return error;

@@ -35,6 +35,8 @@ static const struct saved_field run_fields[] = {
     NUMBER_SINCE(2, run, elapsed_ns),
     NUMBER_SINCE(2, run, cpu_ns),
     NUMBER_SINCE(2, run, peak_bytes),
+    FIELD(SAVED_NUMBER, run, sampling, .most = SAMPLING_ALL, .since = 2),
+    NUMBER_SINCE(2, run, sample_count),
     { .kind = SAVED_END },
 };
 
@@ -145,6 +147,38 @@ static const struct saved_field slow_call_fields[] = {
     { .kind = SAVED_END },
 };
 
+static const struct saved_field place_fields[] = {
+    UP_TO(place, kind, PLACE_PROFILER),
+    INDEX(place, object, SAVED_OBJECTS),
+    UP_TO(place, depth, PLACE_MAX_DEPTH),
+    NUMBER(place, address),
+    NUMBER(place, entry),
+    OPTIONAL_TEXT(place, source.mangled),
+    OPTIONAL_TEXT(place, source.library),
+    OPTIONAL_TEXT(place, source.file),
+    NUMBER(place, source.line),
+    NUMBER(place, source.address),
+    { .kind = SAVED_END },
+};
+
+static const struct saved_field sampled_thread_fields[] = {
+    INDEX(sampled_thread, run, SAVED_RUNS),
+    NUMBER(sampled_thread, pid),
+    NUMBER(sampled_thread, tid),
+    NUMBER(sampled_thread, start_unix_ns),
+    TEXT(sampled_thread, program),
+    TEXT(sampled_thread, name),
+    { .kind = SAVED_END },
+};
+
+static const struct saved_field sample_fields[] = {
+    INDEX(sample, thread, SAVED_SAMPLED_THREADS),
+    OPTIONAL_INDEX(sample, parent, SAVED_SAMPLES),
+    INDEX(sample, place, SAVED_PLACES),
+    NUMBER(sample, cpu_ns),
+    { .kind = SAVED_END },
+};
+
 #define TABLE(array, type, version)                                                  \
     {                                                                                \
         offsetof(struct profile, array), sizeof(struct type), type##_fields, version \
@@ -161,4 +195,7 @@ const struct saved_layout saved_layouts[SAVED_TABLES] = {
     [SAVED_CONTEXTS] = TABLE(contexts, context, 1),
     [SAVED_BREAKDOWNS] = TABLE(breakdowns, breakdown, 2),
     [SAVED_SLOW_CALLS] = TABLE(slow_calls, slow_call, 2),
+    [SAVED_PLACES] = TABLE(places, place, 2),
+    [SAVED_SAMPLED_THREADS] = TABLE(sampled_threads, sampled_thread, 2),
+    [SAVED_SAMPLES] = TABLE(samples, sample, 2),
 };

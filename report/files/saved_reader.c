@@ -1,5 +1,6 @@
 #include "files/saved.h"
 #include "files/saved_layout.h"
+#include "profile/samples.h"
 
 #include <errno.h>
 #include <string.h>
@@ -28,6 +29,9 @@ union item {
     struct context context;
     struct breakdown breakdown;
     struct slow_call slow_call;
+    struct place place;
+    struct sampled_thread sampled_thread;
+    struct sample sample;
 };
 
 static uint64_t fail(struct reader *reader, const char *fault)
@@ -136,6 +140,14 @@ static uint32_t add_context(struct reader *reader, const struct context *context
                                &context->figures);
 }
 
+static uint32_t add_sample(struct reader *reader, const struct sample *sample)
+{
+    if (sample->parent != NO_INDEX &&
+        reader->profile->samples.items[sample->parent].thread != sample->thread)
+        return fail(reader, "a sample's caller is on another thread");
+    return samples_add(reader->profile, sample);
+}
+
 static uint32_t add_item(struct reader *reader, enum saved_table table, union item *item)
 {
     struct profile *profile = reader->profile;
@@ -160,6 +172,12 @@ static uint32_t add_item(struct reader *reader, enum saved_table table, union it
         return NO_INDEX;
     case SAVED_BREAKDOWNS:
         return add_breakdown(reader, &item->breakdown);
+    case SAVED_PLACES:
+        return samples_add_place(profile, &item->place);
+    case SAVED_SAMPLED_THREADS:
+        return samples_add_thread(profile, &item->sampled_thread);
+    case SAVED_SAMPLES:
+        return add_sample(reader, &item->sample);
     case SAVED_SLOW_CALLS:
         profile_add_slow_call(profile, &item->slow_call);
         return NO_INDEX;

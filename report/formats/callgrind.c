@@ -42,7 +42,8 @@ static struct site_costs *sum_by_site(const struct profile *profile, const bool 
             /* Recursive calls are within the outer call's cost already, as their time is. */
             bool recursive = figures->flags & FIGURES_RECURSIVE;
             calls = saturating_sum(calls, figures->calls);
-            cost_add(&sites[context->site].self, figures->self_ns, figures->calls);
+            cost_add(&sites[context->site].self, context->line ? 0 : figures->self_ns,
+                     figures->calls);
             cost_add(&sites[context->site].inclusive, figures->total_ns, recursive ? 0 : calls);
         }
         if (context->parent != NO_INDEX)
@@ -103,16 +104,18 @@ static void write_header(const struct writer *writer, const struct profile *prof
     fputs(writer->timed ? "event: ns : Time (ns)\nevents: ns Calls\n" : "events: Calls\n", stream);
 }
 
-static void write_site(struct writer *writer, const struct frame *caller,
-                       const struct site_source *source, const struct frame *callee,
-                       const struct site_costs *costs)
+static void write_site(struct writer *writer, const struct frame *caller, const struct site *site,
+                       const struct frame *callee, const struct site_costs *costs)
 {
+    const struct site_source *source = &site->source;
     fputc('\n', writer->stream);
     write_frame(writer, callee, false);
     fputc('0', writer->stream);
     write_cost(writer, costs->self);
-    /* Readers take the cost after "calls=0" for the caller's own. */
-    if (!costs->self.calls)
+    /* Readers take the cost after "calls=0" for the caller's own, so a sampled call is given as
+     * one. */
+    uint64_t calls = site->kind == SITE_SAMPLED ? 1 : costs->self.calls;
+    if (!calls)
         return;
     write_frame(writer, caller, false);
     if (*source->file && source->file != caller->file)
@@ -121,8 +124,19 @@ static void write_site(struct writer *writer, const struct frame *caller,
     fprintf(writer->stream, "%" PRIu32, source->line);
     write_cost(writer, (struct cost){ 0 });
     write_frame(writer, callee, true);
-    fprintf(writer->stream, "calls=%" PRIu64 " 0\n%" PRIu32, costs->self.calls, source->line);
+    fprintf(writer->stream, "calls=%" PRIu64 " 0\n%" PRIu32, calls, source->line);
     write_cost(writer, costs->inclusive);
+}
+
+static void write_sampled_line(struct writer *writer, const struct frame *function,
+                               const struct context *context)
+{
+    fputc('\n', writer->stream);
+    write_frame(writer, function, false);
+    if (context->file != function->file)
+        write_name(writer, "fi", NAME_FILE, context->file);
+    fprintf(writer->stream, "%" PRIu32, context->line);
+    write_cost(writer, (struct cost){ .ns = context->figures.self_ns });
 }
 
 void callgrind_write(FILE *stream, const struct profile *profile, const bool *selected)
@@ -136,11 +150,17 @@ void callgrind_write(FILE *stream, const struct profile *profile, const bool *se
     write_header(&writer, profile, summary.program);
     for (size_t index = 0; index < profile->sites.count; index++) {
         const struct site *site = &profile->sites.items[index];
-        if (!costs[index].self.calls && !costs[index].self.ns)
+        if (!costs[index].self.calls && !costs[index].self.ns && !costs[index].inclusive.ns)
             continue;
-        write_site(&writer, &frames.items[frames.site_callers[index]], &site->source,
+        write_site(&writer, &frames.items[frames.site_callers[index]], site,
                    &frames.items[site->function], &costs[index]);
         cost_add(&total, costs[index].self.ns, costs[index].self.calls);
+    }
+    ARRAY_EACH (context, profile->contexts) {
+        if (context->line && selected[context->site]) {
+            write_sampled_line(&writer, &frames.items[context->function], context);
+            cost_add(&total, context->figures.self_ns, 0);
+        }
     }
     fputs("\ntotals:", stream);
     write_cost(&writer, total);

@@ -27,6 +27,9 @@ struct frames frames_of(const struct profile *profile)
                          (struct frame){ caller->mangled, caller->name, caller->short_name,
                                          caller->library, caller->file });
     }
+    ARRAY_EACH (context, profile->contexts)
+        if (context->line && !*frames.items[context->function].file)
+            frames.items[context->function].file = context->file;
     index_map_free(&map);
     return frames;
 }

@@ -6,7 +6,7 @@
 
 struct frame {
     const char *mangled, *name, *short_name, *library;
-    const char *file; /* of a call that it makes; "" if none is known */
+    const char *file; /* of a call that it makes, or of a sample; "" if none is known */
 };
 
 /* A profiled function's frame has the function's index. */

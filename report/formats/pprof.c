@@ -136,7 +136,11 @@ static void collect_stack(struct writer *writer, uint32_t innermost, const bool 
         if (!selected[context->site])
             continue;
         if (context->function != last_frame)
-            ARRAY_PUSH(writer->stack, location_id(writer, context->function, "", 0));
+            ARRAY_PUSH(writer->stack,
+                       location_id(writer, context->function, context->file ? context->file : "",
+                                   context->line));
+        if (profile->sites.items[context->site].kind == SITE_ROOT)
+            break;
         last_frame = writer->frames.site_callers[context->site];
         ARRAY_PUSH(writer->stack, location_id(writer, last_frame, source->file, source->line));
     }

@@ -2,6 +2,7 @@
 #include "launcher/outcome.h"
 
 #include "base/notice.h"
+#include "sampler/sampler.h"
 #include "views/rows.h"
 
 #include <errno.h>
@@ -116,7 +117,8 @@ static struct error *launch(struct series *series)
 
 int main(int argc, char **argv)
 {
-    struct settings settings = { .report.query.to_stderr = true };
+    struct settings settings = { .report.query.to_stderr = true,
+                                 .sample_hertz = SAMPLER_DEFAULT_HZ };
     struct job job = { 0 };
     struct command command = { 0 };
     struct series series = { .settings = &settings, .job = &job, .current.command = &command };

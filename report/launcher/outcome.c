@@ -99,6 +99,8 @@ void outcome_rescue(struct series *series)
         error_free(error);
         free(path);
     }
-    if (series->folder)
+    if (series->folder) {
+        series_keep_record(series);
         notice("the last run is kept in %s; auditprof-report reads that", series->folder);
+    }
 }

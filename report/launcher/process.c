@@ -1,7 +1,7 @@
 #include "launcher/process.h"
 
 #include "base/clock.h"
-#include "launcher/witness.h"
+#include "launcher/group_listener.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,8 +15,9 @@
 
 struct child {
     pid_t pid;
-    int gate; /* a byte lets it execute the command; it answers with errno if that fails */
-    struct witness witness;
+    int starter; /* a byte lets it execute the command; it answers with errno if that fails */
+    struct group_listener listener;
+    struct sampler *sampler;
     uint64_t start_ns;
     uint64_t signalled_at_ns[NSIG];
 };
@@ -33,12 +34,12 @@ static void move_to_cpu(int cpu)
         sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
-static _Noreturn void become_command(const struct process_request *request, int input, int gate)
+static _Noreturn void become_command(const struct process_request *request, int input, int starter)
 {
     char **argv = command_argv(request->command), go;
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (read(gate, &go, 1) != 1)
+    if (read(starter, &go, 1) != 1)
         _exit(1);
     if (input != STDIN_FILENO)
         dup2(input, STDIN_FILENO);
@@ -48,7 +49,7 @@ static _Noreturn void become_command(const struct process_request *request, int 
     move_to_cpu(request->first_cpu);
     signals_restore(request->signals);
     execvp(argv[0], argv);
-    send(gate, &(int){ errno }, sizeof(int), MSG_NOSIGNAL);
+    send(starter, &(int){ errno }, sizeof(int), MSG_NOSIGNAL);
     _exit(1);
 }
 
@@ -58,7 +59,7 @@ static bool fork_command(const struct process_request *request, int input, struc
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    *child = (struct child){ .pid = fork(), .gate = ends[0] };
+    *child = (struct child){ .pid = fork(), .starter = ends[0] };
     if (child->pid <= 0)
         close(ends[0]);
     if (child->pid == 0)
@@ -67,7 +68,7 @@ static bool fork_command(const struct process_request *request, int input, struc
     return child->pid > 0;
 }
 
-/* The witness is made after the child, so that it never sees a signal that the child missed. */
+/* The listener is made after the child, so that it never sees a signal that the child missed. */
 static bool start(const struct process_request *request, struct child *child)
 {
     int input = replay_begin_run(request->input);
@@ -78,15 +79,16 @@ static bool start(const struct process_request *request, struct child *child)
         close(input);
     if (!forked)
         return false;
-    if (!witness_start(&child->witness, child->pid, request->input->feed)) {
+    if (!group_listener_start(&child->listener, child->pid, request->input->feed)) {
         int failure = errno;
-        close(child->gate);
+        close(child->starter);
         waitpid(child->pid, NULL, 0);
         errno = failure;
         return false;
     }
+    child->sampler = sampler_start(child->pid, request->sample_hertz);
     child->start_ns = clock_now_ns();
-    send(child->gate, "", 1, MSG_NOSIGNAL);
+    send(child->starter, "", 1, MSG_NOSIGNAL);
     return true;
 }
 
@@ -105,9 +107,9 @@ static void pass_on(const struct child *child, const struct signalfd_siginfo *in
     pid_t sender = info->ssi_pid, group = getpgid(child->pid);
     int number = info->ssi_signo;
 
-    if (number == SIGCHLD || sender == getpid() || sender == child->witness.pid)
+    if (number == SIGCHLD || sender == getpid() || sender == child->listener.pid)
         return;
-    if (witness_saw(&child->witness, number)) {
+    if (group_listener_heard(&child->listener, number)) {
         /* A command that made a group of its own would, on its own, have led ours. */
         if (group == child->pid && getpgrp() == getpid())
             kill(-group, number);
@@ -137,9 +139,9 @@ static bool has_ended(const struct child *child)
     siginfo_t change = { 0 };
 
     if (waitid(P_PID, child->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid) {
-        witness_wake_with_command(&child->witness);
+        group_listener_wake_with_command(&child->listener);
         signals_imitate(change.si_status);
-        witness_saw(&child->witness, SIGCHLD); /* any question ends the waking */
+        group_listener_heard(&child->listener, SIGCHLD); /* any question ends the waking */
     }
     change.si_pid = 0;
     return waitid(P_PID, child->pid, &change, WEXITED | WNOHANG | WNOWAIT) != 0 || change.si_pid;
@@ -148,11 +150,14 @@ static bool has_ended(const struct child *child)
 static void supervise(const struct process_request *request, struct child *child,
                       struct process_result *result)
 {
+    bool has_more_events = false;
     do {
         struct pollfd events[] = { { .fd = request->signals->fd, .events = POLLIN },
-                                   replay_awaited(request->input) };
-        if (poll(events, 2, -1) > 0 && events[1].revents)
+                                   replay_awaited(request->input),
+                                   { .fd = sampler_descriptor(child->sampler), .events = POLLIN } };
+        if (poll(events, LENGTH_OF(events), has_more_events ? 0 : -1) > 0 && events[1].revents)
             replay_step(request->input);
+        has_more_events = sampler_read(child->sampler);
         take_signals(request, child, result);
     } while (!has_ended(child));
     take_signals(request, child, result);
@@ -187,9 +192,11 @@ bool process_run(const struct process_request *request, struct process_result *r
         release(STDOUT_FILENO);
     supervise(request, &child, result);
     result->elapsed_ns = clock_now_ns() - child.start_ns;
-    recv(child.gate, &result->exec_failure, sizeof result->exec_failure, MSG_DONTWAIT);
-    close(child.gate);
-    witness_end(&child.witness);
+    sampler_stop(child.sampler);
+    result->sampler = child.sampler;
+    recv(child.starter, &result->exec_failure, sizeof result->exec_failure, MSG_DONTWAIT);
+    close(child.starter);
+    group_listener_end(&child.listener);
     collect(&child, result);
     replay_end_run(request->input);
     return true;

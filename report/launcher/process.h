@@ -7,10 +7,13 @@
 #include "launcher/replay.h"
 #include "launcher/signals.h"
 
+#include "sampler/sampler.h"
+
 struct process_request {
     const struct command *command;
     const char *output_folder;
-    int first_cpu; /* to start on, with the affinity that it would have had; -1 for any */
+    int first_cpu;         /* to start on, with the affinity that it would have had; -1 for any */
+    unsigned sample_hertz; /* 0 for none */
     const struct held_signals *signals;
     struct replay *input;
     /* The launcher lets go of these once the command has them, so that the other end of a pipe
@@ -24,9 +27,10 @@ struct process_result {
     pid_t pid;
     /* Of the command and the descendants that it waited for. The peak is the largest one's. */
     uint64_t elapsed_ns, cpu_ns, peak_bytes;
-    uint64_t killed_at_ns; /* when the signal that killed it came by the launcher; else 0 */
-    int exec_failure;      /* errno, if the command could not be executed */
-    int interrupt;         /* a signal that asked the launcher to end, or 0 */
+    uint64_t killed_at_ns;   /* when the signal that killed it came by the launcher; else 0 */
+    int exec_failure;        /* errno, if the command could not be executed */
+    int interrupt;           /* a signal that asked the launcher to end, or 0 */
+    struct sampler *sampler; /* stopped; the caller finishes it */
 };
 
 /* The command gets the launcher's environment. Returns false, with errno set, if no process could

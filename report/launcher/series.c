@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/notice.h"
 #include "files/input.h"
+#include "files/launch_record.h"
 #include "files/recording_end.h"
 
 #include <errno.h>
@@ -61,6 +62,23 @@ static void take_status(struct series *series, const struct process_result *resu
         end_by_signal(series, result->interrupt);
 }
 
+static struct profile *record_of(const struct process_result *result, const char *folder)
+{
+    struct profile *record = sampler_finish(result->sampler, folder);
+    struct run *run = &record->runs.items[0];
+    run->elapsed_ns = result->elapsed_ns;
+    run->cpu_ns = result->cpu_ns;
+    run->peak_bytes = result->peak_bytes;
+    return record;
+}
+
+/* Only a run that will be read is sampled. */
+static unsigned hertz_for(const struct series *series, const struct turn *turn)
+{
+    bool is_read = turn->side->profile || series->place.is_chosen;
+    return is_read && !turn->is_warmup ? series->settings->sample_hertz : 0;
+}
+
 static struct error *execute(struct series *series, const struct turn *turn,
                              struct process_result *result)
 {
@@ -69,6 +87,7 @@ static struct error *execute(struct series *series, const struct turn *turn,
         .command = turn->side->command,
         .output_folder = series->folder,
         .first_cpu = turn->first_cpu,
+        .sample_hertz = hertz_for(series, turn),
         .signals = series->signals,
         .input = &series->input,
         .releases_stdin = turn->is_last,
@@ -77,6 +96,7 @@ static struct error *execute(struct series *series, const struct turn *turn,
     };
     if (!process_run(&request, result))
         return error_from_errno("cannot start %s", name);
+    series->record = record_of(result, series->folder);
     if (result->exec_failure) {
         series->status = result->exec_failure == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
         return error_new("cannot run %s: %s", name, strerror(result->exec_failure));
@@ -90,31 +110,23 @@ static struct error *execute(struct series *series, const struct turn *turn,
     return NULL;
 }
 
-static struct error *add_run(struct series *series, struct profile *profile,
-                             const struct process_result *result)
+static struct error *add_run(struct series *series, struct profile *profile)
 {
     uint32_t index = profile->runs.count;
     TRY(input_read(profile, series->folder, index));
-    struct run *run = &profile->runs.items[index];
-    run->exit_status = series->status;
-    /* A recording does not know when a process was killed or called _exit. */
-    if (run->wall_ns < result->elapsed_ns)
-        run->wall_ns = result->elapsed_ns;
-    run->elapsed_ns = result->elapsed_ns;
-    run->cpu_ns = result->cpu_ns;
-    run->peak_bytes = result->peak_bytes;
+    profile->runs.items[index].exit_status = series->status;
+    launch_record_add(profile, index, series->record);
     return NULL;
 }
 
-static struct error *collect(struct series *series, const struct turn *turn,
-                             const struct process_result *result)
+static struct error *collect(struct series *series, const struct turn *turn)
 {
     enum run_folder_state state;
     TRY(run_folder_settle(series->folder, &state));
     if (state == RUN_FOLDER_EMPTY)
         series->unrecorded = true;
     else if (turn->side->profile && !turn->is_warmup)
-        TRY(add_run(series, turn->side->profile, result));
+        TRY(add_run(series, turn->side->profile));
 
     bool is_wanted = series->place.is_chosen && !turn->is_warmup && turn->side == &series->current;
     if (state == RUN_FOLDER_IN_USE && !series->settings->report.query.quiet)
@@ -122,6 +134,7 @@ static struct error *collect(struct series *series, const struct turn *turn,
                "auditprof-report reads that, and deletes it with --remove",
                series->folder);
     if (state == RUN_FOLDER_IN_USE || (state == RUN_FOLDER_COMPLETE && is_wanted)) {
+        series_keep_record(series);
         free(series->folder);
         series->folder = NULL;
     }
@@ -157,7 +170,7 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
     }
     if (series->status && has_several_runs(series))
         explain_failure(series, turn, progress);
-    TRY(collect(series, turn, &result));
+    TRY(collect(series, turn));
     return NULL;
 }
 
@@ -223,8 +236,19 @@ struct error *series_run(struct series *series)
     return NULL;
 }
 
+void series_keep_record(const struct series *series)
+{
+    struct error *error =
+        series->record ? launch_record_write(series->record, series->folder) : NULL;
+    if (error)
+        notice("the samples are not kept with the recordings: %s", error->message);
+    error_free(error);
+}
+
 void series_discard_recordings(struct series *series)
 {
+    profile_free(series->record);
+    series->record = NULL;
     if (series->folder)
         run_folder_remove(series->folder);
     free(series->folder);
@@ -234,6 +258,7 @@ void series_discard_recordings(struct series *series)
 void series_free(struct series *series)
 {
     replay_close(&series->input);
+    profile_free(series->record);
     profile_free(series->current.profile);
     profile_free(series->baseline.profile);
     free(series->place.path);

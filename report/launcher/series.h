@@ -33,10 +33,14 @@ struct series {
     struct plan_server plan_server;
     struct run_place place;
     struct replay input;
-    char *folder; /* the latest run's, while it is the launcher's to delete */
+    char *folder;           /* the latest run's, while it is the launcher's to delete */
+    struct profile *record; /* of the latest run: see files/launch_record.h */
 };
 
 struct error *series_run(struct series *series);
+
+/* Puts the latest run's record into its folder, which is going to stay. */
+void series_keep_record(const struct series *series);
 
 /* Deletes the latest run's recordings. Those of earlier runs went when the next one began. */
 void series_discard_recordings(struct series *series);

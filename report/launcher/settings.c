@@ -2,6 +2,7 @@
 
 #include "common/setting_values.h"
 #include "gate/gate.h"
+#include "sampler/sampler.h"
 
 #include <string.h>
 
@@ -35,6 +36,19 @@ static struct error *set_engine(void *options, const char *value)
     if (settings->engine == REC_ENGINE_STUBS && strcmp(value, "stubs") != 0)
         return error_new("'%s' is not stubs or plt", value);
     return NULL;
+}
+
+static struct error *set_cpu_samples(void *options, const char *value)
+{
+    struct settings *settings = options;
+    uint64_t hertz = 0;
+    struct error *error =
+        strcmp(value, "off") == 0 ? NULL : option_integer(value, 1, SAMPLER_MAX_HZ, &hertz);
+    settings->sample_hertz = hertz;
+    if (!error)
+        return NULL;
+    error_free(error);
+    return error_new("'%s' is not off, or a rate from 1 to %d", value, SAMPLER_MAX_HZ);
 }
 
 static struct error *set_repeats(void *options, const char *value)
@@ -79,6 +93,13 @@ static const struct option_spec specs[] = {
       .choices = "time sample count",
       .section = SECTION_RECORDING,
       .apply = set_mode },
+    { .name = "cpu-samples",
+      .argument = "HZ",
+      .help = "sample the running code HZ times a second (default 997, where the kernel allows "
+              "it), or not at all (off)",
+      .choices = "off",
+      .section = SECTION_RECORDING,
+      .apply = set_cpu_samples },
     { .name = "include",
       .argument = "GLOBS",
       .help = "record only these: SYMBOL, SYMBOL@LIBRARY or a group such as :io, with "
@@ -174,7 +195,8 @@ const struct command_line launcher_command_line = {
     .program = IN_LAUNCHER,
     .name = "auditprof",
     .usage = "Usage: auditprof [OPTIONS] [--] COMMAND...\n"
-             "Run a command, count and time its library calls, and report on stderr.\n",
+             "Run a command, and report on stderr what used the processor and what waited,\n"
+             "with the count and latency of its library calls.\n",
     .epilog = "Exit status: the command's. If it succeeded: 1 for a regression or a broken\n"
               "budget, 2 for bad usage or a result that could not be kept.\n",
     .own_groups = own_groups,

@@ -12,6 +12,7 @@ struct settings {
     const char *mode, *max_mb; /* each NULL if not given */
     struct filters recorded;
     enum rec_engine engine;
+    unsigned sample_hertz; /* 0 for none */
     uint64_t repeats, warmups;
     /* If pairs are added until a comparison is clear, `repeats` is only their limit. They stop when
        the time is up, but not before there are `least_pairs`. Otherwise both are 0. */

@@ -18,8 +18,9 @@ enum figures_flag {
     FIGURES_SPLIT = 1 << 5,    /* wait_ns and faults */
     FIGURES_SIZED = 1 << 6,    /* bytes */
     FIGURES_FALLIBLE = 1 << 7, /* errors */
-    /* In a processor profile: a context's calls were shared among its real callers by estimate. */
-    FIGURES_CALLS_SHARED = 1 << 15,
+    /* Only in a processor profile. */
+    FIGURES_TIME_SHARED = 1 << 14,  /* self_ns or total_ns is from samples, or was scaled */
+    FIGURES_CALLS_SHARED = 1 << 15, /* the calls were shared among their callers as samples were */
 };
 
 struct figures {
@@ -43,7 +44,8 @@ struct figures {
 /* Whether times are shown that not every call was measured for. */
 static inline bool figures_are_estimates(uint32_t flags)
 {
-    return (flags & FIGURES_TIMED) && (flags & (FIGURES_ESTIMATED | FIGURES_PARTIAL));
+    return (flags & FIGURES_TIMED) &&
+           (flags & (FIGURES_ESTIMATED | FIGURES_PARTIAL | FIGURES_TIME_SHARED));
 }
 
 /* Whether all of the time is counted in the total of an outer call of the same function. */

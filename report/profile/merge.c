@@ -195,12 +195,24 @@ static void subtract_slow_calls(struct profile *profile, const struct profile *e
     free(known_until);
 }
 
+/* What the launcher learned is of a command that has ended, and so of no interval since. */
+static void forget_launches(struct profile *profile)
+{
+    ARRAY_EACH (run, profile->runs) {
+        run->elapsed_ns = run->cpu_ns = run->sample_count = 0;
+        run->sampling = SAMPLING_NONE;
+    }
+    ARRAY_EACH (sample, profile->samples)
+        sample->cpu_ns = 0;
+}
+
 void profile_subtract(struct profile *profile, const struct profile *earlier)
 {
     struct translation to = begin_translation(profile, earlier);
     for (size_t i = 0; i < profile->runs.count && i < earlier->runs.count; i++)
         profile->runs.items[i].wall_ns =
             saturating_difference(profile->runs.items[i].wall_ns, earlier->runs.items[i].wall_ns);
+    forget_launches(profile);
     subtract_processes(profile, earlier, &to);
     subtract_threads(profile, earlier, &to);
     for (size_t i = 0; i < earlier->contexts.count; i++) {

@@ -191,6 +191,8 @@ enum place_kind {
     PLACE_PROFILER,        /* our own code, and the kernel's on its behalf */
 };
 
+enum { PLACE_MAX_DEPTH = 255 };
+
 /* An instruction on a sampled stack. Once resolved, it has one place for each function that it is
    in: depth 0 is the innermost, and each is inlined into the next. Samples refer to depth 0. */
 struct place {

@@ -89,10 +89,15 @@ void samples_merge(struct profile *profile, const struct profile *other, uint32_
     free(places);
 }
 
-bool samples_suffice(const struct profile *profile)
+uint64_t samples_count(const struct profile *profile)
 {
     uint64_t count = 0;
     ARRAY_EACH (run, profile->runs)
         count = saturating_sum(count, run->sample_count);
-    return count >= FEWEST_USEFUL_SAMPLES;
+    return count;
+}
+
+bool samples_suffice(const struct profile *profile)
+{
+    return samples_count(profile) >= FEWEST_USEFUL_SAMPLES;
 }

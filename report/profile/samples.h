@@ -18,6 +18,8 @@ const struct place *samples_inlined_at(const struct profile *profile, const stru
 void samples_merge(struct profile *profile, const struct profile *other, uint32_t first_run,
                    const uint32_t *objects);
 
+uint64_t samples_count(const struct profile *profile);
+
 /* Whether there are enough to draw a picture from. In a shorter run, one sample would outweigh all
    that the recorder measured. */
 bool samples_suffice(const struct profile *profile);

@@ -1,6 +1,8 @@
 #include "query/names.h"
 
 #include "demangle/demangle.h"
+#include "profile/samples.h"
+#include "symbols/sampled_code.h"
 
 #include <elf.h>
 #include <string.h>
@@ -83,21 +85,55 @@ static struct site_source resolve(struct names *names, const struct profile *pro
 }
 
 /* A site that was saved with no source line may get one from the files that the user points to. */
-static bool may_improve(struct names *names, const struct profile *profile, const struct site *site)
+static bool needs_resolving(struct names *names, const struct profile *profile,
+                            const struct site_source *source, uint32_t object)
 {
     const struct query *query = names->query;
-    return (query->sysroot || query->debug_dirs.count) && site->kind == SITE_CALL &&
-           !*site->source.file &&
-           binary_machine(names_binary(names, profile, site->object)) != EM_NONE;
+    return !source->mangled ||
+           ((query->sysroot || query->debug_dirs.count) && object != NO_INDEX && !*source->file &&
+            binary_machine(names_binary(names, profile, object)) != EM_NONE);
 }
 
-static void resolve_sites(struct names *names, struct profile *profile)
+static void resolve_site(struct names *names, struct profile *profile, uint32_t index)
 {
-    for (uint32_t i = 0; i < profile->sites.count; i++) {
-        const struct site *site = &profile->sites.items[i];
-        if (!site->source.mangled || may_improve(names, profile, site)) {
-            struct site_source source = resolve(names, profile, site);
-            profile_set_source(profile, i, &source);
+    const struct site *site = index == NO_INDEX ? NULL : &profile->sites.items[index];
+    if (site && needs_resolving(names, profile, &site->source, site->object)) {
+        struct site_source source = resolve(names, profile, site);
+        profile_set_source(profile, index, &source);
+    }
+}
+
+static struct location locate(struct names *names, const struct profile *profile,
+                              struct place *place)
+{
+    if (place->kind == PLACE_CODE && place->address)
+        return sampled_code_at(names_binary(names, profile, place->object), place->address,
+                               &place->entry);
+    return (struct location){ .function = place->kind == PLACE_UNKNOWN_CALLERS ? "(unknown callers)"
+                                          : place->kind == PLACE_GENERATED
+                                              ? "(own code) generated at run time"
+                                              : "(own code)" };
+}
+
+static void resolve_places(struct names *names, struct profile *profile)
+{
+    for (size_t i = 0, count = profile->places.count; i < count; i++) {
+        struct place place = profile->places.items[i];
+        bool has_file = place.kind == PLACE_CODE && place.address && !place.depth;
+        if (!needs_resolving(names, profile, &place.source, has_file ? place.object : NO_INDEX))
+            continue;
+        profile->places.items[i].source.mangled = NULL;
+        struct location innermost = locate(names, profile, &place);
+        for (const struct location *at = &innermost; at && place.depth <= PLACE_MAX_DEPTH;
+             at = at->inlined_at, place.depth++) {
+            place.source = (struct site_source){
+                .mangled = at->function ? at->function : "(own code)",
+                .library = profile->objects.items[place.object].name,
+                .file = at->file,
+                .line = at->line,
+                .address = place.address,
+            };
+            samples_add_place(profile, &place);
         }
     }
 }
@@ -126,6 +162,15 @@ static struct spellings demangle(struct speller *speller, const char *mangled)
     return speller->known.items[place];
 }
 
+static void demangle_source(struct speller *speller, struct site_source *source)
+{
+    if (!source->mangled || source->short_name != source->mangled)
+        return;
+    struct spellings spellings = demangle(speller, source->mangled);
+    source->name = spellings.name;
+    source->short_name = spellings.short_name;
+}
+
 void names_demangle(const struct names *names, struct profile *profile)
 {
     if (names->query->no_demangle)
@@ -138,13 +183,10 @@ void names_demangle(const struct names *names, struct profile *profile)
         function->name = spellings.name;
         function->short_name = spellings.short_name;
     }
-    ARRAY_EACH (site, profile->sites) {
-        if (!site->source.mangled || site->source.short_name != site->source.mangled)
-            continue;
-        struct spellings spellings = demangle(&speller, site->source.mangled);
-        site->source.name = spellings.name;
-        site->source.short_name = spellings.short_name;
-    }
+    ARRAY_EACH (site, profile->sites)
+        demangle_source(&speller, &site->source);
+    ARRAY_EACH (place, profile->places)
+        demangle_source(&speller, &place->source);
     ARRAY_EACH (note, profile->notes)
         if (note->kind != REC_NOTE_LAUNCHED && note->short_name == note->name)
             note->short_name = demangle(&speller, note->name).short_name;
@@ -154,7 +196,25 @@ void names_demangle(const struct names *names, struct profile *profile)
 
 void names_resolve(struct names *names, struct profile *profile)
 {
-    resolve_sites(names, profile);
+    for (uint32_t i = 0; i < profile->sites.count; i++)
+        resolve_site(names, profile, i);
+    resolve_places(names, profile);
+    names_demangle(names, profile);
+}
+
+void names_resolve_cpu(struct names *names, struct profile *profile)
+{
+    enum { NAMED_GAP_NS = 2000000 };
+    if (samples_suffice(profile)) {
+        resolve_places(names, profile);
+    } else {
+        ARRAY_EACH (gap, profile->breakdowns) {
+            if (gap->kind == BREAKDOWN_GAP && gap->figures.self_ns >= NAMED_GAP_NS) {
+                resolve_site(names, profile, gap->earlier_site);
+                resolve_site(names, profile, gap->site);
+            }
+        }
+    }
     names_demangle(names, profile);
 }
 

@@ -15,8 +15,12 @@ struct names {
 /* Demangles the profile's names, unless the query says not to. */
 void names_demangle(const struct names *names, struct profile *profile);
 
-/* The same, after finding every site's source; this reads the binaries. */
+/* The same, after finding the source of every site and place; this reads the binaries. */
 void names_resolve(struct names *names, struct profile *profile);
+
+/* The same, but only for what the rows of a processor profile show: the places, or without those
+   the sites around the longest gaps. */
+void names_resolve_cpu(struct names *names, struct profile *profile);
 
 /* A name that is not in the profile, as the query wants it shown: text to free. */
 char *names_spell(const struct names *names, const char *mangled, bool shortened);

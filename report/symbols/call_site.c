@@ -5,28 +5,9 @@
 #include "symbols/imports.h"
 #include "symbols/tail_call.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static const struct location nowhere;
-
-static bool is_in_system_header(const struct location *location)
-{
-    static const char *const folders[] = { "*/usr/include/*", "*/include/c++/*",
-                                           "/usr/*-linux-*/include/*", "/rustc/*" };
-    for (size_t i = 0; location->file && i < LENGTH_OF(folders); i++)
-        if (fnmatch(folders[i], location->file, 0) == 0)
-            return true;
-    return false;
-}
-
-/* Every allocation in C++ would otherwise be blamed on std::allocator. */
-static const struct location *outside_system_headers(const struct location *location)
-{
-    while (location->inlined_at && is_in_system_header(location))
-        location = location->inlined_at;
-    return location;
-}
 
 static struct call_site site_at(struct binary *binary, uint64_t address, enum call_route route)
 {
@@ -37,7 +18,8 @@ static struct call_site site_at(struct binary *binary, uint64_t address, enum ca
     struct call_site site = { .route = route,
                               .binary = binary,
                               .address = address,
-                              .location = outside_system_headers(location_at(binary, address)),
+                              .location =
+                                  location_outside_system_headers(location_at(binary, address)),
                               .holder = function_label(binary, &holder),
                               .holder_address = bounded ? holder.address : 0 };
     site.caller = site.location->function ? site.location->function : site.holder;

@@ -5,6 +5,7 @@
 #include "symbols/scope.h"
 
 #include <dwarf.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,15 +74,14 @@ static void read_inlining_place(struct store *store, struct scope *inlined,
         location->line = (unsigned)number;
 }
 
-/* Compilers split and specialise functions; the caller is still the one in the source. */
-static const char *without_clone_suffix(struct store *store, const char *name)
+const char *location_source_name(struct binary *binary, const char *name)
 {
     static const char *const suffixes[] = { ".cold",     ".part.", ".isra.",     ".constprop.",
                                             ".lto_priv", ".llvm.", ".localalias" };
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
         for (size_t i = 0; i < LENGTH_OF(suffixes); i++)
             if (strncmp(dot, suffixes[i], strlen(suffixes[i])) == 0)
-                return store_format(store, "%.*s", (int)(dot - name), name);
+                return store_format(binary->store, "%.*s", (int)(dot - name), name);
     return name;
 }
 
@@ -90,7 +90,7 @@ static const char *outer_function_name(struct binary *binary, uint64_t address, 
 {
     struct function_symbol symbol;
     if (function_at(binary, address, &symbol) && symbol.name)
-        return without_clone_suffix(binary->store, symbol.name);
+        return location_source_name(binary, symbol.name);
     return scope && scope != scope->unit ? scope_name(binary->store, scope) : NULL;
 }
 
@@ -114,4 +114,21 @@ const struct location *location_at(struct binary *binary, uint64_t address)
     }
     location->function = outer_function_name(binary, address, scope);
     return innermost;
+}
+
+static bool is_in_system_header(const struct location *location)
+{
+    static const char *const folders[] = { "*/usr/include/*", "*/include/c++/*",
+                                           "/usr/*-linux-*/include/*", "/rustc/*" };
+    for (size_t i = 0; location->file && i < LENGTH_OF(folders); i++)
+        if (fnmatch(folders[i], location->file, 0) == 0)
+            return true;
+    return false;
+}
+
+const struct location *location_outside_system_headers(const struct location *location)
+{
+    while (location->inlined_at && is_in_system_header(location))
+        location = location->inlined_at;
+    return location;
 }

@@ -16,4 +16,11 @@ struct location {
    passed over. Never NULL; with no DWARF only the symbol's name is filled in. */
 const struct location *location_at(struct binary *binary, uint64_t address);
 
+/* Passes over functions that were inlined from system headers. Every allocation in C++ would
+   otherwise be blamed on std::allocator. */
+const struct location *location_outside_system_headers(const struct location *location);
+
+/* Compilers split and specialise functions. This gives such a symbol the name in the source. */
+const char *location_source_name(struct binary *binary, const char *name);
+
 #endif

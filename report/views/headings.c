@@ -8,9 +8,9 @@ static const char *count_if_several(struct table *table, uint64_t count, const c
     return count > 1 ? table_format(table, ", %s %s", figure_count(count).text, things) : "";
 }
 
-static void add_what_ran(struct table *table, const struct profile *profile,
-                         const struct summary *summary)
+void rows_table_add_what_ran(struct table *table, const struct profile *profile)
 {
+    const struct summary whole = summary_of(profile, NO_INDEX), *summary = &whole;
     bool has_threads = summary->thread_count > summary->process_count;
     bool has_children = summary->process_count > summary->run_count;
     struct run first = profile->runs.count ? profile->runs.items[0] : (struct run){ 0 };
@@ -86,13 +86,18 @@ static void add_engine(struct table *table, const struct profile *profile)
     }
 }
 
+void rows_table_add_settings(struct table *table, const struct profile *profile)
+{
+    add_engine(table, profile);
+    add_filters(table, profile);
+}
+
 void rows_table_add_headings(struct table *table, const struct profile *profile)
 {
     struct summary summary = summary_of(profile, NO_INDEX);
-    add_what_ran(table, profile, &summary);
+    rows_table_add_what_ran(table, profile);
     add_times(table, &summary);
-    add_engine(table, profile);
-    add_filters(table, profile);
+    rows_table_add_settings(table, profile);
 }
 
 void rows_table_add_kept(struct table *table, const struct profile *profile,

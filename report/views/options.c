@@ -25,6 +25,16 @@ static struct error *check(const void *options, const struct query *query)
 }
 
 static const struct option_spec specs[] = {
+    { .name = "cpu",
+      .help = "the code that used the processor, counted or not, the heaviest first",
+      .section = SECTION_VIEWS,
+      .view = &cpu_view,
+      .programs = IN_BOTH },
+    { .name = "calls",
+      .help = "the table of counted calls, which --csv and --json give unasked",
+      .section = SECTION_VIEWS,
+      .view = &rows_view,
+      .programs = IN_BOTH },
     { .name = "tree",
       .help = "the call tree, from the top down",
       .section = SECTION_VIEWS,

@@ -18,6 +18,10 @@ void rows_table_fill(struct table *table, const struct profile *profile, const s
 /* Adds the lines that say what ran, for how long, and how exactly it was measured. */
 void rows_table_add_headings(struct table *table, const struct profile *profile);
 
+/* The first of those lines, and the last ones. */
+void rows_table_add_what_ran(struct table *table, const struct profile *profile);
+void rows_table_add_settings(struct table *table, const struct profile *profile);
+
 /* Adds a line with the sum of `rows`, which filters chose. */
 void rows_table_add_kept(struct table *table, const struct profile *profile,
                          const struct rows *rows);

@@ -1,3 +1,4 @@
+#include "cpu/cpu_profile.h"
 #include "query/selection.h"
 #include "views/rows_table.h"
 #include "views/tree_table.h"
@@ -5,14 +6,14 @@
 
 enum { USUAL_NODES = 40 };
 
-static struct error *show_selected(struct report *report, const bool *selected)
+static struct error *show_selected(struct report *report, const struct profile *profile,
+                                   const bool *selected)
 {
     const char *callee = report->query->subject;
-    const struct profile *profile = report->profile;
     struct tree tree =
         callee ? tree_bottom_up(profile, selected) : tree_top_down(profile, selected);
     struct table table = report_table(report);
-    rows_table_add_headings(&table, profile);
+    rows_table_add_headings(&table, report->profile);
     if (callee)
         TABLE_FOOTNOTE(&table,
                        "Under each function are its callers, with the calls and time of the "
@@ -26,13 +27,15 @@ static struct error *show_selected(struct report *report, const bool *selected)
 static struct error *show(struct report *report)
 {
     const char *callee = report->query->subject;
-    bool *selected = selection_of(&report->query->filters, report->profile);
-    struct error *error = callee ? selection_keep_named(report->profile, callee, selected) : NULL;
-    if (!error) {
-        names_resolve(&report->names, report->profile);
-        error = show_selected(report, selected);
-    }
+    names_resolve(&report->names, report->profile);
+    struct profile *stacks = cpu_profile_stacks(report->profile);
+    const struct profile *profile = stacks ? stacks : report->profile;
+    bool *selected = selection_of(&report->query->filters, profile);
+    struct error *error = callee ? selection_keep_named(profile, callee, selected) : NULL;
+    if (!error)
+        error = show_selected(report, profile, selected);
     free(selected);
+    profile_free(stacks);
     return error;
 }
 

@@ -1,5 +1,6 @@
 #include "views/tree_table.h"
 
+#include "cpu/cpu_profile.h"
 #include "views/rows_table.h"
 
 static const struct column columns[] = {
@@ -25,7 +26,7 @@ struct filler {
     struct summary summary;
     bool *shown;
     size_t left_out;
-    bool has_callers, has_uncounted, has_estimates;
+    bool has_callers, has_samples, has_uncounted, has_estimates;
 };
 
 static uint64_t weight_of(const struct tree *tree, uint32_t index)
@@ -64,6 +65,29 @@ static size_t choose_nodes(const struct tree *tree, size_t limit, bool *shown)
     return tree->count - 1 - count;
 }
 
+static bool is_sampled(const struct filler *filler, const struct tree_node *node)
+{
+    return node->function != NO_INDEX &&
+           !site_is_counted(&filler->profile->sites.items[node->site]);
+}
+
+/* From the bottom up, a node with calls stands for a caller of the counted function at the top.
+   Only that function's own callers were counted; those beyond a sampled one were sampled. */
+static struct cell calls_cell(struct filler *filler, const struct tree_node *node)
+{
+    const struct tree_node *nodes = filler->tree->items;
+    filler->has_samples |= is_sampled(filler, node);
+    if (!node->calls && (is_sampled(filler, node) || node->function == NO_INDEX))
+        return cell_empty();
+    struct cell cell = cell_integer(node->calls);
+    if (filler->tree->context_nodes)
+        cell.estimate = node->figures_flags & FIGURES_CALLS_SHARED;
+    else
+        for (uint32_t i = node->parent; i != 0 && !cell.estimate; i = nodes[i].parent)
+            cell.estimate = is_sampled(filler, &nodes[i]);
+    return cell;
+}
+
 static void add_row(struct filler *filler, const struct tree_node *node, struct label label)
 {
     bool timed = node->figures_flags & FIGURES_TIMED;
@@ -74,7 +98,7 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         if (!total.recursive)
             share = cell_real(summary_share(&filler->summary, node->total_ns));
     }
-    if (timed && (node->self_ns || node->function != NO_INDEX))
+    if (timed && (node->self_ns || (node->function != NO_INDEX && !is_sampled(filler, node))))
         self = cell_integer(node->self_ns);
     self.estimate = estimated;
     filler->has_estimates |= estimated;
@@ -86,7 +110,7 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         cell_text(label.name),
         cell_text(label.library),
         share,
-        cell_integer(node->calls),
+        calls_cell(filler, node),
         total,
         self,
         label.for_people,
@@ -103,7 +127,10 @@ static struct label label_of(struct filler *filler, const struct tree_node *node
 {
     if (node->function != NO_INDEX) {
         const struct function *function = &filler->profile->functions.items[node->function];
-        return (struct label){ "function", function->mangled, function->library, function->name,
+        const char *kind = !is_sampled(filler, node) ? "function"
+                           : node->calls             ? "caller"
+                                                     : "sampled";
+        return (struct label){ kind, function->mangled, function->library, function->name,
                                cell_name(function->name, function->short_name) };
     }
     const struct site_source *source = &filler->profile->sites.items[node->site].source;
@@ -116,7 +143,9 @@ static struct label label_of(struct filler *filler, const struct tree_node *node
 static void add_other_children(struct filler *filler, uint32_t parent)
 {
     const struct tree_node *nodes = filler->tree->items;
-    struct tree_node sum = { .depth = nodes[parent].depth + 1, .function = NO_INDEX };
+    struct tree_node sum = { .parent = parent,
+                             .depth = nodes[parent].depth + 1,
+                             .function = NO_INDEX };
     const struct tree_node *last = NULL;
     size_t count = 0;
     for (uint32_t i = nodes[parent].first_child; i != NO_INDEX; i = nodes[i].next_sibling) {
@@ -178,6 +207,9 @@ void tree_table_fill(struct table *table, const struct profile *profile, const s
     if (filler.has_uncounted)
         TABLE_FOOTNOTE(table, "uncounted: entered in a way that is not counted, such as through a "
                               "pointer, so this time is not in the function's own total.");
+    if (filler.has_samples)
+        TABLE_FOOTNOTE(table, "Code that was not counted, and the callers above it, are known from "
+                              "samples.");
     if (filler.has_estimates)
         TABLE_FOOTNOTE(table, ROWS_TABLE_ESTIMATE_NOTE);
     if (filler.left_out)

@@ -151,7 +151,7 @@ class Rows(ReportTest):
             self.assertNotRegex(result.stdout + result.stderr, "[\033\a]")
 
     def test_usage_errors(self):
-        self.refused("did you mean --csv", "--cvs")
+        self.refused("did you mean --csv", "--csvs")
         self.refused("--top needs a value", "--top")
         self.refused("not a whole number", "--top", "-1")
         self.refused("is not symbol, library", "--by", "colour")

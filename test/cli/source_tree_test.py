@@ -12,8 +12,8 @@ TOP = pathlib.Path(__file__).resolve().parents[2]
 # A folder may include itself, audit/common, and those before it in its list.
 ORDER = {
     "audit": ("common", "arch", "base", "store", "record", "guard", "loader", "patch", "stubs", "plt"),
-    "report": ("base", "profile", "demangle", "symbols", "plan", "files", "formats", "query", "views", "gate",
-               "page", "cli", "launcher"),
+    "report": ("base", "profile", "cpu", "demangle", "symbols", "plan", "files", "sampler", "formats", "query",
+               "views", "gate", "page", "cli", "launcher"),
 }
 
 
@@ -106,7 +106,7 @@ class Code(unittest.TestCase):
     def test_only_symbols_reads_binaries(self):
         users = {folder for folder, _, text in sources()
                  if re.search(r"#include <(elfutils/|gelf|libelf|capstone|libiberty/demangle)", text)}
-        self.assertEqual(users, {"report/symbols", "report/demangle", "report/plan"})
+        self.assertEqual(users, {"report/symbols", "report/demangle", "report/plan", "report/sampler"})
 
     def test_only_arch_asks_for_the_architecture(self):
         self.assertEqual([name for folder, name, text in sources() if folder != "audit/arch"

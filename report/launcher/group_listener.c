@@ -1,4 +1,4 @@
-#include "launcher/witness.h"
+#include "launcher/group_listener.h"
 
 #include "files/liveness.h"
 
@@ -16,7 +16,7 @@ enum { WAKE_REQUEST = 0, WAKE_POLL_MS = 100 };
 /* `pkill auditprof`, with or without -f, must not look like a signal to the group. */
 static void change_name(void)
 {
-    static const char name[] = "signal-witness";
+    static const char name[] = "group-listener";
     size_t room = strlen(program_invocation_name);
 
     prctl(PR_SET_NAME, name);
@@ -63,52 +63,52 @@ static _Noreturn void serve(int socket, pid_t launcher, pid_t command)
     _exit(0);
 }
 
-bool witness_start(struct witness *witness, pid_t command, int pipe_end)
+bool group_listener_start(struct group_listener *listener, pid_t command, int pipe_end)
 {
     pid_t launcher = getpid();
     int ends[2];
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    *witness = (struct witness){ .pid = fork(), .socket = ends[0] };
-    if (witness->pid <= 0)
+    *listener = (struct group_listener){ .pid = fork(), .socket = ends[0] };
+    if (listener->pid <= 0)
         close(ends[0]);
-    if (witness->pid == 0) {
+    if (listener->pid == 0) {
         close(STDIN_FILENO);
         close(STDOUT_FILENO);
         close(pipe_end);
         serve(ends[1], launcher, command);
     }
     close(ends[1]);
-    return witness->pid > 0;
+    return listener->pid > 0;
 }
 
-static bool ask(const struct witness *witness, unsigned char request)
+static bool ask(const struct group_listener *listener, unsigned char request)
 {
-    return send(witness->socket, &request, 1, MSG_NOSIGNAL) == 1;
+    return send(listener->socket, &request, 1, MSG_NOSIGNAL) == 1;
 }
 
-bool witness_saw(const struct witness *witness, int signal_number)
+bool group_listener_heard(const struct group_listener *listener, int signal_number)
 {
-    bool saw = false;
+    bool heard = false;
 
-    /* SIGSTOP to the group, and then SIGCONT to the launcher alone, leaves the witness stopped. */
+    /* SIGSTOP to the group, and then SIGCONT to the launcher alone, leaves the listener stopped. */
     siginfo_t change = { 0 };
-    if (waitid(P_PID, witness->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid) {
-        kill(witness->pid, SIGCONT);
-        witness_saw(witness, SIGCONT);
+    if (waitid(P_PID, listener->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid) {
+        kill(listener->pid, SIGCONT);
+        group_listener_heard(listener, SIGCONT);
     }
-    return ask(witness, signal_number) && read(witness->socket, &saw, 1) == 1 && saw;
+    return ask(listener, signal_number) && read(listener->socket, &heard, 1) == 1 && heard;
 }
 
-void witness_wake_with_command(const struct witness *witness)
+void group_listener_wake_with_command(const struct group_listener *listener)
 {
-    ask(witness, WAKE_REQUEST);
+    ask(listener, WAKE_REQUEST);
 }
 
-void witness_end(const struct witness *witness)
+void group_listener_end(const struct group_listener *listener)
 {
-    kill(witness->pid, SIGKILL);
-    close(witness->socket);
-    waitpid(witness->pid, NULL, 0);
+    kill(listener->pid, SIGKILL);
+    close(listener->socket);
+    waitpid(listener->pid, NULL, 0);
 }

@@ -1,0 +1,109 @@
+#include "cpu/waits.h"
+
+#include "common/filter.h"
+#include "profile/summary.h"
+
+/* These wait for another thread or process of the run, whose own rows tell why. */
+static const char joins[] =
+    "pthread_*join* thrd_join wait waitpid waitid wait3 wait4 system pclose "
+    "_ZNSt6thread4joinEv sigsuspend ";
+
+/* These wait for work to arrive, which a server does for as long as it is left running. */
+static const char parks[] = "epoll_*wait* accept accept4 pause sigwait* sigtimedwait syscall "
+                            "pthread_cond_*wait pthread_barrier_wait sem_*wait cnd_*wait "
+                            "_ZNSt18condition_variable4wait* ";
+
+static bool is_one_of(const char *names, const struct profile *profile, const struct row *row)
+{
+    return filter_words_match(names, profile->functions.items[row->function].mangled);
+}
+
+static bool is_main_thread(const struct profile *profile, uint32_t index)
+{
+    const struct thread *thread = &profile->threads.items[index];
+    return thread->tid == profile->processes.items[thread->process].pid;
+}
+
+/* A flag for each thread: it is a main thread, or did a tenth of the work, or its main thread spent
+   most of the run waiting for others. */
+static bool *find_needed_threads(const struct profile *cpu, const struct rows *rows,
+                                 uint64_t cpu_ns)
+{
+    bool *is_joined = allocate(cpu->processes.count, sizeof *is_joined);
+    ARRAY_EACH (row, *rows)
+        if (is_main_thread(cpu, row->thread) && is_one_of(joins, cpu, row) &&
+            row->figures.wait_ns > cpu->runs.items[row->run].wall_ns / 2)
+            is_joined[row->process] = true;
+    bool *is_needed = allocate(cpu->threads.count, sizeof *is_needed);
+    for (uint32_t i = 0; i < cpu->threads.count; i++) {
+        const struct thread *thread = &cpu->threads.items[i];
+        is_needed[i] = is_main_thread(cpu, i) || is_joined[thread->process] ||
+                       thread->cpu_ns > cpu_ns / 10 / cpu->runs.count;
+    }
+    free(is_joined);
+    return is_needed;
+}
+
+static void add_row(struct rows *rows, struct index_map *indexes, const struct row *row)
+{
+    uint32_t index =
+        index_map_intern(indexes, (struct index_key){ .a = row->function }, rows->count);
+    if (index == rows->count) {
+        ARRAY_PUSH(*rows, *row);
+        rows->items[index].figures = (struct figures){ 0 };
+    }
+    figures_add(&rows->items[index].figures, &row->figures);
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    if (a->figures.wait_ns != b->figures.wait_ns)
+        return a->figures.wait_ns > b->figures.wait_ns ? -1 : 1;
+    return a->function < b->function ? -1 : 1;
+}
+
+/* Returns the sum of the waits that stay. */
+static uint64_t keep_longest(struct rows *rows, uint64_t least_ns)
+{
+    uint64_t sum_ns = 0;
+    if (rows->count)
+        qsort(rows->items, rows->count, sizeof *rows->items, compare_waits);
+    while (rows->count && rows->items[rows->count - 1].figures.wait_ns <= least_ns)
+        figures_free(&rows->items[--rows->count].figures);
+    ARRAY_EACH (row, *rows)
+        sum_ns = saturating_sum(sum_ns, row->figures.wait_ns);
+    return sum_ns;
+}
+
+struct waits waits_of(const struct profile *source, const struct profile *cpu)
+{
+    struct summary summary = summary_of(cpu, NO_INDEX);
+    uint64_t cpu_ns = summary.total_ns;
+    struct rows rows = rows_group(source, BY_FUNCTION | BY_THREAD, NULL);
+    bool *is_needed = find_needed_threads(cpu, &rows, cpu_ns);
+    /* A run that does next to nothing is explained by what it waits for, even if that is work. */
+    bool is_idle = cpu_ns < summary.wall_ns / 20;
+    struct waits waits = { 0 };
+    struct index_map delays = { 0 }, parked = { 0 };
+    ARRAY_EACH (row, rows) {
+        bool may_delay = is_one_of(parks, source, row)
+                             ? is_idle && is_main_thread(source, row->thread)
+                             : is_needed[row->thread] && !is_one_of(joins, source, row);
+        add_row(may_delay ? &waits.delays : &waits.parked, may_delay ? &delays : &parked, row);
+    }
+    uint64_t delays_ns = keep_longest(&waits.delays, summary.wall_ns / 100);
+    keep_longest(&waits.parked, summary.wall_ns / 100);
+    waits.lead = cpu_ns + summary.overhead_ns < summary.wall_ns / 2 && delays_ns > cpu_ns;
+    index_map_free(&delays);
+    index_map_free(&parked);
+    free(is_needed);
+    rows_free(&rows);
+    return waits;
+}
+
+void waits_free(struct waits *waits)
+{
+    rows_free(&waits->delays);
+    rows_free(&waits->parked);
+}

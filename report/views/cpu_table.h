@@ -1,0 +1,23 @@
+/* The table of what used the processor. */
+#ifndef AUDITPROF_VIEWS_CPU_TABLE_H
+#define AUDITPROF_VIEWS_CPU_TABLE_H
+
+#include "formats/table.h"
+#include "query/names.h"
+
+/* Finds the names that a processor profile needs, and makes it: see cpu/cpu_profile.h. */
+struct profile *cpu_table_profile(struct names *names, struct profile *source);
+
+/* Fills an empty table with the heaviest `row_limit` of the rows that --by and the filters ask for,
+   and returns how many there are in all. The table borrows from `cpu`. */
+size_t cpu_table_fill(struct table *table, const struct query *query, struct profile *cpu,
+                      size_t row_limit);
+
+/* The lines on the whole run: its times, its memory and our cost. */
+void cpu_table_add_headings(struct table *table, const struct profile *source,
+                            const struct profile *cpu);
+
+/* One line on where the figures come from and, if samples are missing, how to get them. */
+void cpu_table_add_footnote(struct table *table, const struct profile *source);
+
+#endif

@@ -1,0 +1,110 @@
+/* The default text report: why the run took as long as it did, on one screen. */
+#include "cpu/cpu_profile.h"
+#include "cpu/waits.h"
+#include "profile/samples.h"
+#include "profile/summary.h"
+#include "views/cpu_table.h"
+#include "views/rows_table.h"
+#include "views/views.h"
+
+enum { LEADING_ROWS = 10, FOLLOWING_ROWS = 3, LEADING_WAITS = 5, PARKED_NAMES = 3 };
+
+static const struct column wait_columns[] = {
+    { NULL, "Waited", COLUMN_NS, 0 },    { NULL, "Function", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 2 }, { NULL, "Calls", COLUMN_COUNT, 0 },
+    { NULL, "Mean", COLUMN_NS, 1 },      { NULL, "Max", COLUMN_NS, 3 },
+};
+
+static void fill_waits(struct table *table, const struct profile *profile, const struct rows *rows,
+                       size_t row_limit)
+{
+    table_add_columns(table, wait_columns, LENGTH_OF(wait_columns));
+    for (size_t i = 0; i < rows->count && i < row_limit; i++) {
+        const struct function *function = &profile->functions.items[rows->items[i].function];
+        const struct figures *figures = &rows->items[i].figures;
+        const struct cell cells[LENGTH_OF(wait_columns)] = {
+            cell_integer(figures->wait_ns),
+            cell_name(function->name, function->short_name),
+            cell_text(function->library),
+            cell_integer(figures->calls),
+            figures->timed_calls ? cell_real(figures_mean_ns(figures)) : cell_empty(),
+            figures_have_extremes(figures) ? cell_integer(figures->max_ns) : cell_empty(),
+        };
+        table_add_row(table, cells);
+    }
+}
+
+static void note_parked(struct table *table, const struct profile *profile, const struct rows *rows)
+{
+    char *names = NULL;
+    for (size_t i = 0; i < rows->count && i < PARKED_NAMES; i++)
+        append_text(&names, "%s%s %s", i ? ", " : "",
+                    profile->functions.items[rows->items[i].function].short_name,
+                    figure_duration((double)rows->items[i].figures.wait_ns).text);
+    if (names)
+        TABLE_FOOTNOTE(table, "Idle, or waiting for the rest of the run: %s.", names);
+    free(names);
+}
+
+static struct error *write_tables(struct sink *sink, struct table *first, struct table *second)
+{
+    FILE *stream;
+    TRY(sink_write(sink, &(struct document){ .table = first }));
+    if (!second)
+        return NULL;
+    TRY(sink_stream(sink, &stream));
+    fputc('\n', stream);
+    return sink_write(sink, &(struct document){ .table = second });
+}
+
+static struct error *show_overview(struct report *report)
+{
+    const struct query *query = report->query;
+    const struct profile *source = report->profile;
+    struct profile *cpu = cpu_table_profile(&report->names, report->profile);
+    struct waits waits = waits_of(source, cpu);
+    struct table busy = report_table(report), waiting = report_table(report);
+    size_t limit = sink_row_limit(query, waits.lead ? FOLLOWING_ROWS * 2 : LEADING_ROWS);
+    size_t count = cpu_table_fill(&busy, query, cpu, limit);
+    fill_waits(&waiting, source, &waits.delays, waits.lead ? LEADING_WAITS : FOLLOWING_ROWS);
+
+    struct table *first = waits.lead ? &waiting : &busy, *second = waits.lead ? &busy : &waiting;
+    if (!waits.delays.count)
+        second = NULL;
+    struct table *last = second ? second : first;
+    cpu_table_add_headings(first, source, cpu);
+    note_parked(last, source, &waits.parked);
+    cpu_table_add_footnote(last, source);
+    TABLE_FOOTNOTE(last, "More: --cpu%s, --waits, --calls, --tree, --annotate FUNCTION.",
+                   count > limit ? table_format(last, " (%s rows)", figure_count(count).text) : "");
+    struct error *error = write_tables(&report->sink, first, second);
+    table_free(&busy);
+    table_free(&waiting);
+    waits_free(&waits);
+    profile_free(cpu);
+    return error;
+}
+
+/* A recording that was narrowed to some calls, or that only counted, was made to see those. */
+static bool is_about_calls(const struct profile *profile)
+{
+    ARRAY_EACH (process, profile->processes)
+        if (*process->include || process->mode == REC_MODE_COUNT)
+            return true;
+    return !cpu_profile_is_possible(profile);
+}
+
+static struct error *show(struct report *report)
+{
+    return is_about_calls(report->profile) ? rows_view.show(report) : show_overview(report);
+}
+
+bool overview_suits(const struct query *query)
+{
+    return !query->format && !query->sort && !filters_given(&query->filters) &&
+           !(query->keys & ~(unsigned)(BY_FUNCTION | BY_LIBRARY | BY_PROCESS | BY_THREAD | BY_RUN));
+}
+
+const struct view overview_view = { .needs = NEED_TREE | WANT_THREADS,
+                                    .takes_by = true,
+                                    .show = show };
