@@ -51,7 +51,7 @@ static const struct view *view_of(const struct options *options)
     bool wants_report = query_names_report(query) || filters_given(&query->filters);
     if (!wants_report && keep_wanted(&options->keep))
         return NULL;
-    return overview_suits(query) ? &overview_view : &rows_view;
+    return query->format ? &rows_view : &overview_view;
 }
 
 unsigned job_needs(const struct job *job)

@@ -89,6 +89,20 @@ void samples_merge(struct profile *profile, const struct profile *other, uint32_
     free(places);
 }
 
+uint64_t *samples_place_times(const struct profile *profile)
+{
+    uint64_t *times = allocate(profile->places.count, sizeof *times);
+    ARRAY_EACH (sample, profile->samples)
+        times[sample->place] = saturating_sum(times[sample->place], sample->cpu_ns);
+    return times;
+}
+
+uint32_t samples_find_place(const struct profile *profile, uint32_t object, uint64_t address)
+{
+    struct place place = { .kind = PLACE_CODE, .object = object, .address = address };
+    return index_map_find(&profile->place_map, place_key(&place, 0));
+}
+
 uint64_t samples_count(const struct profile *profile)
 {
     uint64_t count = 0;

@@ -18,6 +18,12 @@ const struct place *samples_inlined_at(const struct profile *profile, const stru
 void samples_merge(struct profile *profile, const struct profile *other, uint32_t first_run,
                    const uint32_t *objects);
 
+/* For each place, the time of the samples that hit that very instruction. To be freed. */
+uint64_t *samples_place_times(const struct profile *profile);
+
+/* The place of an instruction, or NO_INDEX if it is on no stack. */
+uint32_t samples_find_place(const struct profile *profile, uint32_t object, uint64_t address);
+
 uint64_t samples_count(const struct profile *profile);
 
 /* Whether there are enough to draw a picture from. In a shorter run, one sample would outweigh all

@@ -11,7 +11,7 @@ static struct error *show(struct report *report)
                          "with this version of auditprof");
     struct profile *cpu = cpu_table_profile(&report->names, report->profile);
     struct table table = report_table(report);
-    cpu_table_fill(&table, report->query, cpu, SIZE_MAX);
+    cpu_table_fill(&table, report->query, cpu, NULL, SIZE_MAX);
     cpu_table_add_headings(&table, report->profile, cpu);
     cpu_table_add_footnote(&table, report->profile);
     struct error *error = sink_show_table(&report->sink, &table, USUAL_ROWS);

@@ -6,7 +6,7 @@
 #include "views/rows_table.h"
 
 /* The table of calls has most of the cells already, under the name `from`. */
-enum origin { COPIED, PROCESSOR_TIME, IF_COUNTED, LATENCY, HOT_PLACE, HOT_FILE, HOT_LINE };
+enum origin { COPIED, PROCESSOR_TIME, IF_COUNTED, LATENCY, WAITED, HOT_PLACE, HOT_FILE, HOT_LINE };
 
 static const struct layout_entry {
     const char *from;
@@ -16,6 +16,7 @@ static const struct layout_entry {
 } layout[] = {
     { "self_percent", PROCESSOR_TIME, true, { NULL, "Share", COLUMN_PERCENT, 0 } },
     { "self_ns", PROCESSOR_TIME, true, { NULL, "CPU", COLUMN_NS, 0 } },
+    { "symbol", WAITED, false, { NULL, "Waited", COLUMN_NS, 0 } },
     { "run", COPIED, false, { NULL, "Run", COLUMN_ID, 0 } },
     { "pid", COPIED, false, { NULL, "PID", COLUMN_ID, 0 } },
     { "tid", COPIED, false, { NULL, "TID", COLUMN_ID, 0 } },
@@ -46,37 +47,69 @@ static const struct layout_entry {
     { "estimated", COPIED, false, { "estimated", NULL, COLUMN_ID, 0 } },
 };
 
+bool cpu_table_suits(const struct query *query, const struct profile *profile)
+{
+    unsigned keys = BY_FUNCTION | BY_LIBRARY | BY_PROCESS | BY_THREAD | BY_RUN;
+    if (query->sort || filters_given(&query->filters) || (query->keys & ~keys))
+        return false;
+    /* A recording that was narrowed to some calls, or that only counted, was made to see those. */
+    ARRAY_EACH (process, profile->processes)
+        if (*process->include || process->mode == REC_MODE_COUNT)
+            return false;
+    return cpu_profile_is_possible(profile);
+}
+
 struct profile *cpu_table_profile(struct names *names, struct profile *source)
 {
     names_resolve_cpu(names, source);
     return cpu_profile_charged(source);
 }
 
-static bool is_shown(const struct layout_entry *entry, size_t source, unsigned keys)
+struct filler {
+    struct table *table;
+    unsigned keys;
+    const struct waits *waits;
+    struct source_line *hottest;
+};
+
+static bool is_shown(const struct filler *filler, const struct layout_entry *entry, size_t source)
 {
     if (entry->origin == LATENCY)
-        return keys & BY_FUNCTION;
+        return filler->keys & BY_FUNCTION;
+    if (entry->origin == WAITED)
+        return filler->waits && filler->keys == BY_FUNCTION;
     if (entry->origin >= HOT_PLACE)
-        return (keys & BY_FUNCTION) && !(keys & BY_CALLER);
+        return (filler->keys & BY_FUNCTION) && !(filler->keys & BY_CALLER);
     return entry->is_fixed || source != SIZE_MAX;
 }
 
-static struct cell make_cell(struct table *table, enum origin origin, struct cell cell,
-                             uint32_t flags, const struct source_line *hottest)
+static struct cell waited_cell(const struct waits *waits, uint32_t function)
 {
+    ARRAY_EACH (row, waits->delays)
+        if (row->function == function)
+            return cell_integer(row->figures.wait_ns);
+    return cell_empty();
+}
+
+static struct cell make_cell(const struct filler *filler, const struct row *row, enum origin origin,
+                             struct cell cell)
+{
+    const struct source_line *hottest = &filler->hottest[row->function];
     switch (origin) {
     case PROCESSOR_TIME:
         /* All processor times are estimates, as a footnote says once. */
         cell.estimate = false;
         return cell;
     case LATENCY:
-        cell.estimate = figures_are_estimates(flags & ~FIGURES_TIME_SHARED);
+        cell.estimate = figures_are_estimates(row->figures.flags & ~FIGURES_TIME_SHARED);
         return cell;
     case IF_COUNTED:
         return cell_if_known(cell.integer);
+    case WAITED:
+        return waited_cell(filler->waits, row->function);
     case HOT_PLACE:
-        return hottest->line ? cell_text(table_format(table, "%s:%u", text_file_name(hottest->file),
-                                                      hottest->line))
+        return hottest->line ? cell_text(table_format(filler->table, "%s:%u",
+                                                      text_file_name(hottest->file), hottest->line))
                              : cell_empty();
     case HOT_FILE:
         return cell_text(hottest->file);
@@ -87,37 +120,32 @@ static struct cell make_cell(struct table *table, enum origin origin, struct cel
     }
 }
 
-static void fill_rows(struct table *table, const struct profile *cpu, const struct rows *rows,
-                      unsigned keys)
+static void fill_rows(struct filler *filler, const struct profile *cpu, const struct rows *rows)
 {
-    struct table calls = { 0 };
-    rows_table_fill(&calls, cpu, rows, keys);
+    struct table calls = { 0 }, *table = filler->table;
+    rows_table_fill(&calls, cpu, rows, filler->keys);
     table->strings = calls.strings;
     calls.strings = (struct string_pool){ 0 };
     size_t sources[LENGTH_OF(layout)];
     for (size_t i = 0; i < LENGTH_OF(layout); i++) {
         sources[i] = table_find_column(&calls, layout[i].from);
-        if (is_shown(&layout[i], sources[i], keys))
+        if (is_shown(filler, &layout[i], sources[i]))
             table_add_columns(table, &layout[i].column, 1);
     }
-    struct source_line *hottest = cpu_profile_hottest_lines(cpu);
     for (size_t row = 0; row < rows->count; row++) {
         for (size_t i = 0; i < LENGTH_OF(layout); i++) {
-            if (!is_shown(&layout[i], sources[i], keys))
+            if (!is_shown(filler, &layout[i], sources[i]))
                 continue;
             struct cell cell =
                 sources[i] == SIZE_MAX ? cell_empty() : *table_cell(&calls, row, sources[i]);
-            table_add(table,
-                      make_cell(table, layout[i].origin, cell, rows->items[row].figures.flags,
-                                &hottest[rows->items[row].function]));
+            table_add(table, make_cell(filler, &rows->items[row], layout[i].origin, cell));
         }
     }
-    free(hottest);
     table_free(&calls);
 }
 
 size_t cpu_table_fill(struct table *table, const struct query *query, struct profile *cpu,
-                      size_t row_limit)
+                      const struct waits *waits, size_t row_limit)
 {
     unsigned keys = rows_full_keys(query->keys ? query->keys : BY_FUNCTION);
     if (keys & BY_SITE)
@@ -130,10 +158,47 @@ size_t cpu_table_fill(struct table *table, const struct query *query, struct pro
     /* A function that was only counted, and that no sample hit, took no time to speak of. */
     ARRAY_EACH (row, shown)
         row->figures.flags |= FIGURES_TIMED;
-    fill_rows(table, cpu, &shown, keys);
+    struct filler filler = { table, keys, waits, cpu_profile_hottest_lines(cpu) };
+    fill_rows(&filler, cpu, &shown);
+    free(filler.hottest);
     rows_free(&rows);
     free(selected);
     return count;
+}
+
+static struct index_key row_key(const struct profile *profile, const struct row *row, unsigned keys)
+{
+    const char *library = profile->functions.items[row->function].library;
+    return (struct index_key){
+        keys & BY_LIBRARY ? (uintptr_t)library : 0,
+        index_pair(keys & BY_RUN ? row->run : 0, keys & BY_PROCESS ? row->process : 0),
+        keys & BY_THREAD ? profile->threads.items[row->thread].tid : 0,
+    };
+}
+
+void cpu_table_rank(struct rows *rows, const struct profile *cpu, unsigned keys)
+{
+    keys = rows_full_keys(keys);
+    struct index_map places = { 0 };
+    for (size_t i = 0; i < rows->count; i++)
+        index_map_intern(&places, row_key(cpu, &rows->items[i], keys), i);
+    struct rows heaviest = rows_group(cpu, keys, NULL), ranked = { 0 };
+    bool *is_ranked = allocate(rows->count, sizeof *is_ranked);
+    ARRAY_EACH (row, heaviest) {
+        uint32_t place = index_map_find(&places, row_key(cpu, row, keys));
+        if (place != NO_INDEX) {
+            ARRAY_PUSH(ranked, rows->items[place]);
+            is_ranked[place] = true;
+        }
+    }
+    for (size_t i = 0; i < rows->count; i++)
+        if (!is_ranked[i])
+            ARRAY_PUSH(ranked, rows->items[i]);
+    free(rows->items);
+    *rows = ranked;
+    free(is_ranked);
+    rows_free(&heaviest);
+    index_map_free(&places);
 }
 
 static uint64_t peak_bytes_of(const struct profile *profile)

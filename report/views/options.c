@@ -58,7 +58,8 @@ static const struct option_spec specs[] = {
       .offset = offsetof(struct query, subject) },
     { .name = "annotate",
       .argument = "FUNCTION",
-      .help = "disassemble a function, with its source and each call's count and time",
+      .help = "disassemble a function, with its source, each instruction's share of "
+              "the samples, and each call's count and time",
       .section = SECTION_VIEWS,
       .view = &annotate_view,
       .programs = IN_BOTH,

@@ -1,10 +1,5 @@
 /* The default text report: why the run took as long as it did, on one screen. */
-#include "cpu/cpu_profile.h"
-#include "cpu/waits.h"
-#include "profile/samples.h"
-#include "profile/summary.h"
 #include "views/cpu_table.h"
-#include "views/rows_table.h"
 #include "views/views.h"
 
 enum { LEADING_ROWS = 10, FOLLOWING_ROWS = 3, LEADING_WAITS = 5, PARKED_NAMES = 3 };
@@ -65,7 +60,7 @@ static struct error *show_overview(struct report *report)
     struct waits waits = waits_of(source, cpu);
     struct table busy = report_table(report), waiting = report_table(report);
     size_t limit = sink_row_limit(query, waits.lead ? FOLLOWING_ROWS * 2 : LEADING_ROWS);
-    size_t count = cpu_table_fill(&busy, query, cpu, limit);
+    size_t count = cpu_table_fill(&busy, query, cpu, NULL, limit);
     fill_waits(&waiting, source, &waits.delays, waits.lead ? LEADING_WAITS : FOLLOWING_ROWS);
 
     struct table *first = waits.lead ? &waiting : &busy, *second = waits.lead ? &busy : &waiting;
@@ -85,24 +80,10 @@ static struct error *show_overview(struct report *report)
     return error;
 }
 
-/* A recording that was narrowed to some calls, or that only counted, was made to see those. */
-static bool is_about_calls(const struct profile *profile)
-{
-    ARRAY_EACH (process, profile->processes)
-        if (*process->include || process->mode == REC_MODE_COUNT)
-            return true;
-    return !cpu_profile_is_possible(profile);
-}
-
 static struct error *show(struct report *report)
 {
-    return is_about_calls(report->profile) ? rows_view.show(report) : show_overview(report);
-}
-
-bool overview_suits(const struct query *query)
-{
-    return !query->format && !query->sort && !filters_given(&query->filters) &&
-           !(query->keys & ~(unsigned)(BY_FUNCTION | BY_LIBRARY | BY_PROCESS | BY_THREAD | BY_RUN));
+    return cpu_table_suits(report->query, report->profile) ? show_overview(report)
+                                                           : rows_view.show(report);
 }
 
 const struct view overview_view = { .needs = NEED_TREE | WANT_THREADS,

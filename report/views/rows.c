@@ -1,6 +1,7 @@
 #include "views/rows.h"
 
 #include "query/selection.h"
+#include "views/cpu_table.h"
 #include "views/rows_table.h"
 #include "views/views.h"
 
@@ -34,11 +35,14 @@ struct error *rows_check_sort(const struct query *query)
     return error;
 }
 
-void rows_fill(const struct query *query, const struct profile *profile, struct table *table)
+void rows_fill(const struct query *query, const struct profile *profile, const struct profile *cpu,
+               struct table *table)
 {
     unsigned keys = row_keys(query);
     bool *selected = selection_of(&query->filters, profile);
     struct rows rows = rows_group(profile, keys, selected);
+    if (cpu)
+        cpu_table_rank(&rows, cpu, keys);
     rows_table_add_headings(table, profile);
     rows_table_fill(table, profile, &rows, keys);
     if (filters_given(&query->filters))
@@ -51,8 +55,13 @@ void rows_fill(const struct query *query, const struct profile *profile, struct 
 
 static struct error *show(struct report *report)
 {
+    const struct query *query = report->query;
+    struct profile *cpu = NULL;
+    if (!query->view && !(row_keys(query) & BY_FUNCTION) && cpu_table_suits(query, report->profile))
+        cpu = cpu_table_profile(&report->names, report->profile);
     struct table table = report_table(report);
-    rows_fill(report->query, report->profile, &table);
+    rows_fill(query, report->profile, cpu, &table);
+    profile_free(cpu);
     return sink_show_table(&report->sink, &table, USUAL_ROWS);
 }
 

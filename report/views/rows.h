@@ -5,8 +5,10 @@
 #include "formats/table.h"
 #include "query/query.h"
 
-/* Fills an empty table with the rows that --by and the filters ask for, and its headings. */
-void rows_fill(const struct query *query, const struct profile *profile, struct table *table);
+/* Fills an empty table with the rows that --by and the filters ask for, and its headings. With
+   `cpu`, which may be NULL, they come in that processor profile's order. */
+void rows_fill(const struct query *query, const struct profile *profile, const struct profile *cpu,
+               struct table *table);
 
 /* An error if that table would have no column for --sort. */
 struct error *rows_check_sort(const struct query *query);

@@ -7,7 +7,4 @@
 extern const struct view annotate_view, cpu_view, overview_view, demangle_view, histogram_view,
     list_view, rows_view, top_down_view, callers_view, unseen_view, watch_view;
 
-/* Whether a query that names no view gets the overview, and not the table of calls. */
-bool overview_suits(const struct query *query);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/near_names.h"
 #include "common/filter.h"
 #include "demangle/demangle.h"
+#include "profile/samples.h"
 #include "query/selection.h"
 #include "symbols/call_site.h"
 #include "symbols/name_match.h"
@@ -132,6 +133,46 @@ static void gather_recorded(struct gathering *gathering)
     free(selected);
 }
 
+static void gather_sampled(struct gathering *gathering, const struct place *place,
+                           struct binary *binary, uint64_t ns)
+{
+    (void)ns;
+    for (; place; place = samples_inlined_at(gathering->profile, place))
+        if (is_wanted(gathering, binary, place->source.mangled))
+            add_function(gathering, binary, place->address);
+}
+
+static void attach_sampled(struct gathering *gathering, const struct place *place,
+                           struct binary *binary, uint64_t ns)
+{
+    struct index_key key = { (uintptr_t)binary, place->entry, 0 };
+    uint32_t index = index_map_find(&gathering->functions, key);
+    if (index == NO_INDEX)
+        return;
+    struct annotated_function *function = &gathering->annotation->functions.items[index];
+    index = index_map_intern(&function->hits, (struct index_key){ .a = place->address },
+                             function->hit_ns.count);
+    if (index == function->hit_ns.count)
+        ARRAY_PUSH(function->hit_ns, 0);
+    function->hit_ns.items[index] = saturating_sum(function->hit_ns.items[index], ns);
+    function->sampled_ns = saturating_sum(function->sampled_ns, ns);
+}
+
+static void visit_sampled(struct gathering *gathering,
+                          void (*visit)(struct gathering *, const struct place *, struct binary *,
+                                        uint64_t ns))
+{
+    const struct profile *profile = gathering->profile;
+    uint64_t *times = samples_place_times(profile);
+    for (size_t i = 0; i < profile->places.count; i++) {
+        const struct place *place = &profile->places.items[i];
+        if (place->kind == PLACE_CODE && place->entry && times[i])
+            visit(gathering, place, names_binary(&gathering->report->names, profile, place->object),
+                  times[i]);
+    }
+    free(times);
+}
+
 /* "library+0xoffset" may name any address of a function. */
 static void gather_by_address(struct gathering *gathering, struct binary *binary)
 {
@@ -236,10 +277,16 @@ static void attach_calls(struct gathering *gathering)
     }
 }
 
+static uint64_t cost_of(const struct annotated_function *function)
+{
+    return function->made.total_ns +
+           (function->own.self_ns ? function->own.self_ns : function->sampled_ns);
+}
+
 static int compare_functions(const void *left, const void *right)
 {
     const struct annotated_function *a = left, *b = right;
-    int order = COMPARE(b->made.total_ns + b->own.self_ns, a->made.total_ns + a->own.self_ns);
+    int order = COMPARE(cost_of(b), cost_of(a));
     if (!order)
         order = COMPARE(b->made.calls + b->own.calls, a->made.calls + a->own.calls);
     if (!order)
@@ -253,7 +300,9 @@ struct error *annotation_gather(struct report *report, const char *name,
     struct gathering gathering = {
         .report = report, .profile = report->profile, .name = name, .annotation = annotation
     };
+    names_resolve_cpu(&report->names, report->profile);
     gather_recorded(&gathering);
+    visit_sampled(&gathering, gather_sampled);
     gather_in_each_object(&gathering, gather_by_address);
     if (annotation->functions.count == 0)
         gather_in_each_object(&gathering, gather_by_symbol);
@@ -261,6 +310,7 @@ struct error *annotation_gather(struct report *report, const char *name,
     if (!error) {
         merge_calls(annotation);
         attach_calls(&gathering);
+        visit_sampled(&gathering, attach_sampled);
         qsort(annotation->functions.items, annotation->functions.count,
               sizeof *annotation->functions.items, compare_functions);
     }
@@ -276,6 +326,8 @@ void annotation_free(struct annotation *annotation)
     ARRAY_EACH (function, annotation->functions) {
         figures_free(&function->made);
         figures_free(&function->own);
+        index_map_free(&function->hits);
+        ARRAY_FREE(function->hit_ns);
     }
     ARRAY_FREE(annotation->calls);
     ARRAY_FREE(annotation->functions);
@@ -290,4 +342,11 @@ size_t annotation_calls_at(const struct annotated_function *function, const stru
         ++*next;
     *calls = *next > first ? &function->calls[first] : NULL;
     return *next - first;
+}
+
+uint64_t annotation_sampled_ns(const struct annotated_function *function,
+                               const struct listing_row *row)
+{
+    uint32_t index = index_map_find(&function->hits, (struct index_key){ .a = row->address });
+    return index == NO_INDEX ? 0 : function->hit_ns.items[index];
 }

@@ -1,4 +1,5 @@
-/* The functions that --annotate lists, and the recorded calls that go beside their instructions. */
+/* The functions that --annotate lists, and the calls and samples that go beside their instructions.
+ */
 #ifndef AUDITPROF_VIEWS_ANNOTATE_ANNOTATION_H
 #define AUDITPROF_VIEWS_ANNOTATE_ANNOTATION_H
 
@@ -20,8 +21,11 @@ struct annotated_function {
     const char *variant_of;             /* the IFUNC that chose it, or NULL */
     const struct annotated_call *calls; /* those in its code, by address */
     size_t call_count;
-    struct figures made; /* their sum */
-    struct figures own;  /* the calls of the function itself, if it was profiled */
+    struct figures made;   /* their sum */
+    struct figures own;    /* the calls of the function itself, if it was profiled */
+    uint64_t sampled_ns;   /* in its own instructions */
+    struct index_map hits; /* from an address to its item in `hit_ns` */
+    ARRAY(uint64_t) hit_ns;
 };
 
 /* Empty when zeroed. */
@@ -43,6 +47,10 @@ void annotation_free(struct annotation *annotation);
 /* The calls at a row. `*next` starts at 0, and rows are asked about in order. */
 size_t annotation_calls_at(const struct annotated_function *function, const struct listing_row *row,
                            size_t *next, const struct annotated_call **calls);
+
+/* The time of the samples that hit a row. */
+uint64_t annotation_sampled_ns(const struct annotated_function *function,
+                               const struct listing_row *row);
 
 void annotation_write_text(const struct report *report, FILE *stream,
                            const struct annotated_function *function,

@@ -13,6 +13,8 @@ static const struct column columns[] = {
     { "calls", "calls", COLUMN_COUNT, 0 },
     { "total_ns", "total", COLUMN_NS, 0 },
     { "mean_ns", "mean", COLUMN_NS, 0 },
+    { "cpu_ns", NULL, COLUMN_NS, 0 },
+    { "cpu_percent", "share", COLUMN_PERCENT, 0 },
 };
 
 static struct cell name_cell(const struct report *report, struct table *table, const char *mangled)
@@ -57,6 +59,10 @@ void annotation_add_rows(const struct report *report, struct table *table,
             table_add(table, cell_text(row->location->file));
             table_add(table, cell_if_known(row->location->line));
             add_call_cells(report, table, count ? &calls[i] : NULL);
+            uint64_t ns = i ? 0 : annotation_sampled_ns(function, row);
+            table_add(table, cell_if_known(ns));
+            table_add(table, ns ? cell_real(100 * (double)ns / (double)function->sampled_ns)
+                                : cell_empty());
         }
     }
 }

@@ -10,7 +10,7 @@
 #define CYAN "\033[36m"
 #define PLAIN "\033[0m"
 
-enum { TIME_WIDTH = 9, MAX_SOURCE_COLUMNS = 200 };
+enum { SHARE_WIDTH = 6, TIME_WIDTH = 9, MAX_SOURCE_COLUMNS = 200 };
 
 struct page {
     const struct report *report;
@@ -35,6 +35,12 @@ static void write_name(const struct page *page, const char *mangled, bool shorte
     char *name = names_spell(&page->report->names, mangled, shortened);
     text_write_clean(page->stream, name);
     free(name);
+}
+
+static void write_share(const struct page *page, const char *share)
+{
+    if (page->function->sampled_ns)
+        fprintf(page->stream, "%*s ", SHARE_WIDTH, share);
 }
 
 static void write_cells(const struct page *page, const char *calls, const char *total,
@@ -99,9 +105,13 @@ static void write_heading(const struct page *page, const struct listing *listing
     }
     write_sum(page, "It received", &function->own);
     write_sum(page, "It made", &function->made);
+    if (function->sampled_ns)
+        fprintf(page->stream, "Samples found %s in its own instructions; shares are of that.\n",
+                figure_duration((double)function->sampled_ns).text);
     fputc('\n', page->stream);
+    write_share(page, "share");
     write_cells(page, "calls", "total", "mean");
-    if (page->calls_width)
+    if (page->calls_width || function->sampled_ns)
         fputs("address\n", page->stream);
 }
 
@@ -120,6 +130,7 @@ static void write_source_text(const struct page *page, const char *line)
 
 static void write_source(struct page *page, const struct location *location)
 {
+    write_share(page, "");
     write_cells(page, "", "", "");
     set_colour(page, CYAN);
     text_write_clean(page->stream, text_file_name(location->file));
@@ -159,7 +170,10 @@ static void write_row(const struct page *page, const struct listing_row *row,
 {
     const struct function *callees = page->report->profile->functions.items;
     bool beside = count == 1 && !calls->onward && row->target_name;
-    set_colour(page, count ? BOLD : "");
+    uint64_t ns = annotation_sampled_ns(page->function, row);
+    set_colour(page, count || ns ? BOLD : "");
+    write_share(
+        page, ns ? figure_percent(100 * (double)ns / (double)page->function->sampled_ns).text : "");
     if (beside)
         write_figures(page, &calls->figures);
     else
@@ -167,12 +181,13 @@ static void write_row(const struct page *page, const struct listing_row *row,
     write_instruction(page, row);
     for (size_t i = 0; !beside && i < count; i++) {
         fputc('\n', page->stream);
+        write_share(page, "");
         write_figures(page, &calls[i].figures);
         fprintf(page->stream, "  %*s     -> ", page->address_width, "");
         text_write_clean(page->stream, callees[calls[i].function].short_name);
         fputs(calls[i].onward ? ", by a tail call" : "", page->stream);
     }
-    set_colour(page, count ? PLAIN : "");
+    set_colour(page, count || ns ? PLAIN : "");
     fputc('\n', page->stream);
 }
 

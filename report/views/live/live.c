@@ -5,6 +5,7 @@
 #include "profile/rows.h"
 #include "profile/summary.h"
 #include "query/sink.h"
+#include "views/cpu_table.h"
 #include "views/live/rate_table.h"
 #include "views/rows.h"
 
@@ -26,11 +27,26 @@ static void sort(struct live *view)
     struct table *table = &view->table;
     view->sort_column = view->sort ? table_find_column(table, view->sort) : SIZE_MAX;
     if (view->sort_column == SIZE_MAX) {
-        size_t share = table_find_column(table, "Share");
+        size_t share = table_find_column(table, view->usual_sort);
         view->sort_column =
             table_column_is_empty(table, share) ? table_find_column(table, "rate") : share;
     }
     table_sort(table, view->sort_column);
+}
+
+static void fill_rows(struct live *view, struct profile *profile)
+{
+    view->usual_sort = "Share";
+    if (!cpu_table_suits(&view->query, view->readings->whole)) {
+        rows_fill(&view->query, profile, NULL, &view->rows);
+        return;
+    }
+    view->cpu = cpu_table_profile(view->names, profile);
+    struct waits waits = waits_of(profile, view->cpu);
+    cpu_table_fill(&view->rows, &view->query, view->cpu, &waits, SIZE_MAX);
+    if (waits.lead && table_find_column(&view->rows, "Waited") != SIZE_MAX)
+        view->usual_sort = "Waited";
+    waits_free(&waits);
 }
 
 void live_refresh(struct live *view)
@@ -48,7 +64,7 @@ void live_refresh(struct live *view)
         names_resolve(view->names, profile);
     else
         names_demangle(view->names, profile);
-    rows_fill(&view->query, profile, &view->rows);
+    fill_rows(view, profile);
     rate_table_fill(&view->table, &view->rows, span_ns(view, &summary), view->filter);
     sort(view);
     table_truncate(&view->table, sink_row_limit(&view->query, SIZE_MAX));
@@ -159,4 +175,6 @@ void live_free(struct live *view)
 {
     table_free(&view->table);
     table_free(&view->rows);
+    profile_free(view->cpu);
+    view->cpu = NULL;
 }

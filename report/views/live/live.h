@@ -20,6 +20,8 @@ struct live {
 
     /* Set by live_refresh. */
     bool shows_whole_run;
+    struct profile *cpu; /* what the rows were made from, or NULL */
+    const char *usual_sort;
     struct table rows, table;
     size_t sort_column;
 };

@@ -61,9 +61,10 @@ void rate_table_fill(struct table *table, const struct table *rows, uint64_t spa
     for (size_t row = 0; row < table_row_count(rows); row++) {
         if (!passes(rows, row, filter, pattern))
             continue;
-        double count = (double)table_cell(rows, row, calls)->integer;
-        struct cell rate =
-            span_ns ? cell_real(count * NS_PER_SECOND / (double)span_ns) : cell_empty();
+        const struct cell *count = table_cell(rows, row, calls);
+        struct cell rate = span_ns && count->kind != CELL_EMPTY
+                               ? cell_real((double)count->integer * NS_PER_SECOND / (double)span_ns)
+                               : cell_empty();
         ARRAY_EACH (source, sources)
             table_add(table, *source == RATE ? rate : *table_cell(rows, row, *source));
     }
