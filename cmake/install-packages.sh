@@ -13,7 +13,7 @@ packages_of() {
     test)
         echo check python3 binutils gdb sqlite3 util-linux mount libunwind8 libc++1 clang \
             valgrind tmux zsh bash-completion mandoc dpkg-dev file nodejs \
-            chromium libdevel-nytprof-perl golang-go gcc-aarch64-linux-gnu \
+            chromium firefox-esr libdevel-nytprof-perl golang-go gcc-aarch64-linux-gnu \
             gcc-arm-linux-gnueabihf libc6-dev-arm64-cross libc6-dev-armhf-cross
         ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user ;;

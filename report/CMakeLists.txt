@@ -21,11 +21,9 @@ if(AUDITPROF_SANITIZE)
   target_link_options(report PUBLIC -fsanitize=${AUDITPROF_SANITIZE})
 endif()
 
-# A folder with generated sources adds them to the target `report` in a .cmake file of its own.
-file(GLOB_RECURSE fragments CONFIGURE_DEPENDS *.cmake)
-foreach(fragment IN LISTS fragments)
-  include("${fragment}")
-endforeach()
+# These add generated sources to the target `report`.
+include(formats/pprof.cmake)
+include(page/page.cmake)
 
 function(add_program name)
   add_executable(${name} ${ARGN})

@@ -1,8 +1,8 @@
-/* The gate's verdict, with the words and the table of the text report. */
-#include "page/data.h"
+#include "page/comparison.h"
 
 #include "formats/json_value.h"
 #include "gate/verdict_table.h"
+#include "page/data.h"
 
 #include <string.h>
 
@@ -22,10 +22,59 @@ static json_t *cell_json(const struct cell *cell, enum column_type type)
                      tones[cell->tone]);
 }
 
-static json_t *table_json(const struct table *table)
+struct linker {
+    struct catalog *catalog;
+    struct index_map sites;
+};
+
+static struct index_key site_key(struct catalog *catalog, const struct site_source *caller)
 {
+    return (struct index_key){ caller->address, caller->line, catalog_caller(catalog, caller) };
+}
+
+static struct linker linker_for(const struct contents *contents)
+{
+    const struct profile *profile = contents->counted.profile;
+    struct linker linker = { .catalog = contents->catalog };
+    for (uint32_t i = 0; i < profile->sites.count; i++)
+        index_map_intern(&linker.sites, site_key(linker.catalog, &profile->sites.items[i].source),
+                         i);
+    return linker;
+}
+
+/* The table has amounts as text, since counts, times and sizes share a column. */
+static void add_amount(json_t *cell, double amount)
+{
+    if (*json_string_value(json_object_get(cell, "text")))
+        json_object_set_new(cell, "key", json_real(amount));
+}
+
+static void add_finding(json_t *cell, const char *title, const struct finding *finding,
+                        struct linker *linker)
+{
+    if (strcmp(title, "Baseline") == 0 || strcmp(title, "Limit") == 0)
+        add_amount(cell, finding->reference);
+    else if (strcmp(title, "Now") == 0)
+        add_amount(cell, finding->value);
+    else if (strcmp(title, "Function") == 0 && finding->mangled && finding->library)
+        data_set_index(cell, "frame",
+                       catalog_find(linker->catalog, finding->mangled, finding->library));
+    else if (strcmp(title, "Caller") == 0 && finding->caller)
+        data_set_index(cell, "site",
+                       index_map_find(&linker->sites, site_key(linker->catalog, finding->caller)));
+}
+
+static void add_table(json_t *comparison, const struct table *table,
+                      const struct contents *contents)
+{
+    ARRAY(const struct finding *) findings = { 0 };
+    ARRAY_EACH (finding, contents->verdict->findings) {
+        if (finding->outcome != OUTCOME_OK)
+            ARRAY_PUSH(findings, finding);
+    }
+    struct linker linker = linker_for(contents);
     json_t *columns = json_array(), *rows = json_array();
-    for (size_t row = 0; row < table_row_count(table); row++)
+    for (size_t row = 0; row < findings.count; row++)
         json_array_append_new(rows, json_array());
     for (size_t index = 0; index < table->columns.count; index++) {
         const struct column *column = &table->columns.items[index];
@@ -33,12 +82,16 @@ static json_t *table_json(const struct table *table)
             continue;
         json_array_append_new(columns, json_pack("{sssb}", "title", column->title, "numeric",
                                                  column->type != COLUMN_TEXT));
-        for (size_t row = 0; row < table_row_count(table); row++) {
-            json_array_append_new(json_array_get(rows, row),
-                                  cell_json(table_cell(table, row, index), column->type));
+        for (size_t row = 0; row < findings.count; row++) {
+            json_t *cell = cell_json(table_cell(table, row, index), column->type);
+            add_finding(cell, column->title, findings.items[row], &linker);
+            json_array_append_new(json_array_get(rows, row), cell);
         }
     }
-    return json_pack("{soso}", "columns", columns, "rows", rows);
+    json_object_set_new(comparison, "columns", columns);
+    json_object_set_new(comparison, "rows", rows);
+    index_map_free(&linker.sites);
+    ARRAY_FREE(findings);
 }
 
 static const char *tone_of(const struct verdict *verdict)
@@ -52,17 +105,20 @@ static const char *tone_of(const struct verdict *verdict)
     return "good";
 }
 
-json_t *data_comparison(const struct verdict *verdict)
+json_t *comparison_json(const struct contents *contents)
 {
+    const struct verdict *verdict = contents->verdict;
+    if (!verdict)
+        return json_null();
     struct table table = { 0 };
     verdict_table_for_people(&table, verdict, SIZE_MAX);
     json_t *remarks = json_texts(table.headings.items + 1, table.headings.count - 1);
     ARRAY_EACH (footnote, table.footnotes) {
         json_array_append_new(remarks, json_text(*footnote));
     }
-    json_t *comparison =
-        json_pack("{sosssoso}", "verdict", json_text(table.headings.items[0]), "tone",
-                  tone_of(verdict), "remarks", remarks, "table", table_json(&table));
+    json_t *comparison = json_pack("{sossso}", "verdict", json_text(table.headings.items[0]),
+                                   "tone", tone_of(verdict), "remarks", remarks);
+    add_table(comparison, &table, contents);
     table_free(&table);
     return comparison;
 }

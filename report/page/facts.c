@@ -1,5 +1,4 @@
-/* What ran, how it was recorded, and what the recording could not see. */
-#include "page/data.h"
+#include "page/facts.h"
 
 #include "base/clock.h"
 #include "formats/json_value.h"
@@ -23,7 +22,7 @@ static void add_start(json_t *facts, uint64_t unix_ns)
         add_fact(facts, "Started", text);
 }
 
-json_t *data_facts(const struct profile *profile)
+json_t *facts_json(const struct profile *profile)
 {
     struct summary summary = summary_of(profile, NO_INDEX);
     json_t *facts = json_array();
@@ -58,7 +57,7 @@ static void add_unseen(json_t *unseen, const char *mangled, const char *name, co
                                     json_text(name), "object", json_text(object), "cause", cause));
 }
 
-json_t *data_unseen(const struct profile *profile)
+json_t *facts_unseen_json(const struct profile *profile)
 {
     json_t *unseen = json_array();
     ARRAY_EACH (note, profile->notes) {

@@ -2,6 +2,8 @@
 
 #include "symbols/call_site.h"
 
+#include <string.h>
+
 /* Together these keep the code in a page to a few megabytes, and its making to under a second. */
 enum {
     MOST_HOT_SITES = 200,
@@ -29,9 +31,9 @@ uint32_t hot_code_function_at(const struct hot_code *code, struct binary *binary
     return index_map_find(&code->by_start, code_key(binary, symbol.address));
 }
 
-uint32_t hot_code_first_site(const struct hot_code *code, struct binary *binary, uint64_t address)
+uint32_t hot_code_first_call(const struct hot_code *code, struct binary *binary, uint64_t address)
 {
-    return index_map_find(&code->first_sites, code_key(binary, address));
+    return index_map_find(&code->first_calls, code_key(binary, address));
 }
 
 /* Of a very long function, keeps the part around `address`. */
@@ -75,25 +77,50 @@ static void add_frame(struct hot_code *code, uint32_t index, uint32_t frame)
     ARRAY_PUSH(code->functions.items[index].frames, frame);
 }
 
-static void add_callee(struct hot_code *code, struct names *names, const struct profile *profile,
+static void add_callee(struct hot_code *code, struct names *names, const struct contents *contents,
                        uint32_t index)
 {
+    const struct profile *profile = contents->counted.profile;
     const struct function *function = &profile->functions.items[index];
     if (function->object == NO_INDEX)
         return;
     struct binary *binary = names_binary(names, profile, function->object);
     uint64_t address = function_that_ran(binary, function->mangled, function->address);
     code->of_function[index] = add_function(code, binary, address, MOST_HOT_ROWS);
-    add_frame(code, code->of_function[index], index);
+    add_frame(code, code->of_function[index], catalog_function(contents->catalog, profile, index));
 }
 
-static void chain_site(struct hot_code *code, uint32_t site, struct binary *binary,
+static void chain_call(struct hot_code *code, struct hot_call call, struct binary *binary,
                        uint64_t address)
 {
-    uint32_t first = index_map_intern(&code->first_sites, code_key(binary, address), site);
-    code->next_site[site] = first == site ? NO_INDEX : code->next_site[first];
-    if (first != site)
-        code->next_site[first] = site;
+    uint32_t index = code->calls.count;
+    uint32_t first = index_map_intern(&code->first_calls, code_key(binary, address), index);
+    call.next = NO_INDEX;
+    if (first != index) {
+        call.next = code->calls.items[first].next;
+        code->calls.items[first].next = index;
+    }
+    ARRAY_PUSH(code->calls, call);
+}
+
+static void add_site(struct hot_code *code, struct names *names, const struct contents *contents,
+                     uint32_t index, size_t most_rows)
+{
+    const struct profile *profile = contents->counted.profile;
+    const struct site *site = &profile->sites.items[index];
+    const struct call_site *call = names_call_site(names, profile, site);
+    if (!call || !call->binary || !call->address)
+        return;
+    chain_call(code, (struct hot_call){ .site = index }, call->binary, call->address);
+    uint32_t holder = add_function(code, call->binary, call->address, most_rows);
+    if (strcmp(call->caller, call->holder) == 0)
+        add_frame(code, holder, catalog_caller(contents->catalog, &site->source));
+    if (site->kind == SITE_CALL && call->route == CALL_TAIL) {
+        struct binary *binary = names_binary(names, profile, site->object);
+        chain_call(code, (struct hot_call){ .site = index, .onward = true }, binary,
+                   call->call_address);
+        add_function(code, binary, call->call_address, most_rows);
+    }
 }
 
 static int heaviest_first(const void *first, const void *second)
@@ -107,15 +134,15 @@ static int heaviest_first(const void *first, const void *second)
 }
 
 /* Returns an array to free. Sites that are not selected come last, with no calls. */
-static struct site_weight *rank_sites(const struct page *page)
+static struct site_weight *rank_sites(const struct contents *contents)
 {
-    const struct profile *profile = page->profile;
+    const struct profile *profile = contents->counted.profile;
     struct site_weight *weights = allocate(profile->sites.count, sizeof *weights);
     for (size_t site = 0; site < profile->sites.count; site++)
         weights[site].site = site;
     ARRAY_EACH (context, profile->contexts) {
         struct site_weight *weight = &weights[context->site];
-        if (page->selected[context->site]) {
+        if (contents->counted.selected[context->site]) {
             /* Mostly where the time is spent, but also the way that leads there. */
             uint64_t ns = context->figures.self_ns + context->figures.total_ns / 8;
             weight->ns = saturating_sum(weight->ns, ns);
@@ -140,30 +167,23 @@ static void add_targets(struct hot_code *code)
     }
 }
 
-struct hot_code hot_code_choose(struct names *names, const struct page *page)
+struct hot_code hot_code_choose(struct names *names, const struct contents *contents)
 {
-    const struct profile *profile = page->profile;
-    struct hot_code code = { .of_function = allocate(profile->functions.count, sizeof(uint32_t)),
-                             .next_site = allocate(profile->sites.count, sizeof(uint32_t)) };
+    const struct profile *profile = contents->counted.profile;
+    struct hot_code code = { .of_function = allocate(profile->functions.count, sizeof(uint32_t)) };
     for (size_t function = 0; function < profile->functions.count; function++)
         code.of_function[function] = NO_INDEX;
 
-    struct site_weight *weights = rank_sites(page);
+    struct site_weight *weights = rank_sites(contents);
     for (size_t rank = 0; rank < profile->sites.count; rank++) {
         if (!weights[rank].ns && !weights[rank].calls)
             break;
         uint32_t index = weights[rank].site;
         const struct site *site = &profile->sites.items[index];
         bool hot = rank < MOST_HOT_SITES;
-        const struct call_site *call = names_call_site(names, profile, site);
-        if (call && call->binary && call->address) {
-            chain_site(&code, index, call->binary, call->address);
-            add_frame(&code,
-                      add_function(&code, call->binary, call->address, hot ? MOST_HOT_ROWS : 0),
-                      page->frames->site_callers[index]);
-        }
+        add_site(&code, names, contents, index, hot ? MOST_HOT_ROWS : 0);
         if (hot && code.of_function[site->function] == NO_INDEX)
-            add_callee(&code, names, profile, site->function);
+            add_callee(&code, names, contents, site->function);
     }
     free(weights);
     add_targets(&code);
@@ -177,7 +197,7 @@ void hot_code_free(struct hot_code *code)
     }
     ARRAY_FREE(code->functions);
     index_map_free(&code->by_start);
-    index_map_free(&code->first_sites);
+    index_map_free(&code->first_calls);
     free(code->of_function);
-    free(code->next_site);
+    ARRAY_FREE(code->calls);
 }

@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_PAGE_HOT_CODE_H
 #define AUDITPROF_PAGE_HOT_CODE_H
 
-#include "page/page.h"
+#include "page/contents.h"
 #include "query/names.h"
 #include "symbols/listing.h"
 
@@ -12,24 +12,30 @@ struct hot_function {
     const struct listing *listing;
     const struct listing_row *rows; /* the listing's, or a part of a very long one */
     size_t row_count;
-    ARRAY(uint32_t) frames; /* those that it holds the code of */
+    ARRAY(uint32_t) frames; /* those whose own code it is */
+};
+
+/* A site whose calls one instruction led to. */
+struct hot_call {
+    uint32_t site;
+    uint32_t next; /* of the same instruction, or NO_INDEX */
+    bool onward;   /* the instruction called another function, which jumped on from the site */
 };
 
 struct hot_code {
     ARRAY(struct hot_function) functions; /* the heaviest first */
     struct index_map by_start;
-    uint32_t *of_function; /* for each profiled function; may be NO_INDEX */
-    /* The sites at each instruction, as a chain that ends with NO_INDEX. */
-    struct index_map first_sites;
-    uint32_t *next_site;
+    uint32_t *of_function;        /* for each profiled function; may be NO_INDEX */
+    struct index_map first_calls; /* by instruction, the start of a chain in `calls` */
+    ARRAY(struct hot_call) calls;
     size_t row_count;
 };
 
-struct hot_code hot_code_choose(struct names *names, const struct page *page);
+struct hot_code hot_code_choose(struct names *names, const struct contents *contents);
 
 /* Each of these may return NO_INDEX. */
 uint32_t hot_code_function_at(const struct hot_code *code, struct binary *binary, uint64_t address);
-uint32_t hot_code_first_site(const struct hot_code *code, struct binary *binary, uint64_t address);
+uint32_t hot_code_first_call(const struct hot_code *code, struct binary *binary, uint64_t address);
 
 void hot_code_free(struct hot_code *code);
 

@@ -2,10 +2,10 @@
 #ifndef AUDITPROF_PAGE_LISTINGS_H
 #define AUDITPROF_PAGE_LISTINGS_H
 
-#include "page/page.h"
+#include "page/contents.h"
 #include "query/names.h"
 
-/* Appends to page->listings, and with `with_source` to page->files. */
-void listings_embed(struct names *names, const struct page *page, bool with_source);
+/* Appends to contents->listings, and with `with_source` to its files and names. */
+void listings_embed(struct names *names, const struct contents *contents, bool with_source);
 
 #endif

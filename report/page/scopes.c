@@ -1,8 +1,7 @@
-/* Scopes nest: everything, programs, processes, threads. A level with one member is left out.
-   Each scope's quantiles are worked out here, so that they are the ones that CSV shows. */
-#include "page/data.h"
+#include "page/scopes.h"
 
 #include "formats/json_value.h"
+#include "page/data.h"
 #include "profile/rows.h"
 
 #include <inttypes.h>
@@ -12,6 +11,7 @@ enum level { LEVEL_ALL, LEVEL_PROGRAM, LEVEL_PROCESS, LEVEL_THREAD };
 
 struct writer {
     FILE *stream;
+    struct catalog *catalog;
     const struct profile *profile;
     uint32_t *threads; /* by program, then process; a scope is a range of these */
     ARRAY(const struct row *) * thread_rows;
@@ -64,18 +64,18 @@ static char *label_of(const struct profile *profile, struct range range, enum le
     if (level == LEVEL_THREAD && thread->count > 1)
         return format_text("%s threads, merged", figure_count(thread->count).text);
     if (level == LEVEL_THREAD)
-        return format_text("Thread %" PRIu32, thread->tid);
+        return format_text("%s %" PRIu32, *thread->name ? thread->name : "Thread", thread->tid);
     if (process->pid && process == process_of(profile, range.end[-1]))
         return format_text("%s, pid %" PRIu32, program, process->pid);
     return format_text("%s, every process", program);
 }
 
-/* The fields are those of decodeFigures in report.js. */
-static void write_figures(FILE *stream, uint32_t function, const struct figures *figures)
+/* For Figures in script/sums.js. Quantiles are worked out here, so that they are those of CSV. */
+static void write_figures(FILE *stream, uint32_t frame, const struct figures *figures)
 {
-    fprintf(stream, "[%" PRIu32 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu32 ",%" PRIu64,
-            function, figures->calls, figures->total_ns, figures->self_ns, data_flags(figures),
-            figures->unfinished_calls);
+    fprintf(stream, "[%" PRIu32, frame);
+    data_write_sums(stream, figures);
+    fprintf(stream, ",%" PRIu64, figures->unfinished_calls);
     /* Each group is measured only where the one before it is, so the array just ends early. */
     bool has_mean = figures->flags & FIGURES_TIMED && figures->timed_calls;
     bool has_extremes = has_mean && figures_have_extremes(figures);
@@ -108,7 +108,8 @@ static void write_functions(struct writer *writer, struct range range)
     }
     ARRAY_EACH (function, functions) {
         fputs(function == functions.items ? "" : ",", writer->stream);
-        write_figures(writer->stream, *function, &writer->sums[*function]);
+        write_figures(writer->stream, catalog_function(writer->catalog, writer->profile, *function),
+                      &writer->sums[*function]);
         figures_free(&writer->sums[*function]);
     }
     index_map_free(&seen);
@@ -149,15 +150,15 @@ static void write_members(struct writer *writer, struct range range, enum level 
     }
 }
 
-void data_write_scopes(FILE *stream, const struct page *page)
+void scopes_write(FILE *stream, const struct contents *contents)
 {
-    const struct profile *profile = page->profile;
+    const struct profile *profile = contents->counted.profile;
     size_t thread_count = profile->threads.count;
-    struct writer writer = { .stream = stream, .profile = profile };
+    struct writer writer = { .stream = stream, .catalog = contents->catalog, .profile = profile };
     writer.threads = allocate(thread_count, sizeof *writer.threads);
     writer.thread_rows = allocate(thread_count, sizeof *writer.thread_rows);
     writer.sums = allocate(profile->functions.count, sizeof *writer.sums);
-    struct rows rows = rows_group(profile, BY_FUNCTION | BY_THREAD, page->selected);
+    struct rows rows = rows_group(profile, BY_FUNCTION | BY_THREAD, contents->counted.selected);
     ARRAY_EACH (row, rows) {
         ARRAY_PUSH(writer.thread_rows[row->thread], row);
     }

@@ -71,26 +71,28 @@ static json_t *page_notices(struct report *report, bool merged)
 struct error *page_show(const struct page_options *options, struct report *report,
                         const struct verdict *verdict)
 {
-    struct page page = { .verdict = verdict };
     FILE *stream;
     TRY(sink_stream(&report->sink, &stream));
 
     struct profile *merged = merged_by_program(report);
-    page.profile = merged ? merged : report->profile;
-    struct frames frames = frames_of(page.profile);
-    bool *selected = selection_of(&report->query->filters, page.profile);
-    page.selected = selected;
-    page.frames = &frames;
-    page.listings = json_array();
-    page.files = json_array();
+    const struct profile *profile = merged ? merged : report->profile;
+    struct catalog catalog = { 0 };
+    struct contents contents = {
+        .counted = { profile, selection_of(&report->query->filters, profile) },
+        .catalog = &catalog,
+        .verdict = verdict,
+        .listings = json_array(),
+        .files = json_array(),
+        .names = json_array(),
+    };
     if (!options->no_code)
-        listings_embed(&report->names, &page, !options->no_source);
-    if (json_array_size(page.files))
+        listings_embed(&report->names, &contents, !options->no_source);
+    if (json_array_size(contents.files))
         notice("the page embeds source code; --no-source leaves it out");
-    page.notices = page_notices(report, merged);
-    page_write(stream, &page);
-    free(selected);
-    frames_free(&frames);
+    contents.notices = page_notices(report, merged);
+    page_write(stream, &contents);
+    free(contents.counted.selected);
+    catalog_free(&catalog);
     profile_free(merged);
     return NULL;
 }

@@ -67,8 +67,6 @@ class Annotate(CallersTest):
             "  for (int i = 0; i < count; i++) calls[i % 2](); }")
         self.build("-no-pie", "-fno-pie", "-O1", source="main.c")
         run = self.record()
-        self.assertRegex(self.report("--html", run).stdout,
-                         '"target":"(getpid, getppid|getppid, getpid)"')
         rows = [row for row in self.rows("--annotate", "main", run) if row["calls"]]
         self.assertEqual({row["symbol"]: row["calls"] for row in rows},
                          {"getpid": "3", "getppid": "2"})

@@ -48,7 +48,7 @@ class RealProgram(PageTest):
         self.browser.choose("Function", "main")
         self.browser.click('[aria-label="Source"] .row', "recurse();")
         self.assertRegex(self.browser.texts(SOURCE_LINE)[0], r"^\d.*s\d+ +recurse")
-        self.browser.click(".panes h2 button", f"job.c:{sorting_job.line_of('descend(5)')}")
+        self.browser.click(".levels button", f"job.c:{sorting_job.line_of('descend(5)')}")
         self.assertRegex(self.browser.texts(SOURCE_LINE)[0], r"^\d.*s\d+ +descend")
 
     def test_a_double_click_opens_the_code(self):
@@ -83,7 +83,7 @@ class RealProgram(PageTest):
         self.assertNotIn("twice(i)", self.path.read_text())
         self.open(self.tmp / "time", "--no-code", view="Code")
         self.assertEqual(self.table("Disassembly"), [])
-        self.assertNotIn('"bytes"', self.path.read_text())
+        self.assertNotIn('"instructions":', self.path.read_text())
         self.refused("--no-source needs --html", self.tmp / "time", "--no-source")
 
     def test_a_saved_profile_with_no_binaries_keeps_its_callers(self):

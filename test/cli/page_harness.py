@@ -1,19 +1,37 @@
 """What the tests of the HTML report share."""
 
+import os
 import unittest
 
-from browser import CHROMIUM, Browser
-from harness import ReportTest
+from chromium import Chromium
+from firefox import Firefox
+from harness import ReportTest, call, idle, process, thread
 
+BROWSER = {"chromium": Chromium, "firefox": Firefox}[os.environ.get("PAGE_BROWSER", "chromium")]
 SELECTED = '.row[aria-selected="true"]'
+MAIN_THREAD = [
+    call("parse", 10, 60000, library="/lib/libparse.so"),
+    call("malloc", 900, 100, depth=1),
+    call("read", 20, 9000, depth=1),
+    call("malloc", 99, 3000, site=0x2000),
+    call("malloc", 1, 2000000, site=0x2000),
+    idle(500000),
+]
+SECOND_THREAD = [call("write", 5, 7000), call("malloc", 40, 210)]
+CHILD = [process("/bin/child", 200, 100), call("read", 3, 1234)]
+RUN = [process(), *MAIN_THREAD, thread(101), *SECOND_THREAD, *CHILD]
 
 
-@unittest.skipUnless(CHROMIUM, "needs Chromium")
+@unittest.skipUnless(BROWSER.program, f"needs {BROWSER.__name__}")
 class PageTest(ReportTest):
     @classmethod
     def setUpClass(cls):
-        cls.browser = Browser()
+        cls.browser = BROWSER()
         cls.addClassCleanup(cls.browser.close)
+
+    def setUp(self):
+        super().setUp()
+        self.browser.resize(1400, 1000)
 
     def tearDown(self):
         self.assertEqual(self.browser.problems(), [])
@@ -26,6 +44,22 @@ class PageTest(ReportTest):
             self.browser.click("[role=tab]", view)
         return result
 
+    def reload(self):
+        """Opens the page's address anew, once that has caught up with the last key."""
+        self.browser.evaluate("new Promise((done) => setTimeout(done, 400))")
+        self.browser.open(self.path, self.browser.evaluate("location.hash"))
+
+    def view_title(self):
+        return self.browser.texts('[role=tab][aria-selected="true"]')[0]
+
+    def cut_off(self, selector):
+        """The texts of those matches that cannot be read whole, without scrolling."""
+        return [text for text in self.browser.each(selector, """{
+            const box = e.getBoundingClientRect(), cell = e.closest(".row > *");
+            const right = Math.min(cell.getBoundingClientRect().right, e.closest(".grid").getBoundingClientRect().right);
+            return box.right > right + 1 || (e === cell && e.scrollWidth > e.clientWidth) ? e.textContent : null;
+        }""") if text is not None]
+
     def table(self, label):
         """The rows in view, by column title. A time is its exact figure, as CSV has it."""
         grid = f'.grid[aria-label="{label}"]'
@@ -33,7 +67,7 @@ class PageTest(ReportTest):
         rows = self.browser.each(f"{grid} .rows .row", """[...e.children].map((cell) => {
             const title = cell.firstElementChild?.title ?? "";
             if (title === "Not measured") return "";
-            const exact = /^([0-9,]+) ns/.exec(title)?.[1] ?? /^[0-9,]+$/.exec(cell.textContent)?.[0];
+            const exact = /^([0-9,]+) (ns|byte)/.exec(title)?.[1] ?? /^[0-9,]+$/.exec(cell.textContent)?.[0];
             return exact?.replaceAll(",", "") ?? cell.textContent;
         })""")
         return [dict(zip(titles, row)) for row in rows]

@@ -3,22 +3,11 @@
 import re
 
 from harness import call, idle, note, process, thread
-from page_harness import SELECTED, PageTest
+from page_harness import CHILD, MAIN_THREAD, RUN, SECOND_THREAD, PageTest
 
 CSV_COLUMNS = {"Function": "symbol", "Library": "library", "Calls": "calls", "Self": "self_ns",
                "Total": "total_ns", "Mean": "mean_ns", "Min": "min_ns", "p50": "p50_ns",
                "p90": "p90_ns", "p99": "p99_ns", "Max": "max_ns"}
-MAIN_THREAD = [
-    call("parse", 10, 60000, library="/lib/libparse.so"),
-    call("malloc", 900, 100, depth=1),
-    call("read", 20, 9000, depth=1),
-    call("malloc", 99, 3000, site=0x2000),
-    call("malloc", 1, 2000000, site=0x2000),
-    idle(500000),
-]
-SECOND_THREAD = [call("write", 5, 7000), call("malloc", 40, 210)]
-CHILD = [process("/bin/child", 200, 100), call("read", 3, 1234)]
-RUN = [process(), *MAIN_THREAD, thread(101), *SECOND_THREAD, *CHILD]
 
 
 class Page(PageTest):
@@ -71,6 +60,10 @@ class Page(PageTest):
         self.browser.press("Escape", *"read", "Enter")
         self.assertIn("calls that skip the PLT", self.browser.texts("#details .unseen")[0])
 
+    def test_a_count_that_may_be_short_is_marked(self):
+        self.open(self.recording(*RUN, note(1, "/bin/job", "read")), view="Functions")
+        self.assertEqual([calls for calls in self.column("Functions", "Calls") if "≥" in calls], ["≥23"])
+
     def test_sorting_and_searching(self):
         self.open(self.recording(*RUN), view="Functions")
         self.browser.click("[role=columnheader] button", "Calls")
@@ -99,66 +92,6 @@ class Page(PageTest):
         self.browser.going_back(lambda: self.browser.press("Backspace"))
         self.assertEqual(self.details_title(), "parse")
 
-    def test_top_down_tree_by_keyboard(self):
-        self.open(self.recording(*RUN))
-        self.browser.press("3")
-        self.browser.click(".button", "Fold all")
-        self.browser.press("3", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight")
-        self.assertEqual(self.details_title(), "parse")
-        self.browser.press("Enter")
-        rows = {row["Function"]: row for row in self.table("Top-down")}
-        self.assertEqual([rows["parse"][key] for key in ("Calls", "Total", "Self")],
-                         ["10", "600000", "330000"])
-        self.assertEqual(rows["read"]["Total"], "180000")
-        self.browser.press("ArrowLeft")
-        self.assertNotIn("read", self.column("Top-down"))
-        self.browser.press("/", *"write")
-        self.assertEqual(self.column("Top-down")[1:], ["write"])
-
-    def test_bottom_up_tree_has_the_figures_of_callers(self):
-        folder = self.recording(*RUN)
-        self.open(folder, view="Bottom-up")
-        self.browser.press("/", *"malloc", "Enter", "ArrowRight", "End", "ArrowRight", "End",
-                           "ArrowRight")
-        shown = [(row["Calls"], row["Total"]) for row in self.table("Bottom-up")]
-        self.assertEqual(shown, [(row["calls"], row["total_ns"])
-                                 for row in self.rows(folder, "--callers", "malloc")])
-
-    def test_flame_graph_zooms(self):
-        self.open(self.recording(*RUN), view="Flame graph")
-
-        def click_box(fraction, depth):
-            [box] = self.browser.each("canvas", "e.getBoundingClientRect().toJSON()")
-            self.browser.click_at(box["x"] + fraction * box["width"], box["y"] + 20 * depth + 10)
-
-        click_box(0.9, 2)
-        self.assertEqual(self.details_title(), "parse")
-        click_box(0.02, 4)
-        self.assertEqual(self.details_title(), "read")
-        self.browser.press("ArrowUp", "ArrowUp", "Enter", "ArrowDown", "ArrowDown", "ArrowRight")
-        self.assertRegex(self.browser.texts(".readout")[0], r"^malloc\s90.0 µs.*called 900 times")
-        self.browser.click(".button", "Reset zoom")
-        click_box(0.02, 2)
-        self.assertEqual(self.details_title(), "malloc")
-        self.browser.choose("Width", "calls")
-        self.browser.press("5", "/", *"malloc")
-        self.assertIn("Matches: 1,040 calls, 96.5% of all", self.browser.texts(".status"))
-
-    def test_comparison(self):
-        before = self.tmp / "before.audprof"
-        self.report(self.recording(call("malloc", 100), call("free", 50)), "--save", before)
-        self.open(self.recording(call("malloc", 300), call("free", 50)), "--baseline", before,
-                  status=1)
-        self.assertIn("FAIL", self.browser.texts(".banner.bad")[0])
-        self.browser.click(".banner button")
-        [whole_run, row] = self.browser.texts('[aria-label="Changes"] .rows .row')
-        self.assertIn("elapsed time", whole_run)
-        self.assertRegex(row, r"malloc.*100.*300.*\+200")
-        self.browser.click(".row", "malloc")
-        self.assertEqual(self.details_title(), "malloc")
-        self.open(before, "--baseline", before)
-        self.assertIn("PASS", self.browser.texts(".banner")[0])
-
     def test_names_stay_text_and_nothing_is_fetched(self):
         names = ["</script><img src=x>", "<!--<script>", "\"'&amp;\\", "a\u2028b"]
         folder = self.recording(process("/bin/<b>job"), *(
@@ -171,20 +104,19 @@ class Page(PageTest):
         self.browser.press(*"3456")
         self.assertEqual(self.browser.texts("h1"), ["<b>job"])
         self.assertEqual(self.browser.evaluate("document.querySelectorAll('img, b, i').length"), 0)
-        urls = [event["request"]["url"] for event in self.browser.seen("Network.requestWillBeSent")]
-        self.assertEqual([url for url in urls if not url.startswith("data:")], [self.path.as_uri()])
+        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource').length"), 0)
 
     def test_policy_runs_no_other_script(self):
         self.open(self.recording(call("f")))
-        self.path.write_text(self.path.read_text() + "<script>window.ran = true</script>")
+        self.path.write_text(self.path.read_text() + "<script>document.body.dataset.ran = 1</script>")
         self.browser.open(self.path)
-        self.assertIsNone(self.browser.evaluate("window.ran"))
-        self.assertIn("Content Security Policy", str(self.browser.problems()))
-        self.browser.events.clear()
+        self.assertIsNone(self.browser.evaluate("document.body.dataset.ran"))
+        self.assertRegex(str(self.browser.problems()), "Content.Security.Policy")
+        self.browser.load("about:blank")
 
     def test_light_and_dark(self):
         def brightness():
-            colour = self.browser.evaluate("getComputedStyle(document.documentElement).background")
+            colour = self.browser.evaluate("getComputedStyle(document.documentElement).backgroundColor")
             return int(re.search(r"\d+", colour)[0])
 
         self.addCleanup(self.browser.prefer, "light")
@@ -193,30 +125,6 @@ class Page(PageTest):
         self.assertLess(brightness(), 50)
         self.browser.click("#theme")
         self.assertGreater(brightness(), 200)
-
-    def test_address_keeps_the_view(self):
-        self.open(self.recording(*RUN))
-        self.browser.click(".ranking button", "read")
-        self.browser.open(self.path, self.browser.evaluate("location.hash"))
-        self.assertEqual(self.details_title(), "read")
-        self.assertIn("read", self.browser.texts(SELECTED)[0])
-        self.browser.open(self.path, "#view=99&scope=-3&frame=x&zoom=1e9")
-        self.assertEqual(self.browser.texts('[role=tab][aria-selected="true"]'), ["Summary"])
-
-    def test_a_large_profile_makes_few_elements(self):
-        calls = [line for i in range(400) for line in (
-            call(f"outer{i}", 1, 10**6), *(call(f"inner{j}", 1, 500, depth=1) for j in range(250)))]
-        self.open(self.recording(*calls))
-        self.browser.press(*"2453", "/", *"inner", "Enter", "End")
-        self.assertRegex(self.details_title(), r"^inner\d+$")
-        [rows] = self.browser.each(".grid", "Number(e.ariaRowCount)")
-        self.assertGreater(rows, 100000)
-        self.assertLess(self.browser.evaluate("document.querySelectorAll('*').length"), 5000)
-
-    def test_a_deep_profile(self):
-        self.open(self.recording(*(call(f"f{i}", 1, 10**6 - i, depth=i) for i in range(12000))))
-        self.browser.press(*"54", "End", "3", "End")
-        self.assertEqual(self.details_title(), "f11999")
 
     def test_every_view_of_a_run_with_no_calls(self):
         self.open(self.recording(idle(1000)))

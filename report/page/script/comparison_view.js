@@ -1,57 +1,87 @@
 // The verdict against a baseline or a budget, and what changed.
 
+import { bullets, controlBar, element, statusLine } from "./dom.js";
+import { formatPlural } from "./format.js";
+import { Grid } from "./grid.js";
+import { widthOfTexts } from "./grid_layout.js";
+import { siteLinks } from "./links.js";
+import { openCodeOf, openSite } from "./listings.js";
+import { route, select, whenChanged } from "./route.js";
+import { currentSearch, searchField } from "./search.js";
+
+const WIDEST_TEXT_COLUMN = 300;
+
+/** @param {TableCell} cell */
+function comparisonCell({ text, key, tone, site }) {
+  if (site !== undefined) return siteLinks(site);
+  return element("span", { class: tone, title: String(key ?? "") }, text);
+}
+
+/** @param {Comparison} comparison @returns {Column<TableCell[]>[]} */
+function comparisonColumns({ columns, rows }) {
+  return columns.map(({ title, numeric }, at) => {
+    const width = widthOfTexts([`${title} \u25be `, ...rows.map((row) => `${row[at].text}  `)]);
+    return {
+      title,
+      numeric,
+      width: numeric ? width : Math.min(width, WIDEST_TEXT_COLUMN),
+      grows: title === "Function" || (!numeric && width > WIDEST_TEXT_COLUMN),
+      expendable: Number(title === "Library"),
+      extra: title === "Note",
+      cell: (row) => comparisonCell(row[at]),
+      key: (row) => row[at].key,
+    };
+  });
+}
+
+/** @param {TableCell[]} row */
+function frameOfFinding(row) {
+  return row.find((cell) => cell.frame !== undefined)?.frame ?? -1;
+}
+
 /** @param {Comparison} comparison @returns {View} */
-function comparisonView({ verdict, tone, remarks, table }) {
+export function comparisonView(comparison) {
+  const { verdict, tone, remarks, rows } = comparison;
   const status = statusLine();
-  const search = new Search("Search changes", update, () => grid.enter());
   /** @type {Grid<TableCell[]>} */
   const grid = new Grid({
     label: "Changes",
     empty: "Nothing to show.",
-    columns: table.columns.map(({ title, numeric }, at) => {
-      const longest = table.rows.reduce(
-        (most, row) => Math.max(most, row[at].text.length),
-        title.length + 2,
-      );
-      return {
-        title,
-        numeric,
-        width: widthOfText(Math.min(longest, 24)),
-        grows: longest > 24,
-        cell: (row) =>
-          element("span", { class: row[at].tone, title: String(row[at].key ?? "") }, row[at].text),
-        key: (row) => row[at].key,
-      };
-    }),
-    selected(row) {
-      const [name, library] = ["Function", "Library"].map(
-        (title) => row[table.columns.findIndex((column) => column.title === title)]?.key,
-      );
-      select({
-        frame: report.frames.findIndex((frame) => frame.name === name && frame.library === library),
-      });
+    columns: comparisonColumns(comparison),
+    selected: (row) => select({ frame: frameOfFinding(row), row: String(rows.indexOf(row)) }),
+    activated(row) {
+      const site = row.find((cell) => cell.site !== undefined)?.site;
+      if (site !== undefined) openSite(site);
+      else if (frameOfFinding(row) >= 0) openCodeOf(frameOfFinding(row));
     },
-    sorted: update,
   });
 
-  function update() {
-    const rows = table.rows.filter((row) => search.matches(row.map(({ key }) => key).join(" ")));
-    grid.setRows(grid.inOrder(rows));
+  const load = whenChanged((..._choices) => {
+    const matches = currentSearch();
+    const found = rows.filter((row) => !matches || matches(row.map(({ key }) => key).join(" ")));
+    grid.setRows(grid.inOrder(found));
     status.textContent =
-      formatPlural(rows.length, "row") + (route.scope ? ", for all processes and threads" : "");
-  }
+      `${formatPlural(found.length, "row")}. Figures are for one run` +
+      (route.scope ? ", with all of its processes and threads." : ".");
+  });
 
   return {
+    name: "comparison",
     title: "Comparison",
     element: element(
       "div",
       {},
       element("div", { class: `banner ${tone}` }, element("h2", {}, verdict), bullets(remarks)),
-      controlBar(search.input, status),
+      controlBar(searchField("Search changes"), status),
       grid.element,
     ),
     hasDetails: true,
-    load: update,
-    focus: () => grid.element.focus(),
+    pane: grid,
+    show() {
+      load(route.scope, route.search, route.sort);
+      if (route.row) grid.reveal(grid.rows.indexOf(rows[Number(route.row)]));
+      else if (route.frame >= 0)
+        grid.reveal(grid.rows.findIndex((row) => frameOfFinding(row) === route.frame));
+    },
   };
 }

@@ -1,22 +1,30 @@
 // The side panel: one function's figures, histogram, callers and callees.
 
+import { FIGURES, RECORDED_FIGURES, figureOf, wholeRun } from "./columns.js";
+import { button, element, span } from "./dom.js";
+import { formatCount, formatPlural, formatTime } from "./format.js";
+import { histogram } from "./histogram.js";
+import { frameLink, siteLinks } from "./links.js";
+import { codeOfFrame, openCodeOf } from "./listings.js";
+import { report } from "./report.js";
+import { route, select } from "./route.js";
+import { currentProfile } from "./scope_profile.js";
+import { Figures, Sums, heaviestFirst } from "./sums.js";
+import { unseenList } from "./unseen.js";
+
 const RELATIVES_AT_FIRST = 8;
 const RELATIVES_AT_A_TIME = 100;
 
 /** @param {Figures} figures */
 function figuresList(figures) {
-  /** @param {string} title @param {string} help @param {Child} value */
-  const entry = (title, help, value) =>
-    element("div", {}, element("dt", { title: help }, title), element("dd", {}, value));
-  const times = /** @type {(keyof typeof TIMES)[]} */ (report.timed ? Object.keys(TIMES) : []);
-  return element(
-    "dl",
-    { class: "figures" },
-    entry("Calls", "Counted on entry", formatCount(figures.calls)),
-    ...times.map((time) =>
-      entry(TIMES[time].title, TIMES[time].help, timeText(figures[time], figures.estimated)),
-    ),
-  );
+  const entries = RECORDED_FIGURES.map((name) => {
+    const { title, help } = FIGURES[name];
+    const value = figureOf(figures, name);
+    return (
+      value && element("div", {}, element("dt", { title: help }, title), element("dd", {}, value))
+    );
+  });
+  return element("dl", { class: "figures" }, ...entries);
 }
 
 /**
@@ -39,7 +47,7 @@ function relatives(title, groups, label) {
           {},
           label(key),
           span("number", `${formatCount(sums.calls)}\u00d7`),
-          span("number", report.timed ? timeText(sums.total, sums.estimated) : ""),
+          span("number", report.timed ? figureOf(sums, "total") : ""),
         ),
       );
     }
@@ -50,37 +58,38 @@ function relatives(title, groups, label) {
   return element("section", { "aria-label": title }, element("h3", {}, title), list, more);
 }
 
+/** What the figures cover, since a row beside them may cover one path or one run. */
+function coverage() {
+  const where = route.scope ? ` in ${report.scopes[route.scope].label}` : "";
+  return `All calls${where}${report.runs > 1 ? `, summed over ${report.runs} runs` : ""}`;
+}
+
 /** @param {number} frame */
-function frameLink(frame) {
-  return button({ class: "link clip" }, () => navigate({ frame }), frameLabel(frame));
+function uncountedRemark(frame) {
+  const sums = new Sums();
+  for (const node of currentProfile().nodesOf(frame)) if (node.uncounted) sums.add(node.below);
+  if (!sums.calls) return null;
+  const time = sums.total === null ? "" : `, which took ${formatTime(sums.total)}`;
+  return warning(
+    "It was also entered in a way that is not counted, such as through a pointer. From there it " +
+      `led to ${formatPlural(sums.calls, "call")}${time}. The trees have those; Total does not.`,
+  );
 }
 
-/**
- * The caller, and under it the place of the call.
- * @param {number} index
- */
-function siteLink(index) {
-  const { caller, place, route: how } = report.sites[index];
-  const code = codeOfSite.get(index);
-  const text = [fileName(place), how].filter(Boolean).join(", ");
-  const where = code
-    ? button(
-        { class: "link muted clip", title: place },
-        () => navigate({ view: VIEW.code, ...code }),
-        `${text} \u203a`,
-      )
-    : element("span", { class: "muted clip", title: place }, text);
-  return element("div", { class: "site" }, frameLink(caller), where);
+/** @param {string} text */
+function warning(text) {
+  return element("p", { class: "warn" }, text);
 }
 
-/** @param {ScopeProfile} profile @param {number} index @returns {Child[]} */
-function detailsOf(profile, index) {
+/** @param {number} index a frame @returns {Child[]} */
+export function detailsOf(index) {
+  const profile = currentProfile();
   const frame = report.frames[index];
   const figures = profile.figures.get(index);
-  const everCalled = report.scopes[0].functions.some(([called]) => called === index);
+  const everCalled = wholeRun.some((each) => each.frame === index);
   const absence = everCalled
     ? "Not called in this process or thread."
-    : "Not profiled itself: it made the calls below.";
+    : "Not profiled itself, so its time in the trees is only that of the calls below.";
   return [
     element(
       "div",
@@ -91,9 +100,7 @@ function detailsOf(profile, index) {
         element("h2", {}, frame.mangled ? frame.short : frame.name),
         element("p", { class: "muted" }, frame.library),
       ),
-      listingOfFrame.has(index)
-        ? button({ class: "button" }, () => openCodeOf(index), "Code")
-        : null,
+      codeOfFrame(index) ? button({ class: "button" }, () => openCodeOf(index), "Code") : null,
       button({ class: "button", "aria-label": "Close" }, () => select({ frame: -1 }), "\u00d7"),
     ),
     frame.mangled
@@ -105,26 +112,22 @@ function detailsOf(profile, index) {
           element("p", {}, frame.mangled),
         )
       : null,
-    figures ? figuresList(figures) : element("p", { class: "muted" }, absence),
+    element("p", { class: "muted coverage" }, figures ? coverage() : absence),
+    figures ? figuresList(figures) : null,
     figures?.estimated
-      ? element(
-          "p",
-          { class: "warn" },
-          "Calls are exact; times marked ~ are estimated, as not every call was timed.",
-        )
+      ? warning("Calls are exact; times marked ~ are estimated, as not every call was timed.")
       : null,
     figures?.unfinished
-      ? element(
-          "p",
-          { class: "warn" },
+      ? warning(
           `${formatPlural(figures.unfinished, "call")} did not return; the mean and quantiles leave such calls out.`,
         )
       : null,
+    uncountedRemark(index),
     figures?.latency.length
       ? element("section", {}, element("h3", {}, "Latency"), histogram(figures.latency))
       : null,
     unseenList(({ mangled }) => mangled === (frame.mangled || frame.name)),
-    relatives("Callers", profile.callersOf(index), siteLink),
+    relatives("Callers", profile.sitesOf("callee", index), siteLinks),
     relatives("Callees", profile.calleesOf(index), frameLink),
   ];
 }

@@ -1,12 +1,17 @@
 // Lays out and draws the call tree on a canvas, with callers above their callees.
 
+import { element } from "./dom.js";
+import { report } from "./report.js";
+import { TreeNode } from "./scope_profile.js";
+import { isDark } from "./theme.js";
+
 const FLAME_ROW_HEIGHT = 20;
 const NARROWEST_BOX = 0.5;
 const NARROWEST_LABEL = 28;
 
 /** @typedef {{ node: TreeNode, x: number, width: number }} Box */
 
-class FlameGraph {
+export class FlameGraph {
   constructor() {
     this.canvas = element("canvas");
     this.spacer = element("div");
@@ -16,8 +21,8 @@ class FlameGraph {
       this.canvas,
       this.spacer,
     );
-    /** @type {"timeBelow" | "callsBelow"} */
-    this.measure = "timeBelow";
+    /** @type {(node: TreeNode) => number} */
+    this.weigh = () => 0;
     /** @type {TreeNode | null} */
     this.zoom = null;
     /** @type {TreeNode | null} */
@@ -33,7 +38,7 @@ class FlameGraph {
      */
     this.levels = [];
     this.element.addEventListener("scroll", () => this.draw());
-    new ResizeObserver(() => this.layOut()).observe(this.element);
+    new ResizeObserver(() => requestAnimationFrame(() => this.layOut())).observe(this.element);
   }
 
   /**
@@ -41,28 +46,26 @@ class FlameGraph {
    * @param {TreeNode} node
    */
   childrenOf(node) {
-    const { measure } = this;
-    return node.children
-      .filter((child) => child[measure] > 0)
-      .sort((a, b) => b[measure] - a[measure]);
+    const { weigh } = this;
+    return node.children.filter((child) => weigh(child) > 0).sort((a, b) => weigh(b) - weigh(a));
   }
 
   /** Boxes too narrow to see are left out with all below them, which bounds the work. */
   layOut() {
-    const { zoom, measure } = this;
+    const { zoom, weigh } = this;
     const width = this.element.clientWidth;
     if (!zoom || !width) return;
     this.levels = [];
     for (let node = zoom.parent; node; node = node.parent)
       this.levels.push([{ node, x: 0, width }]);
     this.levels.reverse();
-    const scale = width / zoom[measure];
+    const scale = width / weigh(zoom);
     for (let level = [{ node: zoom, x: 0, width }]; level.length;) {
       this.levels.push(level);
       level = level.flatMap(({ node, x }) => {
         const boxes = [];
         for (const child of this.childrenOf(node)) {
-          const box = { node: child, x, width: child[measure] * scale };
+          const box = { node: child, x, width: weigh(child) * scale };
           if (box.width < NARROWEST_BOX) break;
           boxes.push(box);
           x += box.width;

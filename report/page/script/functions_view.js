@@ -1,75 +1,69 @@
 // One row for each function: the CSV's default view.
 
-/** @returns {View & { find: (text: string) => void }} */
-function functionsView() {
+import {
+  RECORDED_FIGURES,
+  figureColumns,
+  functionColumn,
+  libraryColumn,
+  mostCallsFirst,
+  shareColumn,
+} from "./columns.js";
+import { controlBar, element, fill, statusLine } from "./dom.js";
+import { formatCount, formatPlural } from "./format.js";
+import { Grid } from "./grid.js";
+import { openCodeOf } from "./listings.js";
+import { frameLabel } from "./report.js";
+import { route, select, whenChanged } from "./route.js";
+import { ScopeProfile, currentProfile } from "./scope_profile.js";
+import { currentSearch, matchingFrames, searchField } from "./search.js";
+import { Figures } from "./sums.js";
+import { unseenList } from "./unseen.js";
+
+/** @returns {View} */
+export function functionsView() {
   const status = statusLine();
   const unseen = element("div");
-  const search = new Search(
-    "Search functions",
-    () => update(),
-    () => grid.enter(),
-  );
-  const share = shareColumn("self");
-  const columns = /** @type {Column<Figures>[]} */ ([
-    {
-      title: "Function",
-      width: 170,
-      grows: true,
-      cell: (row) => frameLabel(row.frame),
-      key: (row) => report.frames[row.frame].name.toLowerCase(),
-    },
-    libraryColumn(),
-    share,
-    callsColumn(),
-    ...timeColumns("self", "total", "mean", "min", "p50", "p90", "p99", "max"),
-  ]);
-  // The side panel takes their room, and shows them instead.
-  const fewerColumns = columns.filter(({ title }) => !["Min", "p50", "p90", "Max"].includes(title));
   /** @type {Grid<Figures>} */
   const grid = new Grid({
     label: "Functions",
     empty: "No function matches.",
-    columns,
+    columns: /** @type {Column<Figures>[]} */ ([
+      functionColumn((row) => frameLabel(row.frame), 200),
+      libraryColumn(),
+      shareColumn("self"),
+      ...figureColumns(RECORDED_FIGURES),
+    ]),
+    sort: "-Share",
+    breakTie: mostCallsFirst,
     selected: (row) => select({ frame: row.frame }),
     activated: (row) => openCodeOf(row.frame),
-    sorted: () => update(),
   });
-  grid.sortBy(share, true);
 
-  function update() {
-    const all = currentProfile().functions;
-    const matches = matchingFrames(search);
-    const rows = grid.inOrder(all.filter((row) => matches[row.frame]));
-    grid.setRows(
-      rows,
-      rows.findIndex((row) => row.frame === route.frame),
-    );
-    fill(unseen, [
-      search.active
-        ? unseenList(({ name, mangled }) => search.matches(`${name} ${mangled}`))
-        : null,
-    ]);
+  const load = whenChanged((/** @type {ScopeProfile} */ { functions }, _search, _sort) => {
+    const frames = matchingFrames();
+    const matches = currentSearch();
+    grid.setRows(grid.inOrder(functions.filter((row) => !frames || frames[row.frame])));
+    fill(unseen, [matches && unseenList(({ name, mangled }) => matches(`${name} ${mangled}`))]);
     status.textContent =
-      (search.active ? `${formatCount(rows.length)} of ` : "") +
-      formatPlural(all.length, "function");
-  }
+      (matches ? `${formatCount(grid.rows.length)} of ` : "") +
+      formatPlural(functions.length, "function");
+  });
 
   return {
+    name: "functions",
     title: "Functions",
-    element: element("div", {}, controlBar(search.input, status), unseen, grid.element),
+    element: element(
+      "div",
+      {},
+      controlBar(searchField("Search functions"), status),
+      unseen,
+      grid.element,
+    ),
     hasDetails: true,
-    load: update,
+    pane: grid,
     show() {
-      grid.setColumns(route.frame < 0 ? columns : fewerColumns);
-      if (route.frame < 0 || grid.current?.frame === route.frame) return;
-      const index = grid.rows.findIndex((row) => row.frame === route.frame);
-      if (index >= 0) grid.moveTo(index, true);
-      else grid.setRows(grid.rows);
-    },
-    focus: () => grid.element.focus(),
-    find(text) {
-      search.input.value = text;
-      search.input.dispatchEvent(new Event("input"));
+      load(currentProfile(), route.search, route.sort);
+      if (route.frame >= 0) grid.reveal(grid.rows.findIndex((row) => row.frame === route.frame));
     },
   };
 }

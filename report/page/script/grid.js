@@ -1,16 +1,8 @@
 // A table that holds elements only for the rows in view, so its speed is the same at any length.
 
-/**
- * @template Row
- * @typedef {object} Column
- * @property {string} title
- * @property {number} width in pixels; the least, if it grows
- * @property {(row: Row) => Child} cell
- * @property {boolean} [grows]
- * @property {boolean} [numeric]
- * @property {string} [help]
- * @property {(row: Row) => number | string | null} [key] makes the column sortable
- */
+import { button, element, fill, hasModifier } from "./dom.js";
+import { layOutColumns } from "./grid_layout.js";
+import { route, select } from "./route.js";
 
 /**
  * @template Row
@@ -24,15 +16,21 @@
  * @property {(row: Row) => void} [activated] by Enter or a double click
  * @property {(row: Row, key: string) => boolean} [pressed] returns whether it used the key
  * @property {(row: Row, line: HTMLElement) => void} [decorate]
- * @property {() => void} [sorted]
+ * @property {(rows: Row[]) => void} [drawing] before these rows are decorated
+ * @property {string} [sort] as in the route, for when that names none of these columns
+ * @property {(a: Row, b: Row) => number} [breakTie]
  */
 
 const GRID_HEAD_HEIGHT = 30;
-const GRID_PADDING = 20;
 let gridCount = 0;
 
+/** @param {{ numeric?: boolean, pinned?: boolean }} column */
+function cellClass({ numeric, pinned }) {
+  return numeric ? "number" : pinned ? "name" : "";
+}
+
 /** @template Row */
-class Grid {
+export class Grid {
   /** @param {GridOptions<Row>} options */
   constructor(options) {
     this.options = options;
@@ -40,12 +38,13 @@ class Grid {
     this.rowHeight = options.rowHeight ?? 26;
     /** @type {Row[]} */
     this.rows = [];
-    /** @type {Column<Row>[]} */
+    this.allColumns = options.columns;
+    /**
+     * Those that there is room for.
+     * @type {Column<Row>[]}
+     */
     this.columns = [];
     this.cursor = -1;
-    /** @type {Column<Row> | null} */
-    this.sortColumn = null;
-    this.descending = true;
     /**
      * By row; those that stay in view are kept.
      * @type {Map<number, HTMLElement>}
@@ -68,64 +67,78 @@ class Grid {
       const acts = target instanceof Element && target.closest(".twisty, .link");
       if (clicks === 2 && !acts && this.current !== undefined) options.activated?.(this.current);
     });
-    this.element.addEventListener("keydown", (event) => this.handleKey(event));
-    new ResizeObserver(() => this.draw()).observe(this.element);
-    this.setColumns(options.columns);
+    this.element.addEventListener("keydown", (event) => {
+      if (event.target === this.element && !hasModifier(event) && this.pressed(event.key))
+        event.preventDefault();
+    });
+    // A frame later, as laying out can bring a scroll bar, which changes the size again.
+    new ResizeObserver(() => requestAnimationFrame(() => this.layOut())).observe(this.element);
   }
 
   /** @param {Column<Row>[]} columns */
   setColumns(columns) {
-    if (columns === this.columns) return;
-    this.columns = columns;
-    const tracks = columns.map((c) => (c.grows ? `minmax(${c.width}px, 1fr)` : `${c.width}px`));
-    const least = columns.reduce((sum, column) => sum + column.width, GRID_PADDING);
+    this.allColumns = columns;
+    this.layOut();
+  }
+
+  layOut() {
+    if (!this.element.clientWidth) return;
+    const { columns, tracks, width } = layOutColumns(this.allColumns, this.element.clientWidth);
     this.element.style.setProperty("--columns", tracks.join(" "));
-    this.element.style.setProperty("--min-width", `${least}px`);
-    fill(
-      this.head,
-      columns.map((column) =>
-        element(
-          "div",
-          { role: "columnheader", class: column.numeric ? "number" : "", title: column.help ?? "" },
-          column.key ? button({}, () => this.headClicked(column), column.title) : column.title,
-        ),
-      ),
-    );
-    this.sortBy(this.sortColumn, this.descending);
-    this.redraw();
+    this.element.style.setProperty("--min-width", `${width}px`);
+    if (columns.length !== this.columns.length || columns.some((c, at) => c !== this.columns[at])) {
+      this.columns = columns;
+      fill(
+        this.head,
+        columns.map((column) => this.makeHeading(column)),
+      );
+      this.forgetLines();
+    }
+    const { column: sorted, falling } = this.order;
+    columns.forEach((column, at) => {
+      const heading = this.head.children[at];
+      if (column === sorted)
+        heading.setAttribute("aria-sort", falling ? "descending" : "ascending");
+      else heading.removeAttribute("aria-sort");
+    });
+    this.draw();
   }
 
   /** @param {Column<Row>} column */
-  headClicked(column) {
-    this.sortBy(column, column === this.sortColumn ? !this.descending : Boolean(column.numeric));
-    this.element.scrollTop = 0;
-    this.options.sorted?.();
+  makeHeading(column) {
+    const sort = () => {
+      const order = this.order;
+      const falling = column === order.column ? !order.falling : column.numeric;
+      select({ sort: (falling ? "-" : "") + column.title });
+      this.element.scrollTop = 0;
+    };
+    return element(
+      "div",
+      { role: "columnheader", class: cellClass(column), title: column.help ?? "" },
+      column.key ? button({}, sort, column.title) : column.title,
+    );
   }
 
-  /** @param {Column<Row> | null} column @param {boolean} descending */
-  sortBy(column, descending) {
-    this.sortColumn = column;
-    this.descending = descending;
-    this.columns.forEach((other, index) => {
-      const head = this.head.children[index];
-      if (other === column) head.setAttribute("aria-sort", descending ? "descending" : "ascending");
-      else head.removeAttribute("aria-sort");
-    });
+  get order() {
+    for (const sort of [route.sort, this.options.sort ?? ""]) {
+      const column = this.allColumns.find(({ title }) => title === sort.replace(/^-/, ""));
+      if (column?.key) return { column, falling: sort.startsWith("-") };
+    }
+    return { column: null, falling: false };
   }
 
   /**
    * A copy in the chosen order, with missing figures last either way.
    * @param {Row[]} rows
    */
-  inOrder(rows) {
-    const key = this.sortColumn?.key;
-    if (!key) return rows;
-    const sign = this.descending ? -1 : 1;
+  inOrder(rows, { column, falling } = this.order) {
+    const sign = falling ? -1 : 1;
     return rows
-      .map((row) => ({ row, value: key(row) }))
-      .sort(({ value: a }, { value: b }) => {
-        if (a === null || b === null) return Number(a === null) - Number(b === null);
-        return a < b ? -sign : a > b ? sign : 0;
+      .map((row) => ({ row, value: column?.key?.(row) ?? null }))
+      .sort((a, b) => {
+        if (a.value === b.value) return this.options.breakTie?.(a.row, b.row) ?? 0;
+        if (a.value === null || b.value === null) return a.value === null ? 1 : -1;
+        return a.value < b.value ? -sign : sign;
       })
       .map(({ row }) => row);
   }
@@ -137,7 +150,8 @@ class Grid {
     this.body.style.height = `${rows.length * this.rowHeight}px`;
     this.element.setAttribute("aria-rowcount", String(rows.length + 1));
     this.empty.hidden = rows.length > 0;
-    this.redraw();
+    this.forgetLines();
+    this.layOut();
   }
 
   /** @returns {Row | undefined} */
@@ -150,10 +164,9 @@ class Grid {
     return Math.max(1, Math.floor(height / this.rowHeight));
   }
 
-  redraw() {
+  forgetLines() {
     this.lines.clear();
     this.body.textContent = "";
-    this.draw();
   }
 
   draw() {
@@ -164,6 +177,7 @@ class Grid {
       line.remove();
       this.lines.delete(index);
     }
+    this.options.drawing?.(this.rows.slice(first, end));
     /** @type {HTMLElement | null} */
     let below = null;
     for (let index = end - 1; index >= first; index--) {
@@ -181,7 +195,7 @@ class Grid {
   makeLine(index) {
     const row = this.rows[index];
     const cells = this.columns.map((column) =>
-      element("div", { role: "gridcell", class: column.numeric ? "number" : "" }, column.cell(row)),
+      element("div", { role: "gridcell", class: cellClass(column) }, column.cell(row)),
     );
     const line = element(
       "div",
@@ -211,6 +225,16 @@ class Grid {
   }
 
   /**
+   * Shows the row that the route chose, or with -1 that it chose none of these.
+   * @param {number} index
+   */
+  reveal(index) {
+    if (index >= 0 && index !== this.cursor) return this.moveTo(index, true);
+    this.cursor = index;
+    this.draw();
+  }
+
+  /**
    * Moves the cursor as the user would.
    * @param {number} index
    * @param {boolean} centre
@@ -221,27 +245,26 @@ class Grid {
   }
 
   /**
-   * Chooses the next row that passes, wrapping round.
+   * The next row that passes, wrapping round; -1 if none does.
    * @param {(row: Row) => boolean} wanted
    * @param {boolean} back
    */
-  chooseNext(wanted, back) {
+  findNext(wanted, back) {
     const count = this.rows.length;
     for (let step = 1; step <= count; step++) {
       const index = (this.cursor + (back ? 2 * count - step : step)) % count;
-      if (wanted(this.rows[index])) return this.choose(index, true);
+      if (wanted(this.rows[index])) return index;
     }
+    return -1;
   }
 
-  /** Takes the keyboard, with a row under the cursor. */
   enter() {
     this.element.focus();
     this.choose(this.cursor);
   }
 
-  /** @param {KeyboardEvent} event */
-  handleKey(event) {
-    if (event.target !== this.element || hasModifier(event)) return;
+  /** @param {string} key */
+  pressed(key) {
     /** @type {Record<string, number | undefined>} */
     const steps = {
       ArrowDown: 1,
@@ -251,20 +274,12 @@ class Grid {
       Home: -Infinity,
       End: Infinity,
     };
-    const step = steps[event.key];
+    const step = steps[key];
     const row = this.current;
     if (step !== undefined) this.choose(this.cursor + step);
-    else if (row === undefined) return;
-    else if (event.key === "Enter") this.options.activated?.(row);
-    else if (!this.options.pressed?.(row, event.key)) return;
-    event.preventDefault();
+    else if (row === undefined) return false;
+    else if (key === "Enter") this.options.activated?.(row);
+    else return this.options.pressed?.(row, key) ?? false;
+    return true;
   }
-}
-
-/**
- * Such keys belong to the browser.
- * @param {KeyboardEvent} event
- */
-function hasModifier(event) {
-  return event.ctrlKey || event.altKey || event.metaKey;
 }

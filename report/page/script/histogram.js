@@ -1,5 +1,8 @@
 // A function's call durations, on a logarithmic time axis.
 
+import { element, span } from "./dom.js";
+import { formatPlural, formatTime } from "./format.js";
+
 const MOST_BARS = 36;
 /** A narrower bar could fall between two of the recording's buckets, and show a false gap. */
 const LEAST_BAR_RATIO = 1.13;
@@ -18,7 +21,7 @@ function barEdges(least, most) {
 }
 
 /** @param {number[]} latency see Figures */
-function histogram(latency) {
+export function histogram(latency) {
   const edges = barEdges(latency[0], latency[latency.length - 2]);
   const counts = edges.slice(1).fill(0);
   for (let at = 0, bar = 0; at < latency.length; at += 2) {

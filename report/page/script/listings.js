@@ -1,54 +1,131 @@
 // Finds the embedded code of a function or of a call site.
 
+import { figureColumns } from "./columns.js";
+import { report } from "./report.js";
+import { navigate } from "./route.js";
+import { currentProfile } from "./scope_profile.js";
+import { Sums, addToGroup, heaviest, heaviestFirst, weightOf } from "./sums.js";
+
+/** @typedef {{ listing: number, instruction: number, level: number }} CodePlace */
+
 /** @type {Map<number, number>} */
-const listingOfFrame = new Map();
-/** @type {Map<number, { listing: number, instruction: number }>} */
-const codeOfSite = new Map();
+export const listingOfFrame = new Map();
+/** @type {Map<number, CodePlace>} */
+export const codeOfSite = new Map();
 
 report.listings.forEach(({ frames, instructions }, listing) => {
   for (const frame of frames) if (!listingOfFrame.has(frame)) listingOfFrame.set(frame, listing);
-  instructions.forEach(({ sites }, instruction) => {
-    for (const site of sites ?? []) codeOfSite.set(site, { listing, instruction });
+  instructions.forEach(({ sites = [], places = [] }, instruction) => {
+    for (const site of sites) {
+      const lines = places.map(([file, line]) => `${report.files[file].path}:${line}`);
+      const level = Math.max(0, lines.lastIndexOf(report.sites[site].place));
+      codeOfSite.set(site, { listing, instruction, level });
+    }
   });
 });
 
-/** @param {number} frame */
-function openCodeOf(frame) {
-  const listing = listingOfFrame.get(frame);
-  if (listing !== undefined) navigate({ view: VIEW.code, listing, instruction: -1 });
+/**
+ * The heaviest of those sites whose code is embedded.
+ * @param {Map<number, Sums>} sites
+ */
+export function codeOfHeaviest(sites) {
+  const found = heaviestFirst(sites, "total").find(([site]) => codeOfSite.has(site));
+  return found && codeOfSite.get(found[0]);
 }
 
 /**
- * The calls that some instructions made in the scope, or null.
- * @param {Instruction[]} instructions
+ * A function's own listing, or else the place where it was inlined.
+ * @param {number} frame
+ * @returns {CodePlace | undefined}
  */
-function callsFrom(instructions) {
-  const { sites } = currentProfile();
-  /** @type {Sums | null} */
-  let sums = null;
-  for (const instruction of instructions) {
-    for (const site of instruction.sites ?? []) {
-      const found = sites.get(site);
-      if (found) sums = (sums ?? new Sums()).add(found);
-    }
+export function codeOfFrame(frame) {
+  const listing = listingOfFrame.get(frame);
+  if (listing !== undefined) return { listing, instruction: -1, level: 0 };
+  return codeOfHeaviest(currentProfile().sitesOf("caller", frame));
+}
+
+/** @param {number} frame */
+export function openCodeOf(frame) {
+  navigate({ view: "code", frame, listing: -1, instruction: -1, level: 0 });
+}
+
+/** @param {number} site */
+export function openSite(site) {
+  navigate({ view: "code", frame: report.sites[site].caller, ...codeOfSite.get(site) });
+}
+
+/**
+ * The calls that an instruction made in the scope, by the function that it called.
+ * @param {Instruction} instruction
+ */
+export function calleesAt({ sites = [], onward = [] }) {
+  /** @type {Map<number, Sums>} */
+  const callees = new Map();
+  for (const site of [...sites, ...onward]) {
+    const sums = currentProfile().sites.get(site);
+    const { caller, callee } = report.sites[site];
+    if (sums) addToGroup(callees, sites.includes(site) ? callee : caller, sums);
   }
-  return sums;
+  return callees;
+}
+
+/**
+ * Their sum, or null if it made none.
+ * @param {Instruction} instruction
+ */
+export function callsAt(instruction) {
+  const all = instruction.sites || instruction.onward ? [...calleesAt(instruction).values()] : [];
+  return all.length ? all.reduce((sum, sums) => sum.add(sums)) : null;
+}
+
+/** The listing where the scope spent most, in the function itself and in those that it called. */
+export function heaviestListing() {
+  const { figures } = currentProfile();
+  /** @param {Sums | null | undefined} sums */
+  const weigh = (sums) => (sums ? 1 + weightOf(sums, "self") : 0);
+  return heaviest(report.listings.keys(), (index) => {
+    const { frames, instructions } = report.listings[index];
+    const all = [...frames.map((frame) => figures.get(frame)), ...instructions.map(callsAt)];
+    return all.reduce((sum, sums) => sum + weigh(sums), 0);
+  });
+}
+
+/**
+ * Each listing's index and a label that no other has, in the order of the alphabet.
+ * @returns {[string, string][]}
+ */
+export function listingChoices() {
+  const choices = report.listings.map((listing, index) => ({
+    listing,
+    index,
+    label: listing.name,
+  }));
+  /** @type {((listing: Listing, label: string) => string)[]} */
+  const longerLabels = [
+    ({ signature }) => signature,
+    ({ library }, label) => `${label} in ${library}`,
+    ({ instructions }, label) => `${label} at 0x${instructions[0].address}`,
+  ];
+  for (const lengthen of longerLabels) {
+    /** @type {Map<string, number>} */
+    const uses = new Map();
+    for (const { label } of choices) uses.set(label, (uses.get(label) ?? 0) + 1);
+    for (const choice of choices)
+      if (uses.get(choice.label) !== 1) choice.label = lengthen(choice.listing, choice.label);
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return choices
+    .sort((a, b) => compare(a.label, b.label))
+    .map(({ index, label }) => [String(index), label]);
 }
 
 /** @returns {Column<{ sums: Sums | null }>[]} */
-function callColumns() {
-  return [
-    {
-      title: "Calls",
-      width: 92,
-      numeric: true,
-      cell: ({ sums }) => sums && formatCount(sums.calls),
-    },
-    ...timeColumns("total").map((column) => ({
-      title: "Time",
-      width: column.width,
-      numeric: true,
-      cell: (/** @type {{ sums: Sums | null }} */ { sums }) => sums && column.cell(sums),
-    })),
-  ];
+export function callColumns() {
+  return figureColumns(["calls", "total"]).map((column) => ({
+    title: column.title === "Calls" ? "Calls" : "Time",
+    help: "Of the profiled calls that were made here",
+    width: column.width,
+    numeric: true,
+    cell: ({ sums }) => sums && column.cell(sums),
+  }));
 }

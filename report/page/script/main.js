@@ -1,60 +1,43 @@
 // Puts the views together, and keeps them in step with the route.
 
-const functionsTable = functionsView();
-/**
- * In the order of VIEW.
- * @type {View[]}
- */
+import { codeView } from "./code_view.js";
+import { comparisonView } from "./comparison_view.js";
+import { detailsOf } from "./details.js";
+import { button, byId, fill, hasModifier } from "./dom.js";
+import { flameView } from "./flame_view.js";
+import { formatPlural } from "./format.js";
+import { functionsView } from "./functions_view.js";
+import { setUpKeys } from "./keys.js";
+import { embedsSource, report } from "./report.js";
+import { followRoute, navigate, route, whenChanged } from "./route.js";
+import { ScopeFilter } from "./scope_filter.js";
+import { summaryView } from "./summary_view.js";
+import { setUpTheme } from "./theme.js";
+import { bottomUpView, topDownView } from "./tree_view.js";
+
 const views = [
-  summaryView((library) => {
-    navigate({ view: VIEW.functions, frame: -1 });
-    functionsTable.find(library);
-  }),
-  functionsTable,
-  treeView(
-    "Top-down",
-    "Callees under their callers. A grey caller is not profiled, and shows the calls it made.",
-    "total",
-    topDownBranches,
-  ),
-  treeView(
-    "Bottom-up",
-    "Callers under each function, sharing out its figures.",
-    "self",
-    bottomUpBranches,
-  ),
+  summaryView(),
+  functionsView(),
+  topDownView(),
+  bottomUpView(),
   flameView(),
   codeView(),
   ...(report.comparison ? [comparisonView(report.comparison)] : []),
 ];
-const tabs = views.map(({ title }, view) =>
-  button({ role: "tab", id: `tab${view}` }, () => navigate({ view }), title),
+const tabs = views.map(({ name, title }) =>
+  button({ role: "tab", id: `tab-${name}` }, () => navigate({ view: name }), title),
 );
 const scopeFilter = new ScopeFilter(byId("scope"));
-const keysDialog = /** @type {HTMLDialogElement} */ (byId("keys"));
+const details = byId("details");
 
-/** @type {ScopeProfile | null} */
-let scopeProfile = null;
-/**
- * The views that have loaded it.
- * @type {Set<View>}
- */
-const loadedViews = new Set();
-let frameInDetails = -1;
-
-function currentProfile() {
-  if (scopeProfile?.scope !== report.scopes[route.scope]) {
-    scopeProfile = new ScopeProfile(report.scopes[route.scope]);
-    loadedViews.clear();
-    frameInDetails = -1;
-  }
-  return scopeProfile;
+function currentView() {
+  return views.find(({ name }) => name === route.view) ?? views[0];
 }
 
+const showDetails = whenChanged((_scope, _frame) => fill(details, detailsOf(route.frame)));
+
 function render() {
-  const profile = currentProfile();
-  const view = views[route.view];
-  const details = byId("details");
+  const view = currentView();
   const focused = document.activeElement;
   views.forEach((other, index) => {
     other.element.hidden = other !== view;
@@ -63,50 +46,22 @@ function render() {
   });
   scopeFilter.show();
   details.hidden = !view.hasDetails || route.frame < 0;
-  if (!details.hidden && frameInDetails !== route.frame) {
-    frameInDetails = route.frame;
-    fill(details, detailsOf(profile, route.frame));
-  }
-  if (!loadedViews.has(view)) view.load(profile);
-  loadedViews.add(view);
-  view.show?.();
+  if (!details.hidden) showDetails(route.scope, route.frame);
+  const search = view.element.querySelector("input");
+  if (search && search.value !== route.search) search.value = route.search;
+  view.show();
   // The keyboard must not be left on something that has just gone.
-  if (focused && !focused.getClientRects().length) view.focus?.();
-}
-
-/** @param {KeyboardEvent} event */
-function handlePageKey(event) {
-  const { key, target } = event;
-  const view = views[route.view];
-  if (hasModifier(event) || keysDialog.open || target instanceof HTMLSelectElement) return;
-  if (target instanceof HTMLInputElement && target.type === "search") {
-    if (key === "Escape" && !target.value) view.focus?.();
-    return;
-  }
-  if (/^[1-9]$/.test(key) && Number(key) <= views.length) {
-    navigate({ view: Number(key) - 1 });
-    views[route.view].focus?.();
-  } else if (key === "/") {
-    view.element.querySelector("input")?.select();
-  } else if (key === "?") {
-    keysDialog.showModal();
-  } else if (key === "Backspace" && canGoBack()) {
-    history.back();
-  } else if (key === "Escape") {
-    if (!byId("details").hidden) select({ frame: -1 });
-    else if (route.view === VIEW.flame) navigate({ zoom: 0 });
-  } else {
-    return;
-  }
-  event.preventDefault();
+  if (focused && !focused.getClientRects().length) view.pane?.element.focus();
 }
 
 /** @param {KeyboardEvent} event */
 function handleTabKey(event) {
   const step = event.key === "ArrowRight" ? 1 : event.key === "ArrowLeft" ? views.length - 1 : 0;
   if (!step || hasModifier(event)) return;
-  navigate({ view: (route.view + step) % views.length });
-  tabs[route.view].focus();
+  const next = (views.indexOf(currentView()) + step) % views.length;
+  navigate({ view: views[next].name });
+  tabs[next].focus();
+  event.preventDefault();
 }
 
 function setUpFrame() {
@@ -122,14 +77,15 @@ function setUpFrame() {
   noticeCount.textContent = formatPlural(report.notices.length, "notice");
   noticeCount.hidden = !report.notices.length;
   noticeCount.addEventListener("click", () => {
-    navigate({ view: VIEW.summary });
+    navigate({ view: "summary" });
     byId("notices").focus();
   });
-  byId("help").addEventListener("click", () => keysDialog.showModal());
   setUpTheme(byId("theme"), render);
   fill(byId("tabs"), tabs);
+  byId("tabs").addEventListener("keydown", handleTabKey);
   views.forEach((view, index) => {
     view.element.classList.add("view");
+    view.element.tabIndex = -1;
     view.element.setAttribute("role", "tabpanel");
     view.element.setAttribute("aria-labelledby", tabs[index].id);
     byId("views").append(view.element);
@@ -138,13 +94,6 @@ function setUpFrame() {
   byId("app").hidden = false;
 }
 
-function followAddress() {
-  readAddress();
-  render();
-}
-
 setUpFrame();
-byId("tabs").addEventListener("keydown", handleTabKey);
-addEventListener("keydown", handlePageKey);
-addEventListener("popstate", followAddress);
-followAddress();
+setUpKeys(views, currentView);
+followRoute(render);

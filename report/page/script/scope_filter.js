@@ -1,20 +1,22 @@
 // The process and thread choosers. Each is left out when there is nothing to choose.
 
-class ScopeFilter {
+import { chooser, setChoices } from "./dom.js";
+import { report } from "./report.js";
+import { navigate, route } from "./route.js";
+
+export class ScopeFilter {
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    /** @param {HTMLSelectElement} from */
-    const chosen = (from) => navigate({ scope: Number(from.value), zoom: 0 });
+    /** @param {string} scope */
+    const chosen = (scope) => navigate({ scope: Number(scope) });
     /** @type {[string, string][]} */
     const processes = [];
     report.scopes.forEach((scope, index) => {
       const indent = scope.parent > 0 ? "\u2003" : "";
       if (!scope.isThread) processes.push([String(index), indent + scope.label]);
     });
-    /** @type {HTMLSelectElement} */
-    this.process = chooser("Process", processes, () => chosen(this.process));
-    /** @type {HTMLSelectElement} */
-    this.thread = chooser("Thread", [], () => chosen(this.thread));
+    this.process = chooser("Process", processes, chosen);
+    this.thread = chooser("Thread", [], chosen);
     this.process.hidden = processes.length < 2;
     parent.hidden = report.scopes.length < 2;
     this.threadsOf = -1;

@@ -1,124 +1,156 @@
 // The source of the selected instruction. Inlined code has several places, from the function's own
-// line inwards; the heading switches between their files.
+// line inwards; a list under the source chooses between those levels.
+
+import { button, element, fill, span } from "./dom.js";
+import { fileName } from "./format.js";
+import { Grid } from "./grid.js";
+import { widthOfTexts } from "./grid_layout.js";
+import { callColumns, callsAt } from "./listings.js";
+import { report } from "./report.js";
+import { whenChanged } from "./route.js";
+import { currentProfile } from "./scope_profile.js";
+import { currentSearch } from "./search.js";
+import { Sums, addToGroup } from "./sums.js";
 
 /**
  * A line of 0 stands for lines left out.
- * @typedef {{ line: number, text: string, sums: Sums | null }} SourceRow
+ * @typedef {{ line: number, text: string, sums: Sums | null, match: boolean }} SourceRow
  */
 
-/**
- * Wide enough for the longest line.
- * @param {SourceRow[]} rows
- * @returns {Column<SourceRow>[]}
- */
+const sourceTexts = report.files.map(({ lines }) => new Map(lines));
+
+/** @param {Place} place */
+export function sourceTextOf([file, line]) {
+  return sourceTexts[file].get(line) ?? "";
+}
+
+/** @param {Place} place */
+function placeLabel([file, line]) {
+  return `${fileName(report.files[file].path)}:${line}`;
+}
+
+/** @param {SourceRow[]} rows @returns {Column<SourceRow>[]} */
 function sourceColumns(rows) {
-  const longest = rows.reduce((most, row) => Math.max(most, row.text.length), 10);
+  const texts = rows.map((row) => row.text);
   return [
     ...callColumns().slice(-1),
     {
       title: "Line",
-      width: 52,
+      width: widthOfTexts([String(rows[rows.length - 1]?.line), "0000"], "--code-font"),
       numeric: true,
       cell: (row) => span("muted", String(row.line || "\u22ee")),
     },
-    { title: "Source", width: widthOfText(longest), grows: true, cell: (row) => row.text },
+    {
+      title: "Source",
+      width: widthOfTexts([...texts, "Source"], "--code-font"),
+      grows: true,
+      extra: true,
+      cell: (row) => row.text,
+    },
   ];
 }
 
-class SourcePane {
-  /** @param {(place: Place) => void} chosen @param {Search} search */
-  constructor(chosen, search) {
-    this.file = -1;
-    /** @type {Listing | null} */
-    this.listing = null;
-    this.heading = element("h2", { class: "clip" });
+/** @param {Listing} listing @param {number} file */
+function sourceRows({ instructions }, file) {
+  /** @type {Map<number, Sums>} */
+  const calls = new Map();
+  for (const instruction of instructions) {
+    const sums = callsAt(instruction);
+    const here = instruction.places?.filter((place) => place[0] === file);
+    for (const line of new Set(here?.map((place) => place[1])))
+      if (sums) addToGroup(calls, line, sums);
+  }
+  /** @type {SourceRow[]} */
+  const rows = [];
+  for (const [line, text] of report.files[file]?.lines ?? []) {
+    if (rows.length && rows[rows.length - 1].line !== line - 1)
+      rows.push({ line: 0, text: "", sums: null, match: false });
+    rows.push({ line, text, sums: calls.get(line) ?? null, match: false });
+  }
+  return rows;
+}
+
+export class SourcePane {
+  file = -1;
+  heading = element("h2", { class: "clip" });
+  levels = element("div", { class: "levels", "aria-label": "Inline levels" });
+
+  /**
+   * @param {(file: number, line: number) => void} lineChosen
+   * @param {(level: number) => void} levelChosen
+   */
+  constructor(lineChosen, levelChosen) {
+    this.levelChosen = levelChosen;
     /** @type {Grid<SourceRow>} */
     this.grid = new Grid({
       label: "Source",
       empty: "No source for this instruction. Build with -g, or give --source-dir or --debug-dir.",
       rowHeight: 20,
-      columns: sourceColumns([]),
-      selected: (row) => chosen([this.file, row.line]),
+      columns: [],
+      selected: (row) => lineChosen(this.file, row.line),
       decorate(row, line) {
         line.classList.toggle("hot", row.sums !== null);
-        line.classList.toggle("match", search.active && search.matches(row.text));
+        line.classList.toggle("match", row.match);
       },
     });
-    this.element = element("section", {}, this.heading, this.grid.element);
+    this.element = element("section", {}, this.heading, this.grid.element, this.levels);
+  }
+
+  load = whenChanged((/** @type {Listing} */ listing, /** @type {number} */ file, _profile) => {
+    const rows = sourceRows(listing, file);
+    this.file = file;
+    this.grid.setColumns(sourceColumns(rows));
+    this.grid.setRows(rows);
+  });
+
+  /** Only a change moves the cursor, which may be on a line that has no instructions. */
+  point = whenChanged((/** @type {Place[]} */ places, /** @type {number} */ chosen, _rows) => {
+    const place = places[chosen];
+    this.heading.textContent = place ? placeLabel(place) : "Source";
+    this.heading.title = place ? report.files[place[0]].path : "";
+    this.levels.hidden = places.length < 2;
+    fill(
+      this.levels,
+      places.map((other, level) =>
+        button(
+          { class: "clip", "aria-current": String(level === chosen) },
+          () => this.levelChosen(level),
+          span("link", placeLabel(other)),
+          span("muted", `\u2003${level ? "inlined " : ""}${report.names[other[2]]}`),
+        ),
+      ),
+    );
+    this.levels.children[chosen]?.scrollIntoView({ block: "nearest" });
+    if (place) this.grid.reveal(this.grid.rows.findIndex((row) => row.line === place[1]));
+  });
+
+  /** @param {Listing} listing @param {Instruction} instruction @param {number} level */
+  show(listing, { places = [] }, level) {
+    const chosen = Math.min(level, places.length - 1);
+    this.load(listing, places[chosen]?.[0] ?? -1, currentProfile());
+    this.point(places, chosen, this.grid.rows);
+    const matches = currentSearch();
+    for (const row of this.grid.rows) row.match = matches?.(row.text) ?? false;
+    this.grid.draw();
   }
 
   /**
-   * Stays on the line, or else in the file, that it shows, if the instruction has a place there.
-   * @param {Listing} listing
+   * The level of another instruction that keeps this line in view, or else this file.
    * @param {Instruction} instruction
    */
-  follow(listing, { places = [] }) {
-    const here = listing === this.listing ? places.filter(([file]) => file === this.file) : [];
-    const place = here.find(([, line]) => line === this.grid.current?.line) ?? here[0] ?? places[0];
-    this.show(listing, places, place);
+  levelFor(instruction) {
+    const files = instruction.places?.map(([file]) => file) ?? [];
+    const level = levelOfLine(instruction, this.file, this.grid.current?.line ?? 0);
+    return level >= 0 ? level : Math.max(0, files.lastIndexOf(this.file));
   }
-
-  /** @param {Listing} listing @param {Place[]} places @param {Place | undefined} place */
-  show(listing, places, place) {
-    const [file, line] = place ?? [-1, 0];
-    if (listing !== this.listing || file !== this.file) {
-      this.listing = listing;
-      this.file = file;
-      const rows = this.rowsOf(listing, file);
-      this.grid.setColumns(sourceColumns(rows));
-      this.grid.setRows(rows);
-    }
-    if (place)
-      this.grid.moveTo(
-        this.grid.rows.findIndex((row) => row.line === line),
-        true,
-      );
-    const crumbs = places.flatMap((other, depth) => {
-      const { path } = report.files[other[0]];
-      const choose = () => {
-        this.show(listing, places, other);
-        this.grid.element.focus();
-      };
-      return [
-        depth ? span("muted", " \u203a ") : null,
-        button(
-          { class: other === place ? "" : "link", title: path },
-          choose,
-          `${fileName(path)}:${other[1]}`,
-        ),
-      ];
-    });
-    fill(this.heading, places.length ? crumbs : ["Source"]);
-  }
-
-  /** @param {Listing} listing @param {number} file */
-  rowsOf(listing, file) {
-    const calls = listing.instructions.filter((each) => each.sites);
-    /** @type {SourceRow[]} */
-    const rows = [];
-    for (const [line, text] of report.files[file]?.lines ?? []) {
-      if (rows.length && rows[rows.length - 1].line !== line - 1)
-        rows.push({ line: 0, text: "", sums: null });
-      rows.push({
-        line,
-        text,
-        sums: callsFrom(calls.filter((each) => comesFrom(each, [file, line]))),
-      });
-    }
-    return rows;
-  }
-}
-
-/** @param {Instruction} instruction @param {Place} place */
-function comesFrom({ places = [] }, [file, line]) {
-  return places.some((place) => place[0] === file && place[1] === line);
 }
 
 /**
- * Its line in the function itself.
+ * -1 if the instruction does not come from that line.
  * @param {Instruction} instruction
+ * @param {number} file
+ * @param {number} line
  */
-function sourceTextOf({ places = [] }) {
-  const [file, line] = places[0] ?? [-1, 0];
-  return report.files[file]?.lines.find(([number]) => number === line)?.[1] ?? "";
+export function levelOfLine({ places = [] }, file, line) {
+  return places.findIndex((place) => place[0] === file && place[1] === line);
 }

@@ -1,5 +1,19 @@
 // Where the time went, at a glance, and what the recording could not see.
 
+import { bullets, button, element, fill, span } from "./dom.js";
+import {
+  formatCount,
+  formatPlural,
+  formatShare,
+  formatTime,
+  shareBar,
+  timeText,
+} from "./format.js";
+import { frameLabel, report } from "./report.js";
+import { navigate, whenChanged } from "./route.js";
+import { ScopeProfile, currentProfile } from "./scope_profile.js";
+import { Sums, addToGroup, heaviestFirst, weightOf } from "./sums.js";
+
 const RANKING_ROWS = 10;
 
 /** @param {string} title @param {Child[]} children */
@@ -64,8 +78,8 @@ function ranking(groups, time, label, open) {
   return element("div", { class: "ranking" }, ...rows);
 }
 
-/** @param {ScopeProfile} profile @param {(library: string) => void} openLibrary */
-function summaryRankings(profile, openLibrary) {
+/** @param {ScopeProfile} profile */
+function summaryRankings(profile) {
   /** @type {Map<number, Sums>} */
   const functions = new Map();
   /** @type {Map<number, Sums>} */
@@ -78,7 +92,10 @@ function summaryRankings(profile, openLibrary) {
   }
   for (const [site, sums] of profile.sites) addToGroup(callers, report.sites[site].caller, sums);
   /** @param {number} frame */
-  const openFrame = (frame) => navigate({ view: VIEW.functions, frame });
+  const openFrame = (frame) =>
+    navigate({ view: profile.figures.has(frame) ? "functions" : "top-down", frame });
+  /** @param {string} library */
+  const openLibrary = (library) => navigate({ view: "functions", frame: -1, search: library });
   const measure = report.timed ? "self time" : "calls";
   return [
     card(`Functions by ${measure}`, ranking(functions, "self", frameLabel, openFrame)),
@@ -93,41 +110,35 @@ function summaryRankings(profile, openLibrary) {
   ];
 }
 
-/** @param {(library: string) => void} openLibrary @returns {View} */
-function summaryView(openLibrary) {
+/** @returns {View} */
+export function summaryView() {
   const view = element("div", { class: "summary" });
   const facts = report.facts.flatMap(([name, value]) => [
     element("dt", {}, name),
     element("dd", {}, value),
   ]);
   const { comparison, notices } = report;
-  return {
-    title: "Summary",
-    element: view,
-    load: (profile) =>
-      fill(view, [
-        comparison &&
-          element(
-            "div",
-            { class: `banner ${comparison.tone}` },
-            element("strong", {}, comparison.verdict),
-            " ",
-            button(
-              { class: "link" },
-              () => navigate({ view: VIEW.comparison }),
-              "See the comparison",
-            ),
-          ),
-        summaryTiles(profile),
+  const load = whenChanged((/** @type {ScopeProfile} */ profile) =>
+    fill(view, [
+      comparison &&
         element(
           "div",
-          { class: "cards" },
-          ...summaryRankings(profile, openLibrary),
-          card("This run", element("dl", { class: "pairs" }, ...facts)),
+          { class: `banner ${comparison.tone}` },
+          element("strong", {}, comparison.verdict),
+          " ",
+          button({ class: "link" }, () => navigate({ view: "comparison" }), "See the comparison"),
         ),
-        notices.length
-          ? element("div", { id: "notices", tabindex: "-1" }, card("Notices", bullets(notices)))
-          : null,
-      ]),
-  };
+      summaryTiles(profile),
+      element(
+        "div",
+        { class: "cards" },
+        ...summaryRankings(profile),
+        card("This run", element("dl", { class: "pairs" }, ...facts)),
+      ),
+      notices.length
+        ? element("div", { id: "notices", tabindex: "-1" }, card("Notices", bullets(notices)))
+        : null,
+    ]),
+  );
+  return { name: "summary", title: "Summary", element: view, show: () => load(currentProfile()) };
 }

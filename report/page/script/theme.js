@@ -2,13 +2,13 @@
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
-function isDark() {
+export function isDark() {
   const chosen = document.documentElement.dataset.theme;
   return chosen ? chosen === "dark" : systemIsDark.matches;
 }
 
 /** @param {HTMLElement} toggle @param {() => void} changed */
-function setUpTheme(toggle, changed) {
+export function setUpTheme(toggle, changed) {
   const label = () => (toggle.textContent = isDark() ? "Light" : "Dark");
   const update = () => {
     label();

@@ -1,23 +1,53 @@
 // A tree as a table whose rows fold.
 
+import { BOTTOM_UP, Branch, TOP_DOWN } from "./branches.js";
+import {
+  figureColumns,
+  functionColumn,
+  libraryColumn,
+  mostCallsFirst,
+  shareColumn,
+} from "./columns.js";
+import { button, controlBar, element, tag } from "./dom.js";
+import { Grid } from "./grid.js";
+import { frameLabel } from "./report.js";
+import { route, select, whenChanged } from "./route.js";
+import { ScopeProfile, currentProfile } from "./scope_profile.js";
+import { matchingFrames, searchField } from "./search.js";
+
+/** @typedef {import("./branches.js").TreeShape} TreeShape */
+
 const INDENT_PIXELS = 14;
-const DEEPEST_INDENT = 28;
+/** What a name keeps of its column, however deep it is. */
+const NAME_PIXELS = 230;
+const LEAST_INDENT_SHARE = 0.15;
 
 /**
- * @param {string} title
- * @param {string} explanation
+ * Each depth's indent. Where the rows in view are too deep for `room`, only the levels among them
+ * count, and their steps get as small as they must.
+ * @param {number[]} depths
+ * @param {number} room in pixels
+ */
+function indentsFor(depths, room) {
+  const levels = [...new Set(depths)].sort((a, b) => a - b);
+  const squeezed = levels[levels.length - 1] * INDENT_PIXELS > room;
+  const step = Math.min(INDENT_PIXELS, room / Math.max(1, levels.length - 1));
+  const pixels = new Map(
+    levels.map((depth, rank) => [depth, squeezed ? rank * step : depth * INDENT_PIXELS]),
+  );
+  return { squeezed, pixels };
+}
+
+/**
+ * @param {{ name: string, title: string, explanation: string }} labels
  * @param {"total" | "self"} time what it is sorted by at first
- * @param {(profile: ScopeProfile, matches: boolean[] | null) => Branch[]} makeRoots
+ * @param {TreeShape} shape
  * @returns {View}
  */
-function treeView(title, explanation, time, makeRoots) {
+function treeView({ name, title, explanation }, time, shape) {
   /** @type {Branch[]} */
   let roots = [];
-  const search = new Search(
-    "Search functions",
-    () => load(),
-    () => grid.enter(),
-  );
+  let indents = indentsFor([], 0);
   const share = shareColumn(time);
   /** @type {Grid<Branch>} */
   const grid = new Grid({
@@ -25,39 +55,47 @@ function treeView(title, explanation, time, makeRoots) {
     role: "treegrid",
     empty: "No function matches.",
     columns: /** @type {Column<Branch>[]} */ ([
-      {
-        title: "Function",
-        width: 260,
-        grows: true,
-        cell: nameCell,
-        key: (row) => report.frames[row.frame].name,
-      },
+      functionColumn(nameCell, 340),
       libraryColumn(),
       share,
-      callsColumn(),
-      ...timeColumns("total", "self"),
+      ...figureColumns(["calls", "total", "self", "wait", "bytes", "errors"]),
     ]),
-    selected: (row) => select({ frame: row.frame }),
+    sort: "-Share",
+    breakTie: mostCallsFirst,
+    selected: (row) => select({ frame: row.frame, row: addressOf(row) }),
     activated: (row) => (row.open ? setOpen(row, false) : openHeaviestPath(row)),
     pressed,
-    sorted: update,
+    drawing(rows) {
+      const width = grid.head.firstElementChild?.clientWidth ?? 0;
+      const room = Math.max(width - NAME_PIXELS, width * LEAST_INDENT_SHARE);
+      indents = indentsFor(
+        rows.map((row) => row.depth),
+        room,
+      );
+      grid.element.classList.toggle("squeezed", indents.squeezed);
+    },
     decorate(row, line) {
+      line.style.setProperty("--indent", `${indents.pixels.get(row.depth)}px`);
       line.setAttribute("aria-level", String(row.depth + 1));
       if (row.grow) line.setAttribute("aria-expanded", String(row.open));
     },
   });
-  grid.sortBy(share, true);
+
+  /** @param {Branch} row */
+  function addressOf({ origin, depth }) {
+    return `${origin.id}.${depth}`;
+  }
 
   /** @param {Branch} row */
   function nameCell(row) {
     const twisty = element("span", { class: "twisty", "aria-hidden": "true" });
-    twisty.style.marginLeft = `${Math.min(row.depth, DEEPEST_INDENT) * INDENT_PIXELS}px`;
     twisty.addEventListener("click", () => setOpen(row, !row.open));
-    return span(
-      row.profiled ? "" : "muted",
+    return element(
+      "span",
+      { class: `branch ${row.profiled ? "" : "muted"}`, "data-level": String(row.depth + 1) },
       twisty,
-      row.depth > DEEPEST_INDENT ? span("muted", `[${row.depth}] `) : null,
       frameLabel(row.frame),
+      row.uncounted ? tag("uncounted", UNCOUNTED_HELP) : null,
     );
   }
 
@@ -67,12 +105,18 @@ function treeView(title, explanation, time, makeRoots) {
     update();
   }
 
-  /** @param {Branch} from */
+  /**
+   * By the column that the rows are sorted by, if that has figures.
+   * @param {Branch[]} rows
+   */
+  function heaviestOf(rows) {
+    const { column } = grid.order;
+    return grid.inOrder(rows, { column: column?.numeric ? column : share, falling: true })[0];
+  }
+
+  /** @param {Branch | undefined} from */
   function openHeaviestPath(from) {
-    for (let row = from; row.grow;) {
-      row.open = true;
-      row = row.children.reduce((a, b) => (weightOf(b, time) > weightOf(a, time) ? b : a));
-    }
+    for (let row = from; row?.grow; row = heaviestOf(row.children)) row.open = true;
     update();
   }
 
@@ -98,31 +142,76 @@ function treeView(title, explanation, time, makeRoots) {
     grid.setRows(rows, grid.current ? rows.indexOf(grid.current) : -1);
   }
 
-  function load() {
-    roots = makeRoots(currentProfile(), search.active ? matchingFrames(search) : null);
-    const [first] = grid.inOrder(roots);
-    if (first && !search.active) openHeaviestPath(first);
-    else update();
+  /** The nodes that lead to the route's row, or else to its function. */
+  function chosenPath() {
+    const profile = currentProfile();
+    const [id, depth] = route.row.split(".").map(Number);
+    if (route.row && profile.nodes[id]) return shape.pathTo(profile.nodes[id], depth);
+    const node = profile.heaviestNodeOf(route.frame);
+    return node ? shape.pathTo(...shape.locate(node)) : [];
   }
 
-  const foldAll = button(
-    { class: "button" },
-    () => {
-      for (const row of grid.rows) row.open = false;
-      update();
-    },
-    "Fold all",
-  );
+  function revealChosen() {
+    const { current } = grid;
+    if (route.row ? current && addressOf(current) === route.row : route.frame < 0) return;
+    if (!route.row && current?.frame === route.frame) return;
+    /** @type {Branch | undefined} */
+    let found;
+    for (const node of chosenPath()) {
+      found = (found?.children ?? roots).find((branch) => shape.standsFor(branch, node));
+      if (!found) break;
+    }
+    for (let row = found?.parent; row; row = row.parent) row.open = true;
+    if (found) update();
+    grid.reveal(found ? grid.rows.indexOf(found) : -1);
+  }
+
+  const load = whenChanged((/** @type {ScopeProfile} */ profile, _search) => {
+    const matches = matchingFrames();
+    roots = shape.roots(profile, matches);
+    openHeaviestPath(matches ? undefined : heaviestOf(roots));
+  });
+  const sort = whenChanged((_sort) => update());
+  const reveal = whenChanged((..._chosen) => revealChosen());
+
+  function foldAll() {
+    for (const row of grid.rows) row.open = false;
+    update();
+  }
+
   return {
+    name,
     title,
     element: element(
       "div",
       {},
-      controlBar(search.input, foldAll, span("status clip", explanation)),
+      controlBar(
+        searchField("Search functions"),
+        button({ class: "button" }, foldAll, "Fold all"),
+        element("span", { class: "status clip", title: explanation }, explanation),
+      ),
       grid.element,
     ),
     hasDetails: true,
-    load,
-    focus: () => grid.element.focus(),
+    pane: grid,
+    show() {
+      load(currentProfile(), route.search);
+      sort(route.sort);
+      reveal(roots, route.frame, route.row);
+    },
   };
+}
+
+const UNCOUNTED_HELP =
+  "Entered here in a way that is not counted, such as through a pointer, so this time is not in the function's own total";
+
+export function topDownView() {
+  const explanation =
+    "Callees under their callers. A grey caller is not profiled, and has only the calls that it made.";
+  return treeView({ name: "top-down", title: "Top-down", explanation }, "total", TOP_DOWN);
+}
+
+export function bottomUpView() {
+  const explanation = "Callers under each function, sharing out its figures.";
+  return treeView({ name: "bottom-up", title: "Bottom-up", explanation }, "self", BOTTOM_UP);
 }

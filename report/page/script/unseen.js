@@ -1,12 +1,16 @@
 // Calls that the recording may have missed, so that a missing row never reads as no calls.
 
+import { bullets, element } from "./dom.js";
+import { formatCount } from "./format.js";
+import { report } from "./report.js";
+
 const UNSEEN_SHOWN = 4;
 
 /**
  * A list of the functions that pass, or null if there are none.
  * @param {(unseen: Unseen) => boolean} wanted
  */
-function unseenList(wanted) {
+export function unseenList(wanted) {
   const found = report.unseen.filter(wanted);
   const sentences = found
     .slice(0, UNSEEN_SHOWN)

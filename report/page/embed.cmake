@@ -1,14 +1,26 @@
-# cmake -DPAGE=FOLDER -DOUTPUT=FILE -P EmbedPage.cmake
+# cmake -DOUTPUT=FILE -P embed.cmake
 # Puts the HTML report's styles and scripts into page.html, and writes what comes before and after
 # its data as two C arrays.
 cmake_minimum_required(VERSION 3.18)
 
-function(append_files variable)
-  foreach(path IN LISTS ARGN)
-    file(READ "${path}" text)
-    string(APPEND ${variable} "${text}")
+# Appends a module to `script`, after those that it imports. They all share one scope there, so the
+# imports themselves go. The other arguments are the modules that wait for this one.
+function(append_module name)
+  if(name IN_LIST ARGN)
+    message(FATAL_ERROR "These scripts need each other: ${ARGN};${name}")
+  elseif(name IN_LIST appended)
+    return()
+  endif()
+  file(READ "${CMAKE_CURRENT_LIST_DIR}/script/${name}" text)
+  string(REGEX MATCHALL "from \"\\./[a-z_]+\\.js" imports "${text}")
+  list(TRANSFORM imports REPLACE ".*/" "")
+  foreach(imported IN LISTS imports)
+    append_module(${imported} ${ARGN} ${name})
   endforeach()
-  set(${variable} "${${variable}}" PARENT_SCOPE)
+  string(REGEX REPLACE "\nimport {[^;]*;" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "${text}")
+  set(script "${script}${text}" PARENT_SCOPE)
+  set(appended ${appended} ${name} PARENT_SCOPE)
 endfunction()
 
 # The page's security policy names its one script and one style sheet by SHA-256, in base 64.
@@ -31,24 +43,21 @@ function(c_array variable name text)
   set(${variable} "static const unsigned char ${name}[] = {${bytes}};\n" PARENT_SCOPE)
 endfunction()
 
-# Scripts share one scope. These come first, as others use them while they load; main.js is last.
-set(first_scripts dom.js report.js)
-file(GLOB scripts RELATIVE "${PAGE}/script" "${PAGE}/script/*.js")
-list(REMOVE_ITEM scripts ${first_scripts} main.js)
-set(scripts ${first_scripts} ${scripts} main.js)
-list(TRANSFORM scripts PREPEND "${PAGE}/script/")
 set(script "\"use strict\";\n")
-append_files(script ${scripts})
+append_module(main.js)
 
 # Other styles override the theme's.
-file(GLOB styles "${PAGE}/style/*.css")
-list(PREPEND styles "${PAGE}/style/theme.css" "${PAGE}/style/layout.css")
+file(GLOB styles RELATIVE "${CMAKE_CURRENT_LIST_DIR}/style" "${CMAKE_CURRENT_LIST_DIR}/style/*.css")
+list(PREPEND styles theme.css layout.css)
 list(REMOVE_DUPLICATES styles)
-append_files(style ${styles})
+foreach(name IN LISTS styles)
+  file(READ "${CMAKE_CURRENT_LIST_DIR}/style/${name}" text)
+  string(APPEND style "${text}")
+endforeach()
 
 policy_hash(script_hash "${script}")
 policy_hash(style_hash "${style}")
-file(READ "${PAGE}/page.html" page)
+file(READ "${CMAKE_CURRENT_LIST_DIR}/page.html" page)
 string(REGEX MATCH "^(.*)@data@(.*)$" page "${page}")
 string(CONFIGURE "${CMAKE_MATCH_1}" before @ONLY)
 string(CONFIGURE "${CMAKE_MATCH_2}" after @ONLY)
