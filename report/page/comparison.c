@@ -45,7 +45,7 @@ static struct linker linker_for(const struct contents *contents)
 /* The table has amounts as text, since counts, times and sizes share a column. */
 static void add_amount(json_t *cell, double amount)
 {
-    if (*json_string_value(json_object_get(cell, "text")))
+    if (json_string_length(json_object_get(cell, "text")))
         json_object_set_new(cell, "key", json_real(amount));
 }
 
@@ -53,9 +53,11 @@ static void add_finding(json_t *cell, const char *title, const struct finding *f
                         struct linker *linker)
 {
     if (strcmp(title, "Baseline") == 0 || strcmp(title, "Limit") == 0)
-        add_amount(cell, finding->reference);
+        add_amount(cell, finding->change.before);
     else if (strcmp(title, "Now") == 0)
-        add_amount(cell, finding->value);
+        add_amount(cell, finding->change.after);
+    else if (strstr(title, "interval"))
+        add_amount(cell, finding->change.low);
     else if (strcmp(title, "Function") == 0 && finding->mangled && finding->library)
         data_set_index(cell, "frame",
                        catalog_find(linker->catalog, finding->mangled, finding->library));
@@ -67,14 +69,9 @@ static void add_finding(json_t *cell, const char *title, const struct finding *f
 static void add_table(json_t *comparison, const struct table *table,
                       const struct contents *contents)
 {
-    ARRAY(const struct finding *) findings = { 0 };
-    ARRAY_EACH (finding, contents->verdict->findings) {
-        if (finding->outcome != OUTCOME_OK)
-            ARRAY_PUSH(findings, finding);
-    }
     struct linker linker = linker_for(contents);
     json_t *columns = json_array(), *rows = json_array();
-    for (size_t row = 0; row < findings.count; row++)
+    for (size_t row = 0; row < table_row_count(table); row++)
         json_array_append_new(rows, json_array());
     for (size_t index = 0; index < table->columns.count; index++) {
         const struct column *column = &table->columns.items[index];
@@ -82,16 +79,16 @@ static void add_table(json_t *comparison, const struct table *table,
             continue;
         json_array_append_new(columns, json_pack("{sssb}", "title", column->title, "numeric",
                                                  column->type != COLUMN_TEXT));
-        for (size_t row = 0; row < findings.count; row++) {
+        for (size_t row = 0; row < table_row_count(table); row++) {
             json_t *cell = cell_json(table_cell(table, row, index), column->type);
-            add_finding(cell, column->title, findings.items[row], &linker);
+            add_finding(cell, column->title, verdict_table_finding(contents->verdict, row),
+                        &linker);
             json_array_append_new(json_array_get(rows, row), cell);
         }
     }
     json_object_set_new(comparison, "columns", columns);
     json_object_set_new(comparison, "rows", rows);
     index_map_free(&linker.sites);
-    ARRAY_FREE(findings);
 }
 
 static const char *tone_of(const struct verdict *verdict)
