@@ -149,6 +149,14 @@ uint32_t profile_add_object(struct profile *profile, const char *path, const cha
     return index;
 }
 
+/* As two static functions of one name are. Another build of the file has other addresses anyway. */
+static bool is_namesake(const struct function *function, uint32_t object, uint32_t flags,
+                        uint64_t address)
+{
+    return (function->flags & flags & REC_FUNCTION_PLANNED) && function->object == object &&
+           function->address && address && function->address != address;
+}
+
 uint32_t profile_add_function(struct profile *profile, const char *mangled, uint32_t object,
                               uint32_t flags, uint64_t address)
 {
@@ -156,6 +164,11 @@ uint32_t profile_add_function(struct profile *profile, const char *mangled, uint
     const char *library = profile->objects.items[object].name;
     struct index_key key = { (uintptr_t)mangled, (uintptr_t)library, 0 };
     uint32_t index = index_map_intern(&profile->function_map, key, profile->functions.count);
+    if (index < profile->functions.count &&
+        is_namesake(&profile->functions.items[index], object, flags, address)) {
+        key = (struct index_key){ (uintptr_t)mangled, address, object + 1 };
+        index = index_map_intern(&profile->function_map, key, profile->functions.count);
+    }
     if (index == profile->functions.count)
         ARRAY_PUSH(profile->functions,
                    (struct function){ mangled, mangled, mangled, library, object, 0, 0 });

@@ -73,7 +73,7 @@ struct object {
     const char *build_id; /* in hexadecimal; "" if there is none */
 };
 
-/* One for each pair of mangled name and library name. */
+/* One for each pair of mangled name and library name, unless --functions counted namesakes. */
 struct function {
     const char *mangled;
     const char *name;       /* demangled; the mangled name until then, or with --no-demangle */
