@@ -19,7 +19,7 @@ packages_of() {
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy node-typescript ;;
     fuzz) echo clang libclang-rt-dev ;;
-    bench) echo python3 uftrace ltrace libc-devtools sqlite3 gdb ;;
+    bench) echo python3 jq clang uftrace ltrace libc-devtools sqlite3 gdb ;;
     *)
         echo "$0: no group named $1" >&2
         exit 2

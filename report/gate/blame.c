@@ -1,171 +1,242 @@
 #include "gate/blame.h"
 
+#include "common/filter.h"
+#include "gate/shares.h"
 #include "gate/stable_names.h"
-#include "profile/rows.h"
 
-#include <math.h>
+#include <string.h>
 
-/* One site's calls of one function. */
-struct share {
-    uint32_t next; /* of the same function; NO_INDEX at the end */
-    const struct site_source *source;
-    const struct figures *figures;
+enum { MOST_WRAPPERS = 4 }; /* one inside another */
+
+/* A profile's contexts, as a list for each tally. */
+struct side {
+    const struct tallies *tallies; /* NULL if there is no such side */
+    uint32_t *first, *next;
 };
 
-struct shares {
-    const struct tallies *tallies;
-    struct rows rows;
-    struct share *items;
-    uint32_t *first; /* for each tally */
-};
-
-struct caller {
-    double calls[2], amounts[2]; /* for one run, before and after */
-    const struct site_source *source;
-    double source_weight;
-};
-
-enum { BEFORE, AFTER };
-
-struct callers {
-    ARRAY(struct caller) callers;
-    struct index_map by_name, earlier_sites;
-    struct string_pool names;
-};
-
-static struct shares shares_of(const struct tallies *tallies)
+static struct side side_of(const struct tallies *tallies)
 {
-    struct shares shares = { .tallies = tallies };
     if (!tallies)
-        return shares;
-    shares.rows = rows_group(tallies->profile, BY_SITE, tallies->selected);
-    shares.items = allocate(shares.rows.count, sizeof *shares.items);
-    shares.first = allocate(tallies->tallies.count, sizeof *shares.first);
+        return (struct side){ 0 };
+    const struct profile *profile = tallies->profile;
+    struct side side = { tallies, allocate(tallies->tallies.count, sizeof(uint32_t)),
+                         allocate(profile->contexts.count, sizeof(uint32_t)) };
     for (size_t i = 0; i < tallies->tallies.count; i++)
-        shares.first[i] = NO_INDEX;
-    for (size_t i = 0; i < shares.rows.count; i++) {
-        const struct row *row = &shares.rows.items[i];
-        uint32_t *first = &shares.first[tallies->tally_of_function[row->function]];
-        shares.items[i] = (struct share){ *first, &tallies->profile->sites.items[row->site].source,
-                                          &row->figures };
-        *first = i;
+        side.first[i] = NO_INDEX;
+    for (uint32_t i = profile->contexts.count; i-- > 0;) {
+        const struct context *context = &profile->contexts.items[i];
+        uint32_t tally = tallies->tally_of_function[context->function];
+        if (tally == NO_INDEX || figures_are_empty(&context->figures) ||
+            (tallies->selected && !tallies->selected[context->site]))
+            continue;
+        side.next[i] = side.first[tally];
+        side.first[tally] = i;
+    }
+    return side;
+}
+
+static void side_free(struct side *side)
+{
+    free(side->first);
+    free(side->next);
+}
+
+/* The calls of one function that came through these wrappers, the innermost first. */
+struct path {
+    uint32_t tallies[2]; /* in the baseline and in the profile */
+    enum measure measure;
+    const char *wrappers[MOST_WRAPPERS];
+    size_t wrapper_count;
+};
+
+/* A caller has the name of its source, and the code that ran may be a clone: xmalloc.isra.0. */
+static bool is_call_of(const struct profile *profile, const struct context *context,
+                       const char *caller)
+{
+    const char *name = profile->functions.items[context->function].mangled;
+    size_t length = strlen(caller);
+    return strncmp(name, caller, length) == 0 && (!name[length] || name[length] == '.');
+}
+
+/* The call of the outermost wrapper, or NULL if the context is not on the path. */
+static const struct context *climb(const struct profile *profile, const struct context *context,
+                                   const struct path *path)
+{
+    for (size_t i = 0; i < path->wrapper_count; i++) {
+        if (context->parent == NO_INDEX)
+            return NULL;
+        context = &profile->contexts.items[context->parent];
+        if (!is_call_of(profile, context, path->wrappers[i]))
+            return NULL;
+    }
+    return context;
+}
+
+static struct shares shares_on(const struct side *side, uint32_t tally, const struct path *path)
+{
+    struct shares shares = { .measure = path->measure };
+    if (!side->tallies || tally == NO_INDEX)
+        return shares;
+    const struct profile *profile = side->tallies->profile;
+    shares.run_count = side->tallies->run_count;
+    for (uint32_t i = side->first[tally]; i != NO_INDEX; i = side->next[i]) {
+        const struct context *context = &profile->contexts.items[i];
+        const struct context *call = climb(profile, context, path);
+        if (call && (*profile->sites.items[call->site].source.mangled || !path->wrapper_count))
+            shares_add(&shares, profile, call->site, &context->figures);
     }
     return shares;
 }
 
-static void shares_free(struct shares *shares)
+struct suspect {
+    struct share share;
+    bool is_found;
+    size_t site_count;
+    bool is_callers_only_site; /* and no new one: the caller may only be passing calls on */
+    bool has_twin;             /* another site has its source line */
+};
+
+static struct suspect suspect_on(const struct side sides[2], const struct path *path)
 {
-    rows_free(&shares->rows);
-    free(shares->items);
-    free(shares->first);
+    struct shares before = shares_on(&sides[0], path->tallies[0], path);
+    struct shares after = shares_on(&sides[1], path->tallies[1], path);
+    const struct share *largest = shares_largest_growth(&before, &after);
+    struct suspect suspect = { .is_found = largest, .site_count = after.sites.count };
+    if (largest) {
+        suspect.share = *largest;
+        suspect.is_callers_only_site = largest->is_matched || !sides[0].tallies;
+        ARRAY_EACH (other, after.sites) {
+            if (other == largest || other->source->mangled != largest->source->mangled)
+                continue;
+            suspect.is_callers_only_site = false;
+            suspect.has_twin |= other->source->line == largest->source->line;
+        }
+    }
+    shares_free(&before);
+    shares_free(&after);
+    return suspect;
 }
 
-static uint32_t caller_named(struct callers *callers, const char *name)
+/* A wrapper passes on about one call for each that it gets. Where only samples saw it, its name has
+   to tell. */
+static bool is_wrapper(const struct profile *profile, const struct share *share)
 {
-    const char *stable = string_pool_take(&callers->names, family_name(name));
-    uint32_t index =
-        index_map_intern(&callers->by_name, index_key_of(stable), callers->callers.count);
-    if (index == callers->callers.count)
-        ARRAY_PUSH(callers->callers, (struct caller){ .source_weight = -INFINITY });
-    return index;
+    double calls = 0;
+    ARRAY_EACH (context, profile->contexts)
+        if (is_call_of(profile, context, share->source->mangled))
+            calls += (double)context->figures.calls / (double)profile->runs.count;
+    return calls > 0 ? 2 * calls >= share->calls
+                     : filter_words_match("*[Aa]lloc* *[Nn]ew* *dup* ", share->source->mangled);
 }
 
-/* Sums are shared out among the runs; a latency is not. */
-static double amount_of(const struct figures *figures, enum measure measure, size_t run_count)
+static void set_caller(struct verdict *verdict, struct finding *finding,
+                       const struct site_source *source)
 {
-    double amount = measure_of(figures, measure);
-    return isnan(amount) ? 0 : measure_is_sum(measure) ? amount / (double)run_count : amount;
+    finding->caller = *source;
+    finding_keep_texts(finding, verdict);
 }
 
-/* Lines move between builds, so a site is taken to be an old one if it makes as many calls as one
-   of its caller's did. It is pointed to only if the caller has no other. */
-static void add_shares(struct callers *callers, const struct shares *shares, uint32_t tally,
-                       enum measure measure, int side)
+/* The outermost wrapper that is called from several places hides the one that matters. */
+static void follow_wrappers(struct verdict *verdict, struct finding *finding,
+                            const struct side sides[2], struct path path, struct suspect suspect)
 {
-    if (!shares->first || tally == NO_INDEX)
-        return;
-    for (uint32_t i = shares->first[tally]; i != NO_INDEX; i = shares->items[i].next) {
-        const struct share *share = &shares->items[i];
-        double calls = amount_of(share->figures, MEASURE_CALLS, shares->tallies->run_count);
-        double amount = amount_of(share->figures, measure, shares->tallies->run_count);
-        uint32_t index = caller_named(callers, share->source->name);
-        struct caller *caller = &callers->callers.items[index];
-        caller->calls[side] += calls;
-        caller->amounts[side] = measure_is_sum(measure) ? caller->amounts[side] + amount
-                                                        : fmax(caller->amounts[side], amount);
-
-        struct index_key site = { saturating_round(calls), 0, index };
-        if (side == BEFORE) {
-            index_map_intern(&callers->earlier_sites, site, 0);
+    while (suspect.is_callers_only_site && path.wrapper_count < MOST_WRAPPERS &&
+           is_wrapper(sides[1].tallies->profile, &suspect.share)) {
+        const struct site_source *wrapper = suspect.share.source;
+        path.wrappers[path.wrapper_count++] = wrapper->mangled;
+        suspect = suspect_on(sides, &path);
+        if (suspect.site_count < 2)
             continue;
-        }
-        bool unchanged =
-            measure == MEASURE_CALLS && index_map_find(&callers->earlier_sites, site) != NO_INDEX;
-        double weight = unchanged ? -1 / (amount + 1) : amount;
-        if (weight > caller->source_weight) {
-            caller->source = share->source;
-            caller->source_weight = weight;
-        }
+        finding->through = verdict_format(
+            verdict, "%s%s", wrapper->short_name,
+            sides[1].tallies->summary.figures_flags & FIGURES_CALLS_SHARED ? ", by samples" : "");
+        finding->may_be_wrapper = false;
+        set_caller(verdict, finding, suspect.share.source);
     }
 }
 
-/* A stripped caller is named by its address, which a rebuild changes. So a new caller is taken to
-   be a vanished one that made as many calls. */
-static void join_renamed(struct callers *callers)
+/* A wrapper that was inlined, or that ends in a jump, has a site for each of its own callers. */
+static void look_behind_site(struct verdict *verdict, struct finding *finding,
+                             const struct profile *profile, uint32_t index, struct names *binaries)
 {
-    struct index_map vanished = { 0 };
-    struct caller *items = callers->callers.items;
-    for (size_t i = 0; i < callers->callers.count; i++) {
-        struct caller *caller = &items[i];
-        struct index_key key = { saturating_round(caller->calls[caller->source ? AFTER : BEFORE]),
-                                 0, 0 };
-        if (!caller->source) {
-            index_map_intern(&vanished, key, i);
-        } else if (caller->calls[BEFORE] == 0) {
-            uint32_t found = index_map_find(&vanished, key);
-            if (found != NO_INDEX) {
-                caller->amounts[BEFORE] = items[found].amounts[BEFORE];
-                items[found].amounts[BEFORE] = 0;
-            }
-        }
-    }
-    index_map_free(&vanished);
+    const struct site *site = &profile->sites.items[index];
+    const struct call_site *call = names_call_site(binaries, profile, site);
+    if (!call || site->kind != SITE_CALL)
+        return;
+    const struct location *outer =
+        call->route == CALL_TAIL
+            ? location_at(names_binary(binaries, profile, site->object), call->call_address)
+            : call->location->inlined_at;
+    if (!outer || !outer->function)
+        return;
+    char *name = names_spell(binaries, outer->function, false);
+    char *short_name = names_spell(binaries, outer->function, true);
+    finding->through = finding->caller.short_name;
+    set_caller(verdict, finding,
+               &(struct site_source){ .mangled = outer->function,
+                                      .name = name,
+                                      .short_name = short_name,
+                                      .library = profile->objects.items[site->object].name,
+                                      .file = outer->file ? outer->file : "",
+                                      .line = outer->line });
+    free(name);
+    free(short_name);
 }
 
-static const struct site_source *responsible_for(const struct finding *finding,
-                                                 const struct shares *before,
-                                                 const struct shares *after)
+static void blame(struct verdict *verdict, struct finding *finding, const struct side sides[2],
+                  struct names *binaries)
 {
-    struct callers callers = { 0 };
-    add_shares(&callers, before, finding->baseline_tally, finding->measure, BEFORE);
-    add_shares(&callers, after, finding->tally, finding->measure, AFTER);
-    join_renamed(&callers);
-
-    const struct site_source *responsible = NULL;
-    double most = -INFINITY;
-    ARRAY_EACH (caller, callers.callers) {
-        double growth = caller->amounts[AFTER] - caller->amounts[BEFORE];
-        if (caller->source && growth > most) {
-            responsible = caller->source;
-            most = growth;
-        }
-    }
-    ARRAY_FREE(callers.callers);
-    index_map_free(&callers.by_name);
-    index_map_free(&callers.earlier_sites);
-    string_pool_free(&callers.names);
-    return responsible;
+    const struct tallies *after = sides[1].tallies;
+    struct path path = { { finding->baseline_tally, finding->tally }, .measure = finding->measure };
+    struct suspect suspect = suspect_on(sides, &path);
+    if (!suspect.is_found)
+        return;
+    set_caller(verdict, finding, suspect.share.source);
+    if (measure_is_time(finding->measure) ||
+        after->tallies.items[finding->tally].effect == EFFECT_NONE)
+        return;
+    finding->may_be_wrapper = suspect.is_callers_only_site;
+    if (suspect.has_twin)
+        look_behind_site(verdict, finding, after->profile, suspect.share.site, binaries);
+    else
+        follow_wrappers(verdict, finding, sides, path, suspect);
 }
 
-void blame_callers(struct verdict *verdict, size_t first_finding, const struct tallies *before,
-                   const struct tallies *after)
+void blame_callers(struct verdict *verdict, enum check check, const struct tallies *before,
+                   const struct tallies *after, struct names *binaries)
 {
-    struct shares before_shares = shares_of(before), after_shares = shares_of(after);
-    for (size_t i = first_finding; i < verdict->findings.count; i++) {
-        struct finding *finding = &verdict->findings.items[i];
-        if (finding_fails(finding))
-            finding->caller = responsible_for(finding, &before_shares, &after_shares);
+    struct side sides[2] = { side_of(before), side_of(after) };
+    ARRAY_EACH (finding, verdict->findings)
+        if (finding->check == check && finding_fails(finding))
+            blame(verdict, finding, sides, binaries);
+    side_free(&sides[0]);
+    side_free(&sides[1]);
+}
+
+static uint32_t tally_named(const struct tallies *tallies, const struct finding *finding)
+{
+    char *symbol = stable_symbol(finding->mangled, finding->library);
+    uint32_t found = NO_INDEX;
+    for (uint32_t i = 0; tallies && found == NO_INDEX && i < tallies->tallies.count; i++)
+        if (strcmp(tallies->tallies.items[i].symbol, symbol) == 0)
+            found = i;
+    free(symbol);
+    return found;
+}
+
+void blame_past_wrappers(struct verdict *verdict, enum check check, const struct tallies *before,
+                         const struct tallies *after)
+{
+    struct side sides[2] = { side_of(before), side_of(after) };
+    ARRAY_EACH (finding, verdict->findings) {
+        if (finding->check != check || !finding->may_be_wrapper)
+            continue;
+        struct path path = { { tally_named(before, finding), tally_named(after, finding) },
+                             .measure = finding->measure };
+        struct suspect suspect = suspect_on(sides, &path);
+        if (suspect.is_found)
+            follow_wrappers(verdict, finding, sides, path, suspect);
     }
-    shares_free(&before_shares);
-    shares_free(&after_shares);
+    side_free(&sides[0]);
+    side_free(&sides[1]);
 }

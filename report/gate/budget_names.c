@@ -6,6 +6,7 @@
 #include "gate/stable_names.h"
 #include "profile/coverage.h"
 
+#include <elf.h>
 #include <string.h>
 
 static struct candidate candidate_of(struct budget_names *names, const char *symbol,
@@ -52,28 +53,32 @@ void budget_names_list(struct budget_names *names)
             ARRAY_PUSH(names->gaps, candidate_of(names, note->name, ""));
 }
 
+static void add_loaded(struct budget_names *names, uint32_t index)
+{
+    const struct profile *profile = names->tallies->profile;
+    const struct object *object = &profile->objects.items[index];
+    size_t count;
+    const struct function_symbol *symbols =
+        function_table(names_binary(names->binaries, profile, index), &count);
+    /* Another build of the file has nearly the same names. */
+    if (!count)
+        symbols = function_table(finder_current(names->binaries->finder, object->path), &count);
+    if (!count && binary_machine(finder_current(names->binaries->finder, object->path)) == EM_NONE)
+        names->unread_object = object->name;
+    for (size_t i = 0; i < count; i++) {
+        struct candidate candidate = candidate_of(names, symbols[i].name, object->name);
+        candidate.is_exported = symbols[i].exported;
+        ARRAY_PUSH(names->loaded, candidate);
+    }
+}
+
 const struct candidates *budget_names_loaded(struct budget_names *names)
 {
     const struct profile *profile = names->tallies->profile;
-    for (uint32_t object = 0; !names->has_read_loaded && object < profile->objects.count;
-         object++) {
-        const char *library = profile->objects.items[object].name;
-        size_t count;
-        const struct function_symbol *symbols =
-            function_table(names_binary(names->binaries, profile, object), &count);
-        /* Another build of the file has nearly the same names. */
-        if (!count)
-            symbols = function_table(
-                finder_current(names->binaries->finder, profile->objects.items[object].path),
-                &count);
-        if (!count && *profile->objects.items[object].path == '/')
-            names->unread_object = library;
-        for (size_t i = 0; i < count; i++) {
-            struct candidate candidate = candidate_of(names, symbols[i].name, library);
-            candidate.is_exported = symbols[i].exported;
-            ARRAY_PUSH(names->loaded, candidate);
-        }
-    }
+    /* The vDSO and generated code have no file. */
+    for (uint32_t i = 0; !names->has_read_loaded && i < profile->objects.count; i++)
+        if (strchr(profile->objects.items[i].path, '/'))
+            add_loaded(names, i);
     names->has_read_loaded = true;
     return &names->loaded;
 }

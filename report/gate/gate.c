@@ -1,7 +1,9 @@
 #include "gate/gate.h"
 
 #include "base/notice.h"
+#include "base/output.h"
 #include "files/input.h"
+#include "formats/markdown.h"
 #include "gate/budget_csv.h"
 #include "gate/judge.h"
 #include "gate/sheet.h"
@@ -58,16 +60,31 @@ static struct evidence evidence_of(const struct gate *gate, struct report *repor
         .rules = { gate_limits(gate->options), gate->options->design, gate->baseline.from_table },
         .budget = gate->options->budget_path ? &gate->budget : NULL,
         .names = &report->names,
+        .with_wrappers = { gate->baseline_with_wrappers, gate->profile_with_wrappers },
     };
+}
+
+static struct evidence evidence_so_far(const struct gate *gate, struct report *report,
+                                       struct profile *baseline, struct profile *profile)
+{
+    struct evidence evidence = evidence_of(gate, report);
+    evidence.profile = profile;
+    evidence.baseline = (struct baseline){ baseline, .has_callers = true };
+    return evidence;
 }
 
 bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
                           struct profile *profile)
 {
-    struct evidence evidence = evidence_of(gate, report);
-    evidence.profile = profile;
-    evidence.baseline.profile = baseline;
+    struct evidence evidence = evidence_so_far(gate, report, baseline, profile);
     return judge_needs_more_runs(&evidence);
+}
+
+char *gate_possible_wrappers(const struct gate *gate, struct report *report,
+                             struct profile *baseline, struct profile *profile)
+{
+    struct evidence evidence = evidence_so_far(gate, report, baseline, profile);
+    return judge_possible_wrappers(&evidence);
 }
 
 /* The log of a job that fails should say why, wherever the report goes. */
@@ -82,6 +99,17 @@ static void announce(const struct report *report, const struct verdict *verdict)
     }
 }
 
+static struct error *write_summary(const struct verdict *verdict, const char *path)
+{
+    struct output output;
+    TRY(output_open(&output, path, stdout));
+    struct table table = { 0 };
+    verdict_table_for_people(&table, verdict, USUAL_ROWS);
+    markdown_write(output.stream, &table);
+    table_free(&table);
+    return output_close(&output, NULL);
+}
+
 struct error *gate_judge(struct gate *gate, struct report *report)
 {
     if (!gate->baseline.profile && !gate->options->budget_path)
@@ -91,7 +119,8 @@ struct error *gate_judge(struct gate *gate, struct report *report)
     struct evidence evidence = evidence_of(gate, report);
     judge(&gate->verdict, &evidence);
     announce(report, &gate->verdict);
-    return NULL;
+    const char *summary_path = gate->options->summary_path;
+    return summary_path ? write_summary(&gate->verdict, summary_path) : NULL;
 }
 
 struct error *gate_show(const struct gate *gate, struct report *report)
@@ -121,4 +150,6 @@ void gate_free(struct gate *gate)
     verdict_free(&gate->verdict);
     budget_free(&gate->budget);
     profile_free(gate->baseline.profile);
+    profile_free(gate->baseline_with_wrappers);
+    profile_free(gate->profile_with_wrappers);
 }

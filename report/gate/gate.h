@@ -20,6 +20,7 @@ struct gate {
     const struct gate_options *options;
     struct baseline baseline; /* its profile is NULL if there is none */
     struct budget budget;
+    struct profile *baseline_with_wrappers, *profile_with_wrappers; /* as in struct evidence */
     struct verdict verdict;
 };
 
@@ -34,7 +35,12 @@ void gate_take_alternated_baseline(struct gate *gate, struct profile *profile);
 bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
                           struct profile *profile);
 
-/* Sets gate->verdict. */
+/* As judge_possible_wrappers. The caller may then set the two profiles with wrappers, which the
+   gate frees. */
+char *gate_possible_wrappers(const struct gate *gate, struct report *report,
+                             struct profile *baseline, struct profile *profile);
+
+/* Sets gate->verdict, and writes the summary if one is wanted. */
 struct error *gate_judge(struct gate *gate, struct report *report);
 
 struct error *gate_show(const struct gate *gate, struct report *report);

@@ -1,14 +1,24 @@
 #include "gate/judge.h"
 
+#include "cpu/cpu_profile.h"
 #include "gate/blame.h"
 #include "gate/comparison.h"
 #include "gate/fitness.h"
 #include "gate/folding.h"
 #include "gate/version_1.h"
+#include "profile/samples.h"
 #include "query/selection.h"
 
+#include <string.h>
+
+enum { MOST_WRAPPERS_TO_COUNT = 4 };
+
+enum judging { JUDGE_ONLY, JUDGE_AND_BLAME, JUDGE_AND_BLAME_PAST_WRAPPERS };
+
+/* Unused when zeroed. */
 struct side {
-    bool *selected; /* NULL for all */
+    struct profile *processor_profile; /* if that is what was tallied */
+    bool *selected;                    /* NULL for all */
     struct tallies tallies;
 };
 
@@ -19,28 +29,80 @@ static bool *select_sites(const struct evidence *evidence, struct profile *profi
     return filters_given(filters) ? selection_of(filters, profile) : NULL;
 }
 
-static struct side side_of(const struct profile *profile, bool *selected)
+static struct side side_of(const struct evidence *evidence, struct profile *profile)
 {
-    return (struct side){ selected, tallies_of(profile, selected) };
+    bool *selected = select_sites(evidence, profile);
+    return (struct side){ NULL, selected, tallies_of(profile, selected, NAMESAKES_TOGETHER) };
+}
+
+static struct side processor_side_of(const struct evidence *evidence, struct profile *source,
+                                     bool by_line)
+{
+    names_resolve(evidence->names, source);
+    struct profile *profile = cpu_profile_charged(source);
+    const struct filters *filters = &evidence->names->query->filters;
+    if (by_line && !filters_given(filters))
+        cpu_profile_make_lines_sites(profile);
+    bool *selected = filters_given(filters) ? selection_of(filters, profile) : NULL;
+    return (struct side){ profile, selected, tallies_of(profile, selected, NAMESAKES_TOGETHER) };
+}
+
+static const struct tallies *tallies_if_any(const struct side *side)
+{
+    return side->tallies.profile ? &side->tallies : NULL;
 }
 
 static void side_free(struct side *side)
 {
-    tallies_free(&side->tallies);
+    if (tallies_if_any(side))
+        tallies_free(&side->tallies);
     free(side->selected);
+    profile_free(side->processor_profile);
 }
 
-/* Finding callers reads the binaries, so a verdict that passes does without. */
-static void find_callers(struct verdict *verdict, size_t first_finding,
-                         const struct evidence *evidence, const struct tallies *before,
-                         const struct tallies *after)
+static bool suspects_wrapper(const struct verdict *verdict, enum check check)
 {
-    if (verdict_result(verdict) != RESULT_FAIL)
+    ARRAY_EACH (finding, verdict->findings)
+        if (finding->check == check && finding->may_be_wrapper)
+            return true;
+    return false;
+}
+
+/* By the runs that counted the wrappers, or else by sampled stacks. Those share out only calls. */
+static void look_past_wrappers(struct verdict *verdict, enum check check,
+                               const struct evidence *evidence, bool with_baseline)
+{
+    struct profile *baseline = with_baseline ? evidence->baseline.profile : NULL;
+    struct side before = { 0 }, after = { 0 };
+    if (evidence->with_wrappers.profile) {
+        names_resolve(evidence->names, evidence->with_wrappers.baseline);
+        names_resolve(evidence->names, evidence->with_wrappers.profile);
+        before = baseline ? side_of(evidence, evidence->with_wrappers.baseline) : before;
+        after = side_of(evidence, evidence->with_wrappers.profile);
+    } else if (check != CHECK_BYTES && samples_suffice(evidence->profile) &&
+               (!baseline || samples_suffice(baseline))) {
+        before = baseline ? processor_side_of(evidence, baseline, false) : before;
+        after = processor_side_of(evidence, evidence->profile, false);
+    }
+    if (tallies_if_any(&after))
+        blame_past_wrappers(verdict, check, tallies_if_any(&before), &after.tallies);
+    side_free(&before);
+    side_free(&after);
+}
+
+/* Finding callers reads the binaries, so a check that passes does without. */
+static void find_callers(struct verdict *verdict, enum check check, const struct evidence *evidence,
+                         const struct tallies *before, const struct tallies *after,
+                         enum judging judging)
+{
+    if (verdict->results[check] != RESULT_FAIL || judging == JUDGE_ONLY)
         return;
     names_resolve(evidence->names, evidence->profile);
     if (before)
         names_resolve(evidence->names, evidence->baseline.profile);
-    blame_callers(verdict, first_finding, before, after);
+    blame_callers(verdict, check, before, after, evidence->names);
+    if (judging == JUDGE_AND_BLAME_PAST_WRAPPERS && suspects_wrapper(verdict, check))
+        look_past_wrappers(verdict, check, evidence, before);
 }
 
 static void advise(struct verdict *verdict, const struct evidence *evidence)
@@ -59,64 +121,135 @@ static void advise(struct verdict *verdict, const struct evidence *evidence)
                        : "");
 }
 
-static void judge_change(struct verdict *verdict, const struct evidence *evidence,
-                         bool with_callers)
+/* With samples on one side alone, the same code would have other names on the other. */
+static bool have_processor_profiles(const struct profile *baseline, const struct profile *profile)
+{
+    return cpu_profile_is_possible(baseline) && cpu_profile_is_possible(profile) &&
+           samples_suffice(baseline) == samples_suffice(profile);
+}
+
+static void compare_sides(struct verdict *verdict, const struct evidence *evidence,
+                          const struct side *before, const struct side *after, enum judging judging)
 {
     struct profile *profile = evidence->profile, *baseline = evidence->baseline.profile;
-    bool *selected = select_sites(evidence, profile);
-    bool is_upgrade = fitness_is_version_1(baseline) && !fitness_is_version_1(profile);
-    bool *comparable = NULL;
-    if (is_upgrade) {
-        names_resolve(evidence->names, profile);
-        comparable = version_1_select(profile, selected);
+    struct sides counted = { &before->tallies, &after->tallies }, timed = counted;
+    struct side cpu_before = { 0 }, cpu_after = { 0 };
+    if (have_processor_profiles(baseline, profile) &&
+        compare_used_more_cpu(counted, &evidence->rules)) {
+        cpu_before = processor_side_of(evidence, baseline, true);
+        cpu_after = processor_side_of(evidence, profile, true);
+        timed = (struct sides){ &cpu_before.tallies, &cpu_after.tallies };
     }
-    struct side before = side_of(baseline, select_sites(evidence, baseline));
-    struct tallies after = tallies_of(profile, is_upgrade ? comparable : selected);
-    folding_follow(evidence->names, &after, &before.tallies);
-    folding_follow(evidence->names, &before.tallies, &after);
+    compare(verdict, counted, timed, &evidence->rules);
 
-    verdict->run_count = after.run_count;
-    fitness_check(verdict, &after, "the profile");
-    compare(verdict, &before.tallies, &after, &evidence->rules);
+    const struct tallies *callers = evidence->baseline.has_callers ? counted.before : NULL;
+    find_callers(verdict, CHECK_CALLS, evidence, callers, counted.after, judging);
+    find_callers(verdict, CHECK_BYTES, evidence, callers, counted.after, judging);
+    find_callers(verdict, CHECK_TIME, evidence, timed.before, timed.after, judging);
+    ARRAY_EACH (finding, verdict->findings)
+        if (finding->check == CHECK_TIME)
+            finding_keep_texts(finding, verdict);
+    side_free(&cpu_before);
+    side_free(&cpu_after);
+}
+
+static struct side side_as_in_version_1(const struct evidence *evidence, const bool *selected)
+{
+    names_resolve(evidence->names, evidence->profile);
+    bool *comparable = version_1_select(evidence->profile, selected);
+    return (struct side){ NULL, comparable,
+                          tallies_of(evidence->profile, comparable, NAMESAKES_TOGETHER) };
+}
+
+static void judge_change(struct verdict *verdict, const struct evidence *evidence,
+                         enum judging judging)
+{
+    struct profile *profile = evidence->profile, *baseline = evidence->baseline.profile;
+    bool is_upgrade = fitness_is_version_1(baseline) && !fitness_is_version_1(profile);
+    bool *selected = is_upgrade ? select_sites(evidence, profile) : NULL;
+    struct side before = side_of(evidence, baseline);
+    struct side after =
+        is_upgrade ? side_as_in_version_1(evidence, selected) : side_of(evidence, profile);
+    verdict->run_count = profile->runs.count;
+    verdict->baseline_run_count = baseline->runs.count;
+    fitness_check(verdict, &after.tallies, "the profile");
+    fitness_check(verdict, &before.tallies, "the baseline");
+    if (!verdict->refusals.count)
+        fitness_check_alike(verdict, &before.tallies, &after.tallies, evidence->rules.from_table);
+    if (!verdict->refusals.count) {
+        folding_follow(evidence->names, &after.tallies, &before.tallies);
+        folding_follow(evidence->names, &before.tallies, &after.tallies);
+        compare_sides(verdict, evidence, &before, &after, judging);
+    }
     if (is_upgrade && verdict->results[CHECK_CALLS] != RESULT_NOT_CHECKED)
-        version_1_name_the_rest(verdict, profile, selected, comparable);
-    if (with_callers)
-        find_callers(verdict, 0, evidence, evidence->baseline.has_callers ? &before.tallies : NULL,
-                     &after);
+        version_1_name_the_rest(verdict, profile, selected, after.selected);
     advise(verdict, evidence);
     side_free(&before);
-    tallies_free(&after);
+    side_free(&after);
     free(selected);
-    free(comparable);
 }
 
 static void judge_budget(struct verdict *verdict, const struct evidence *evidence)
 {
-    struct side side = side_of(evidence->profile, select_sites(evidence, evidence->profile));
-    size_t first_finding = verdict->findings.count;
+    bool *selected = select_sites(evidence, evidence->profile);
+    struct side side = { NULL, selected, tallies_of(evidence->profile, selected, NAMESAKES_APART) };
     verdict->run_count = side.tallies.run_count;
     if (!evidence->baseline.profile)
         fitness_check(verdict, &side.tallies, "the profile");
     if (!verdict->refusals.count)
         budget_judge(verdict, evidence->budget, &side.tallies, evidence->names);
-    find_callers(verdict, first_finding, evidence, NULL, &side.tallies);
+    find_callers(verdict, CHECK_BUDGET, evidence, NULL, &side.tallies,
+                 JUDGE_AND_BLAME_PAST_WRAPPERS);
     side_free(&side);
 }
 
 void judge(struct verdict *verdict, const struct evidence *evidence)
 {
     if (evidence->baseline.profile)
-        judge_change(verdict, evidence, true);
+        judge_change(verdict, evidence, JUDGE_AND_BLAME_PAST_WRAPPERS);
     if (evidence->budget)
         judge_budget(verdict, evidence);
     verdict_finish(verdict);
 }
 
+/* Short runs may show that they compute for longer before they have the samples to say where. */
+static bool awaits_samples(const struct verdict *verdict, const struct evidence *evidence)
+{
+    if (evidence->profile->runs.items[0].sampling < SAMPLING_USER ||
+        (samples_suffice(evidence->baseline.profile) && samples_suffice(evidence->profile)))
+        return false;
+    ARRAY_EACH (finding, verdict->whole_run)
+        if (finding->measure == MEASURE_CPU && finding_fails(finding))
+            return true;
+    return false;
+}
+
 bool judge_needs_more_runs(const struct evidence *evidence)
 {
     struct verdict verdict = { 0 };
-    judge_change(&verdict, evidence, false);
-    bool needs_more_runs = verdict.needs_more_runs;
+    judge_change(&verdict, evidence, JUDGE_ONLY);
+    bool needs_more_runs = verdict.needs_more_runs || awaits_samples(&verdict, evidence);
     verdict_free(&verdict);
     return needs_more_runs;
+}
+
+/* Code that has only an address or a description for a name cannot be asked for. */
+static bool is_symbol(const char *name)
+{
+    return *name && !strpbrk(name, "+( ,@*?[\\");
+}
+
+char *judge_possible_wrappers(const struct evidence *evidence)
+{
+    struct verdict verdict = { 0 };
+    judge_change(&verdict, evidence, JUDGE_AND_BLAME);
+    verdict_finish(&verdict);
+    char *globs = NULL;
+    size_t count = 0;
+    ARRAY_EACH (finding, verdict.findings)
+        if (finding->may_be_wrapper && is_symbol(finding->caller.mangled) &&
+            count++ < MOST_WRAPPERS_TO_COUNT)
+            append_text(&globs, "%s%s", globs ? "," : "", finding->caller.mangled);
+    verdict_free(&verdict);
+    return globs;
 }

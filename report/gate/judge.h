@@ -12,6 +12,10 @@ struct evidence {
     struct comparison_rules rules;
     const struct budget *budget; /* or NULL */
     struct names *names;         /* with the query, whose filters apply to both sides */
+    /* One more run of each side, which also counted judge_possible_wrappers; or both NULL. */
+    struct {
+        struct profile *baseline, *profile;
+    } with_wrappers;
 };
 
 /* Fills an empty verdict. The profiles may gain names and sources. */
@@ -19,5 +23,9 @@ void judge(struct verdict *verdict, const struct evidence *evidence);
 
 /* Whether more runs could change the comparison's verdict. */
 bool judge_needs_more_runs(const struct evidence *evidence);
+
+/* The callers that the comparison blames, but that may only pass calls on: a list for --functions,
+   to free, or NULL. */
+char *judge_possible_wrappers(const struct evidence *evidence);
 
 #endif

@@ -1,5 +1,6 @@
 #include "gate/options.h"
 
+#include "base/output.h"
 #include "profile/rows.h"
 
 #include <math.h>
@@ -34,6 +35,15 @@ struct limits gate_limits(const struct gate_options *options)
                             .memory = percent_or(options->max_memory, DEFAULT_LIMITS.memory) };
 }
 
+static bool summary_replaces_input(const struct gate_options *options, const struct query *query)
+{
+    for (size_t i = 0; i < query->input_count; i++)
+        if (output_replaces(options->summary_path, query->inputs[i]))
+            return true;
+    return output_replaces(options->summary_path, options->baseline_path) ||
+           output_replaces(options->summary_path, options->budget_path);
+}
+
 static struct error *check(const void *group, const struct query *query)
 {
     const struct gate_options *options = group;
@@ -50,6 +60,11 @@ static struct error *check(const void *group, const struct query *query)
     if (query->view == &gate_view && (query->keys & ~BY_FUNCTION || query->sort))
         return error_new(
             "a verdict is by function, with failures first; leave out --by and --sort");
+    if (options->summary_path && query->view != &gate_view)
+        return error_new("--summary needs a baseline or a budget");
+    if (summary_replaces_input(options, query))
+        return error_new("--summary would replace %s, which is an input", options->summary_path);
+    TRY(query_protect(query, options->summary_path));
     TRY(query_protect(query, options->baseline_path));
     return query_protect(query, options->budget_path);
 }
@@ -99,6 +114,13 @@ static const struct option_spec specs[] = {
       .programs = IN_BOTH,
       .apply = set_threshold,
       .offset = offsetof(struct gate_options, max_memory) },
+    { .name = "summary",
+      .argument = "FILE",
+      .help = "also write the verdict to FILE as Markdown, whatever the report's format",
+      .section = SECTION_COMPARING,
+      .programs = IN_BOTH,
+      .apply = set_once,
+      .offset = offsetof(struct gate_options, summary_path) },
     { 0 },
 };
 

@@ -13,7 +13,7 @@ struct threshold {
 };
 
 struct gate_options {
-    const char *baseline_path, *budget_path; /* each may be NULL */
+    const char *baseline_path, *budget_path, *summary_path; /* each may be NULL */
     enum design design; /* not DESIGN_BATCHES if the launcher will make the baseline */
     struct threshold max_calls, max_bytes, max_time, max_memory;
 };

@@ -13,6 +13,9 @@ struct limits {
 
 #define DEFAULT_LIMITS ((struct limits){ .calls = 5, .bytes = 10, .time = 10, .memory = INFINITY })
 
+/* When a function grew, its work has only moved if the run stays within this much of the limit. */
+#define MOVED_WORK_SHARE_OF_LIMIT 0.5
+
 struct comparison_rules {
     struct limits limits;
     enum design design;

@@ -7,7 +7,24 @@
 
 #include <string.h>
 
-static uint32_t add_tally(struct tallies *tallies, struct index_map *map, uint32_t index)
+/* For each function, how many before it have its symbol and library. To be freed. */
+static uint32_t *number_namesakes(const struct profile *profile, enum namesakes namesakes)
+{
+    uint32_t *numbers = allocate(profile->functions.count, sizeof *numbers);
+    uint32_t *counts = allocate(profile->functions.count, sizeof *counts);
+    struct index_map firsts = { 0 };
+    for (uint32_t i = 0; namesakes == NAMESAKES_APART && i < profile->functions.count; i++) {
+        const struct function *function = &profile->functions.items[i];
+        struct index_key key = { (uintptr_t)function->mangled, (uintptr_t)function->library, 0 };
+        numbers[i] = counts[index_map_intern(&firsts, key, i)]++;
+    }
+    index_map_free(&firsts);
+    free(counts);
+    return numbers;
+}
+
+static uint32_t add_tally(struct tallies *tallies, struct index_map *map, uint32_t index,
+                          uint32_t number)
 {
     const struct function *function = &tallies->profile->functions.items[index];
     struct string_pool *strings = &tallies->strings;
@@ -16,7 +33,7 @@ static uint32_t add_tally(struct tallies *tallies, struct index_map *map, uint32
         .library = string_pool_take(strings, stable_library_name(function->library)),
         .function = index,
     };
-    struct index_key key = { (uintptr_t)tally.symbol, (uintptr_t)tally.library, 0 };
+    struct index_key key = { (uintptr_t)tally.symbol, (uintptr_t)tally.library, number };
     uint32_t found = index_map_intern(map, key, tallies->tallies.count);
     if (found == tallies->tallies.count) {
         char *full = demangle_full(tally.symbol);
@@ -46,16 +63,17 @@ static void add_piece(struct figures *whole, const struct figures *figures, enum
     figures_add(whole, piece == PIECE_PART && !whole->calls ? figures : &share);
 }
 
-static void add_rows(struct tallies *tallies)
+static void add_rows(struct tallies *tallies, enum namesakes namesakes)
 {
     const struct profile *profile = tallies->profile;
     struct index_map map = { 0 };
+    uint32_t *numbers = number_namesakes(profile, namesakes);
     enum piece *pieces = allocate(profile->functions.count, sizeof *pieces);
     struct rows rows = rows_group(profile, BY_FUNCTION | BY_RUN, tallies->selected);
     ARRAY_EACH (row, rows) {
         uint32_t *index = &tallies->tally_of_function[row->function];
         if (*index == NO_INDEX) {
-            *index = add_tally(tallies, &map, row->function);
+            *index = add_tally(tallies, &map, row->function, numbers[row->function]);
             pieces[row->function] = piece_of(profile->functions.items[row->function].mangled);
         }
         if (pieces[row->function] == PIECE_WHOLE)
@@ -68,6 +86,7 @@ static void add_rows(struct tallies *tallies)
     }
     rows_free(&rows);
     free(pieces);
+    free(numbers);
     index_map_free(&map);
 }
 
@@ -113,7 +132,8 @@ static void count_nested_calls_once(struct tallies *tallies)
     free(effects_on_path);
 }
 
-struct tallies tallies_of(const struct profile *profile, const bool *selected)
+struct tallies tallies_of(const struct profile *profile, const bool *selected,
+                          enum namesakes namesakes)
 {
     struct tallies tallies = {
         .profile = profile,
@@ -126,7 +146,7 @@ struct tallies tallies_of(const struct profile *profile, const bool *selected)
         tallies.tally_of_function[i] = NO_INDEX;
     for (enum effect effect = 0; effect < EFFECT_COUNT; effect++)
         tallies.effects[effect].runs = allocate(tallies.run_count, sizeof(struct figures));
-    add_rows(&tallies);
+    add_rows(&tallies, namesakes);
     count_nested_calls_once(&tallies);
     return tallies;
 }

@@ -29,8 +29,13 @@ struct tallies {
     struct string_pool strings;
 };
 
+/* What to do with functions that have the very same symbol, as static ones may. A table or a
+   profile of version 1 has only their sum, so comparisons take that. */
+enum namesakes { NAMESAKES_TOGETHER, NAMESAKES_APART };
+
 /* Keeps both pointers. */
-struct tallies tallies_of(const struct profile *profile, const bool *selected);
+struct tallies tallies_of(const struct profile *profile, const bool *selected,
+                          enum namesakes namesakes);
 
 /* Moves all of one tally's figures to another. The first is left with no `runs`. */
 void tallies_join(struct tallies *tallies, struct tally *from, struct tally *into);

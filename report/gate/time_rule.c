@@ -13,21 +13,17 @@ struct inquiry {
     const struct pairing *pairing;
     enum design design;
     double limit;             /* as a fraction */
-    enum measure measure;     /* by which functions are compared */
     double least_function_ns; /* of growth that matters */
 };
 
-/* The finding is NULL if either side lacks the measure. It moves when another is added. */
-static const struct finding *add_whole_run(const struct inquiry *inquiry, enum measure measure)
+static void add_whole_run(const struct inquiry *inquiry, enum measure measure)
 {
     const struct pairing *pairing = inquiry->pairing;
     struct verdict *verdict = inquiry->verdict;
     struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->selected);
-    if (!pairing_take_change(pairing, inquiry->design, whole_run_measure(pairing->before, measure),
-                             whole_run_measure(pairing->after, measure), &finding))
-        return NULL;
-    ARRAY_PUSH(verdict->whole_run, finding);
-    return &verdict->whole_run.items[verdict->whole_run.count - 1];
+    if (pairing_take_change(pairing, inquiry->design, whole_run_measure(pairing->before, measure),
+                            whole_run_measure(pairing->after, measure), &finding))
+        ARRAY_PUSH(verdict->whole_run, finding);
 }
 
 static bool surely_fell(const struct change *change, double fraction, double least_ns)
@@ -51,20 +47,22 @@ static void add_function(const struct inquiry *inquiry, struct finding finding, 
     ARRAY_PUSH(inquiry->verdict->findings, finding);
 }
 
-static void add_functions(const struct inquiry *inquiry, bool with_rest)
+static void add_functions(const struct inquiry *inquiry, const struct pairing *pairing,
+                          enum measure shown_as)
 {
-    const struct pairing *pairing = inquiry->pairing;
-    enum measure measure = inquiry->measure;
     ARRAY_EACH (pair, pairing->pairs)
-        add_function(inquiry, pairing_finding(inquiry->verdict, pairing, pair, CHECK_TIME, measure),
-                     tallies_measure(pairing->before, pair->before, measure),
-                     tallies_measure(pairing->after, pair->after, measure));
-    if (!with_rest)
-        return;
-    struct finding rest = finding_named("(outside profiled calls)", "", CHECK_TIME, measure);
+        add_function(inquiry,
+                     pairing_finding(inquiry->verdict, pairing, pair, CHECK_TIME, shown_as),
+                     tallies_measure(pairing->before, pair->before, MEASURE_SELF),
+                     tallies_measure(pairing->after, pair->after, MEASURE_SELF));
+}
+
+static void add_own_code(const struct inquiry *inquiry)
+{
+    struct finding rest = finding_named("(outside profiled calls)", "", CHECK_TIME, MEASURE_SELF);
     rest.short_name = "(own code)";
-    add_function(inquiry, rest, whole_run_rest(pairing->before, measure),
-                 whole_run_rest(pairing->after, measure));
+    add_function(inquiry, rest, whole_run_rest(inquiry->pairing->before),
+                 whole_run_rest(inquiry->pairing->after));
 }
 
 /* Only pairs can tell a slower program from a slower machine. So batches fail only with the whole
@@ -137,7 +135,7 @@ static void conclude_unknown(struct verdict *verdict, const struct comparison_ru
 }
 
 static void conclude(struct verdict *verdict, const struct comparison_rules *rules,
-                     enum run_speed speed, double limit)
+                     enum run_speed speed, double limit, bool anything_grew)
 {
     verdict->results[CHECK_TIME] = speed == RUN_NO_SLOWER ? RESULT_PASS
                                    : speed == RUN_SLOWER  ? RESULT_FAIL
@@ -153,15 +151,17 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
                            ? verdict_format(verdict, "%zu runs against %zu", verdict->run_count,
                                             verdict->baseline_run_count)
                            : verdict_format(verdict, "%zu pairs of runs", verdict->run_count);
-    const char *halved =
-        100 * limit < rules->limits.time * 0.75 ? ", halved as a function grew" : "";
-    verdict->summaries[CHECK_TIME] =
-        speed == RUN_SLOWER
-            ? verdict_format(verdict, "%s show a slowdown over the limit (%g%%%s)", runs,
-                             100 * limit, halved)
-            : verdict_format(verdict, "%s rule out %sa slowdown over %.1f%% (limit %g%%%s)", runs,
-                             speed == RUN_NO_SLOWER ? "" : "only ", ceil(1000 * highest) / 10,
-                             100 * limit, halved);
+    const char *bound = verdict_format(
+        verdict, anything_grew ? "%g%%, halved as a function grew" : "%g%%", 100 * limit);
+    if (speed == RUN_SLOWER)
+        verdict->summaries[CHECK_TIME] =
+            verdict_format(verdict, "%s show a slowdown over the limit (%s)", runs, bound);
+    else if (highest > 0)
+        verdict->summaries[CHECK_TIME] =
+            verdict_format(verdict, "%s rule out %sa slowdown over %.1f%% (limit %s)", runs,
+                           speed == RUN_NO_SLOWER ? "" : "only ", ceil(1000 * highest) / 10, bound);
+    else
+        verdict->summaries[CHECK_TIME] = verdict_format(verdict, "%s rule out any slowdown", runs);
     if (verdict->results[CHECK_TIME] == RESULT_INCONCLUSIVE)
         VERDICT_CAVEAT(verdict, "To settle what is inconclusive, %s.",
                        rules->design == DESIGN_PAIRS ? "leave out --repeat"
@@ -171,6 +171,7 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
 }
 
 enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pairing,
+                               const struct pairing *processor,
                                const struct comparison_rules *rules)
 {
     verdict->summaries[CHECK_TIME] =
@@ -180,28 +181,23 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
     if (verdict->summaries[CHECK_TIME])
         return RUN_SPEED_UNKNOWN;
 
-    struct inquiry inquiry = { verdict,       pairing,
-                               rules->design, rules->limits.time / 100,
-                               MEASURE_SELF,  LEAST_GROWTH_NS };
-    /* When the run computes for longer, whatever waits for it waits longer too, and is not to
-     * blame.
-     */
-    const struct finding *cpu = add_whole_run(&inquiry, MEASURE_CPU);
-    if (cpu && change_exceeds(&cpu->change, inquiry.limit / 2, 0) &&
-        pairing->after->summary.figures_flags & FIGURES_SPLIT)
-        inquiry.measure = MEASURE_CPU;
+    struct inquiry inquiry = { verdict, pairing, rules->design, rules->limits.time / 100,
+                               LEAST_GROWTH_NS };
+    add_whole_run(&inquiry, MEASURE_CPU);
     add_whole_run(&inquiry, MEASURE_ELAPSED);
     ARRAY_EACH (finding, verdict->whole_run)
         inquiry.least_function_ns =
             fmax(inquiry.least_function_ns, LEAST_SHARE * finding->change.before);
-    add_functions(&inquiry, !rules->from_table && !pairing->after->selected);
+    add_functions(&inquiry, processor ? processor : pairing,
+                  processor ? MEASURE_CPU : MEASURE_SELF);
+    if (!processor && !rules->from_table && !pairing->after->selected)
+        add_own_code(&inquiry);
 
-    /* Work has only moved if the run stays well within the limit. */
     bool anything_grew = verdict_count(verdict, CHECK_TIME, OUTCOME_MOVED) ||
                          verdict_count(verdict, CHECK_CALLS, OUTCOME_MOVED);
-    double limit = anything_grew ? inquiry.limit / 2 : inquiry.limit;
+    double limit = inquiry.limit * (anything_grew ? MOVED_WORK_SHARE_OF_LIMIT : 1);
     enum run_speed speed = judge_whole_run(&inquiry, limit);
     settle_functions(verdict, speed);
-    conclude(verdict, rules, speed, limit);
+    conclude(verdict, rules, speed, limit, anything_grew);
     return speed;
 }

@@ -157,6 +157,16 @@ struct finding finding_of_whole_run(enum check check, enum measure measure, bool
     return finding_named(of_selection ? "(selected calls)" : "(whole run)", "", check, measure);
 }
 
+void finding_keep_texts(struct finding *finding, struct verdict *verdict)
+{
+    struct site_source *caller = &finding->caller;
+    const char **texts[] = { &finding->name,    &finding->short_name, &finding->mangled,
+                             &finding->library, &caller->name,        &caller->short_name,
+                             &caller->mangled,  &caller->library,     &caller->file };
+    for (size_t i = 0; i < LENGTH_OF(texts); i++)
+        *texts[i] = string_pool_intern(&verdict->strings, *texts[i]);
+}
+
 double finding_change_percent(const struct finding *finding)
 {
     return finding->change.before > 0 ? 100 * (finding->change.after / finding->change.before - 1)

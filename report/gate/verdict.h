@@ -39,10 +39,13 @@ struct finding {
     enum outcome outcome;
     enum measure measure;
     const char *name, *short_name, *mangled, *library;
-    uint32_t tally, baseline_tally;   /* see gate/tallies.h; may be NO_INDEX */
-    struct change change;             /* from the baseline's figure, or from the budget's limit */
-    const struct site_source *caller; /* the one most responsible; NULL if none is blamed */
-    const char *detail;               /* a phrase; may be NULL */
+    uint32_t tally, baseline_tally; /* see gate/tallies.h; may be NO_INDEX */
+    struct change change;           /* from the baseline's figure, or from the budget's limit */
+    struct site_source
+        caller;          /* the place most responsible; its texts are NULL if none is blamed */
+    const char *through; /* a wrapper between that and the function; or NULL */
+    bool may_be_wrapper; /* of `caller` */
+    const char *detail;  /* a phrase; may be NULL */
 };
 
 /* Empty when zeroed. */
@@ -92,6 +95,9 @@ struct finding finding_named(const char *name, const char *library, enum check c
 
 /* With `of_selection`, the calls that a filter selected stand for the run. */
 struct finding finding_of_whole_run(enum check check, enum measure measure, bool of_selection);
+
+/* Copies its names and its caller's into the verdict, so that it outlives a profile. */
+void finding_keep_texts(struct finding *finding, struct verdict *verdict);
 
 static inline bool finding_fails(const struct finding *finding)
 {

@@ -7,7 +7,7 @@ static const struct column people_columns[] = {
     { NULL, "Library", COLUMN_TEXT, 3 },      { NULL, "Measure", COLUMN_TEXT, 0 },
     { NULL, "Baseline", COLUMN_REAL, 0 },     { NULL, "Limit", COLUMN_REAL, 0 },
     { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 1 },
-    { NULL, "95% interval", COLUMN_TEXT, 1 }, { NULL, "Caller", COLUMN_TEXT, 0 },
+    { NULL, "95% interval", COLUMN_TEXT, 1 }, { NULL, "Where", COLUMN_TEXT, 0 },
     { NULL, "Note", COLUMN_TEXT, 2 },
 };
 
@@ -70,14 +70,18 @@ static const char *finding_measure_title(const struct finding *finding)
 }
 
 /* These two return text to free, which may be empty. */
-static char *describe_caller(const struct site_source *caller, bool briefly)
+static char *describe_caller(const struct finding *finding, bool briefly)
 {
-    if (!caller)
+    const struct site_source *caller = &finding->caller;
+    if (!caller->name)
         return format_text("%s", "");
-    const char *name = briefly ? caller->short_name : caller->name;
-    return *caller->file
-               ? format_text("%s (%s:%u)", name, text_file_name(caller->file), caller->line)
-               : format_text("%s", name);
+    char *text = format_text("%s", briefly ? caller->short_name : caller->name);
+    if (*caller->file)
+        append_text(&text, *text ? " (%s:%u)" : "%s:%u", text_file_name(caller->file),
+                    caller->line);
+    if (finding->through)
+        append_text(&text, " via %s", finding->through);
+    return text;
 }
 
 static char *describe_interval(const struct finding *finding)
@@ -92,7 +96,7 @@ char *finding_sentence(const struct finding *finding)
 {
     const struct change *figures = &finding->change;
     struct cell change = change_cell(finding);
-    char *caller = describe_caller(finding->caller, false), *interval = describe_interval(finding);
+    char *caller = describe_caller(finding, false), *interval = describe_interval(finding);
     char *sentence =
         format_text("%s: %s, against %s %s", finding_measure_title(finding),
                     isnan(figures->after) ? "unknown" : amount_of(finding, figures->after).text,
@@ -139,8 +143,8 @@ static void add_row_for_people(struct table *table, const struct finding *findin
         amount_cell(table, finding, finding->change.after),
         change_cell(finding),
         cell_text(string_pool_take(strings, describe_interval(finding))),
-        cell_name(string_pool_take(strings, describe_caller(finding->caller, false)),
-                  string_pool_take(strings, describe_caller(finding->caller, true))),
+        cell_name(string_pool_take(strings, describe_caller(finding, false)),
+                  string_pool_take(strings, describe_caller(finding, true))),
         cell_text(finding->detail),
     };
     table_add_row(table, cells);
@@ -193,8 +197,7 @@ static void add_summary_rows(struct table *table, const struct verdict *verdict)
 
 static void add_row_for_programs(struct table *table, const struct finding *finding)
 {
-    const struct site_source *caller =
-        finding->caller ? finding->caller : &(struct site_source){ 0 };
+    const struct site_source *caller = &finding->caller;
     const struct cell cells[LENGTH_OF(program_columns)] = {
         cell_text(outcome_name(finding->outcome)),
         cell_text(check_name(finding->check)),
@@ -207,7 +210,7 @@ static void add_row_for_programs(struct table *table, const struct finding *find
         cell_if_number(finding_change_percent(finding)),
         cell_if_number(finding->change.p_value),
         cell_text(caller->name),
-        cell_text(caller->library),
+        cell_text(caller->name && *caller->name ? caller->library : NULL),
         cell_text(caller->file),
         cell_if_known(caller->line),
         cell_text(finding->mangled),

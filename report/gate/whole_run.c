@@ -59,13 +59,12 @@ double *whole_run_measure(const struct tallies *tallies, enum measure measure)
     return values;
 }
 
-double *whole_run_rest(const struct tallies *tallies, enum measure measure)
+double *whole_run_rest(const struct tallies *tallies)
 {
     const struct profile *profile = tallies->profile;
-    double *rest = sum_tallies(tallies, measure);
+    double *rest = sum_tallies(tallies, MEASURE_SELF);
     ARRAY_EACH (thread, profile->threads)
-        rest[profile->processes.items[thread->process].run] -=
-            (double)(measure == MEASURE_CPU ? thread->cpu_ns : thread->active_ns);
+        rest[profile->processes.items[thread->process].run] -= (double)thread->active_ns;
     for (size_t run = 0; run < tallies->run_count; run++)
         rest[run] = fmax(-rest[run], 0);
     return rest;

@@ -10,7 +10,7 @@
 /* Of MEASURE_CPU, MEASURE_ELAPSED, MEASURE_BYTES (those allocated) or MEASURE_PEAK. */
 double *whole_run_measure(const struct tallies *tallies, enum measure measure);
 
-/* The part of the threads' MEASURE_SELF or MEASURE_CPU that is in no tally. */
-double *whole_run_rest(const struct tallies *tallies, enum measure measure);
+/* The part of the threads' time that is in no tally. */
+double *whole_run_rest(const struct tallies *tallies);
 
 #endif

@@ -25,6 +25,7 @@ struct error *outcome_check_paths(const struct settings *settings)
         return error_new("-o needs a file; stdout belongs to the command");
     TRY(query_protect(&settings->report.query, settings->save_path));
     TRY(check_path(settings->save_path));
+    TRY(check_path(settings->report.gate.summary_path));
     return check_path(settings->report.query.output_path);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/notice.h"
+#include "common/plan.h"
 #include "files/input.h"
 #include "files/launch_record.h"
 #include "files/recording_end.h"
@@ -128,7 +129,8 @@ static struct error *collect(struct series *series, const struct turn *turn)
     else if (turn->side->profile && !turn->is_warmup)
         TRY(add_run(series, turn->side->profile));
 
-    bool is_wanted = series->place.is_chosen && !turn->is_warmup && turn->side == &series->current;
+    bool is_wanted = series->place.is_chosen && !turn->is_warmup &&
+                     turn->side == &series->current && !series->job->gate.profile_with_wrappers;
     if (state == RUN_FOLDER_IN_USE && !series->settings->report.query.quiet)
         notice("the command left processes running, which go on recording in %s; "
                "auditprof-report reads that, and deletes it with --remove",
@@ -200,6 +202,14 @@ static struct error *run_round(struct series *series, struct progress *progress)
     return goes_on(series) ? take_turn(series, &turn, progress) : NULL;
 }
 
+/* For another round like those so far. */
+static bool is_time_up(const struct series *series, const struct progress *progress)
+{
+    double spent_ns = (double)(clock_now_ns() - progress->began_ns);
+    return spent_ns + spent_ns / (double)progress->rounds_done >
+           series->settings->max_seconds * 1e9;
+}
+
 static bool has_enough_pairs(struct series *series, const struct progress *progress,
                              uint64_t *next_look)
 {
@@ -207,15 +217,47 @@ static bool has_enough_pairs(struct series *series, const struct progress *progr
     if (!settings->max_seconds || progress->rounds_done <= settings->warmups)
         return false;
     uint64_t pairs = progress->rounds_done - settings->warmups;
-    double spent_ns = (double)(clock_now_ns() - progress->began_ns);
-    double round_ns = spent_ns / (double)progress->rounds_done;
-    if (pairs >= settings->least_pairs && spent_ns + round_ns > settings->max_seconds * 1e9)
+    if (pairs >= settings->least_pairs && is_time_up(series, progress))
         return true;
     if (pairs < *next_look)
         return false;
     *next_look = gate_next_look(pairs);
     return !gate_needs_more_runs(&series->job->gate, &series->job->report, series->baseline.profile,
                                  series->current.profile);
+}
+
+/* Where the gate blames what may be a wrapper, such as xmalloc, one more pair counts its callers.
+   The verdict does not depend on that pair, so it does without if the wrapper cannot be planned. */
+static struct error *count_wrappers(struct series *series, struct progress *progress)
+{
+    struct gate *gate = &series->job->gate;
+    struct functions_options functions = {
+        .globs = gate_possible_wrappers(gate, &series->job->report, series->baseline.profile,
+                                        series->current.profile),
+    };
+    if (!functions.globs)
+        return NULL;
+    char *current = command_program(series->current.command);
+    char *baseline = command_program(series->baseline.command);
+    struct plan_server server = { 0 };
+    struct error *unplanned = functions_begin(&functions, &series->settings->report.query,
+                                              (const char *[]){ current, baseline, NULL }, &server);
+    struct error *error = NULL;
+    if (!unplanned) {
+        struct side judged_current = series->current, judged_baseline = series->baseline;
+        series->current.profile = gate->profile_with_wrappers = profile_new(DETAIL_PROGRAMS);
+        series->baseline.profile = gate->baseline_with_wrappers = profile_new(DETAIL_PROGRAMS);
+        setenv("AUDITPROF_MODE", "sample", 1); /* in which a call knows the one around it */
+        error = run_round(series, progress);
+        series->current = judged_current;
+        series->baseline = judged_baseline;
+    }
+    error_free(unplanned);
+    error_free(plan_server_stop(&server));
+    free(current);
+    free(baseline);
+    free(functions.globs);
+    return error;
 }
 
 struct error *series_run(struct series *series)
@@ -233,7 +275,11 @@ struct error *series_run(struct series *series)
          !has_enough_pairs(series, &progress, &next_look);
          progress.rounds_done++)
         TRY(run_round(series, &progress));
-    return NULL;
+    if (!goes_on(series) || !series->settings->max_seconds || getenv(PLAN_VARIABLE))
+        return NULL;
+    return series->settings->least_pairs || !is_time_up(series, &progress)
+               ? count_wrappers(series, &progress)
+               : NULL;
 }
 
 void series_keep_record(const struct series *series)

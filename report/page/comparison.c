@@ -61,9 +61,9 @@ static void add_finding(json_t *cell, const char *title, const struct finding *f
     else if (strcmp(title, "Function") == 0 && finding->mangled && finding->library)
         data_set_index(cell, "frame",
                        catalog_find(linker->catalog, finding->mangled, finding->library));
-    else if (strcmp(title, "Caller") == 0 && finding->caller)
+    else if (strcmp(title, "Where") == 0 && finding->caller.name && *finding->caller.name)
         data_set_index(cell, "site",
-                       index_map_find(&linker->sites, site_key(linker->catalog, finding->caller)));
+                       index_map_find(&linker->sites, site_key(linker->catalog, &finding->caller)));
 }
 
 static void add_table(json_t *comparison, const struct table *table,

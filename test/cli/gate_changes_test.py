@@ -61,6 +61,24 @@ class ChangesTest(LauncherTest):
         for name in ("work_left", "work_right"):
             self.budget(f"symbol,max_calls\n{name},10\n", *options, new, status=1)
 
+    def test_a_budget_holds_each_static_function_of_one_name(self):
+        other = self.tmp / "other.c"
+        other.write_text("static __attribute__((noinline)) void count_nodes(volatile int *n) { ++*n; }\n"
+                         "__attribute__((constructor)) static void f(void) { for (int n = 0; n < 700;) count_nodes(&n); }\n")
+        job = self.build("new", "-O0", other)
+        text = self.budget("symbol,max_calls\ncount_nodes,1000\n", "--functions", "count_nodes", job, status=0)
+        self.assertRegex(text, r"(?s)1,000 +1,000 .* 1,000 +700 ")
+
+    def test_the_caller_of_a_wrapper_is_blamed(self):
+        source = (SOURCES / "job.c").read_text().splitlines()
+        line = next(number for number, text in enumerate(source, 1) if "the extra allocation" in text)
+        for flags in ((), ("-DWRAPPER=inline __attribute__((always_inline))",), ("-DUNCHECKED",)):
+            old, new = self.build("old", *flags), self.build("new", "-DALLOCATES", "-fno-builtin-free", *flags)
+            self.launch("--mode", "count", "--baseline-command", old, "--json", "--report", "verdict", new, status=1)
+            findings = json.loads((self.tmp / "verdict").read_text())["findings"]
+            self.assertEqual([(row["caller"], row["line"]) for row in findings
+                              if (row["symbol"], row["measure"]) == ("calloc", "calls")], [("add_node", line)], flags)
+
     def test_a_row_of_a_budget_must_name_a_function(self):
         job = self.build("new")
         self.assertIn("did you mean malloc", self.budget("symbol,max_calls\nMalloc,0\n", job, status=2))

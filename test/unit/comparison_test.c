@@ -86,7 +86,7 @@ static enum result judged(void)
                                  { before->runs.count ? before : NULL, .has_callers = true },
                                  rules,
                                  budget.rows.count ? &budget : NULL,
-                                 &names };
+                                 .names = &names };
     judge(&verdict, &evidence);
     return verdict_result(&verdict);
 }
@@ -185,8 +185,8 @@ START_TEST(the_caller_that_grew_is_blamed)
     CALLS(after, "malloc", .caller = "parse", .count = 3000, .line = 12);
     CALLS(after, "malloc", .caller = "parse", .count = 1000, .line = 15);
     ck_assert_int_eq(judged(), RESULT_FAIL);
-    ck_assert_str_eq(found(CHECK_CALLS, "malloc")->caller->name, "parse");
-    ck_assert_uint_eq(found(CHECK_CALLS, "malloc")->caller->line, 15);
+    ck_assert_str_eq(found(CHECK_CALLS, "malloc")->caller.name, "parse");
+    ck_assert_uint_eq(found(CHECK_CALLS, "malloc")->caller.line, 15);
 }
 
 static const struct {

@@ -11,11 +11,17 @@ struct node {
     char *label;
 };
 
-static __attribute__((noinline)) void *xcalloc(size_t count, size_t bytes)
+#ifndef WRAPPER
+#define WRAPPER __attribute__((noinline))
+#endif
+
+static WRAPPER void *xcalloc(size_t count, size_t bytes)
 {
     void *memory = calloc(count, bytes);
+#ifndef UNCHECKED
     if (!memory)
         abort();
+#endif
     return memory;
 }
 
