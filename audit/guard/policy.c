@@ -2,35 +2,71 @@
 
 #include "arch/arch.h"
 #include "base/text.h"
-#include "guard/watchers.h"
+#include "guard/watch_confinement.h"
+#include "guard/watch_life.h"
 
+#include <sys/syscall.h>
+
+/* The same on every architecture, and missing from older headers. */
+enum { CLONE3_CALL = 435, LANDLOCK_RESTRICT_CALL = 446 };
+
+/* Calls that only some architectures have. */
+#ifdef SYS_fork
+enum { FORK_CALL = SYS_fork, VFORK_CALL = SYS_vfork };
+#else
+enum { FORK_CALL = 0, VFORK_CALL = 0 };
+#endif
+#ifdef SYS_setuid32
+#define WIDE_USER_CALLS SYS_setuid32, SYS_setreuid32, SYS_setresuid32, SYS_setfsuid32
+#else
+#define WIDE_USER_CALLS
+#endif
+
+static policy_watcher watch_syscall;
+
+#define WATCHED(watcher_, names_, ...) \
+    .names = (names_), .watcher = (watcher_), .system_calls = { __VA_ARGS__ }
+
+/* Those with a watcher come first. */
 static const struct policy policies[] = {
-    { .names = "prctl ", .watcher = watch_prctl },
-    { .names = "syscall ", .watcher = watch_syscall },
-    { .names = "clone __clone ", .watcher = watch_clone },
-    { .names = "fork _Fork __fork daemon forkpty ", .watcher = watch_fork },
-    { .names = "vfork __vfork ", .watcher = watch_vfork },
-    { .names = "sigaltstack ", .watcher = watch_alternate_stack },
-    { .names = "chroot pivot_root unshare setns ", .watcher = watch_lost_path },
-    { .names = "setuid seteuid setreuid setresuid setfsuid ", .watcher = watch_new_user },
-    { .names = "mlockall ", .watcher = watch_mlockall, .locks_all_memory = true },
-    { .names = "setrlimit setrlimit64 ", .watcher = watch_setrlimit },
-    { .names = "prlimit prlimit64 ", .watcher = watch_prlimit },
-    { .names = "execl execle execlp execv execve execvp execvpe ", .watcher = watch_exec },
-    { .names = "fexecve execveat ", .watcher = watch_exec_by_descriptor },
-    { .names = "posix_spawn posix_spawnp ", .watcher = watch_spawn },
-    { .names = "_exit _Exit quick_exit ", .watcher = watch_exit },
-    { .names = "dl_iterate_phdr _dl_find_object " ARCH_TABLE_FINDER_NAME,
+    { WATCHED(watch_syscall, "syscall ", 0) },
+    { WATCHED(watch_prctl, "prctl ", SYS_prctl) },
+    { WATCHED(watch_seccomp, "", SYS_seccomp) },
+    { WATCHED(watch_clone, "clone __clone ", 0) },
+    { WATCHED(watch_raw_clone, "", SYS_clone) },
+    /* A child of clone3 on a stack of its own could not return from syscall(). */
+    { WATCHED(watch_fork, "fork _Fork __fork daemon forkpty ", CLONE3_CALL, FORK_CALL) },
+    { WATCHED(watch_vfork, "vfork __vfork ", VFORK_CALL), .returns_twice = true },
+    { WATCHED(watch_alternate_stack, "sigaltstack ", SYS_sigaltstack) },
+    { WATCHED(watch_lost_path, "chroot pivot_root unshare setns ", SYS_chroot, SYS_pivot_root,
+              SYS_unshare, SYS_setns, LANDLOCK_RESTRICT_CALL) },
+    { WATCHED(watch_new_user, "setuid seteuid setreuid setresuid setfsuid ", SYS_setuid,
+              SYS_setreuid, SYS_setresuid, SYS_setfsuid, WIDE_USER_CALLS) },
+    { WATCHED(watch_mlockall, "mlockall ", SYS_mlockall), .locks_all_memory = true },
+    { WATCHED(watch_setrlimit, "setrlimit setrlimit64 ", SYS_setrlimit) },
+    { WATCHED(watch_prlimit, "prlimit prlimit64 ", SYS_prlimit64) },
+    { WATCHED(watch_exec, "execl execle execlp execv execve execvp execvpe ", SYS_execve) },
+    { WATCHED(watch_exec_by_descriptor, "fexecve execveat ", SYS_execveat) },
+    { WATCHED(watch_spawn, "posix_spawn posix_spawnp pidfd_spawn pidfd_spawnp ", 0) },
+    { WATCHED(watch_exit, "_exit _Exit quick_exit ", SYS_exit_group) },
+    { .names = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = true },
+    { .names = "dlopen dlmopen dlsym dlvsym __libc_dlopen_mode _dl_sym _dl_vsym "
+               "backtrace _Unwind_Backtrace unw_backtrace unw_getcontext _Ux86_64_getcontext "
+               "mcount _mcount __fentry__ _dl_mcount_wrapper _dl_mcount_wrapper_check "
+               "__cyg_profile_func_enter __cyg_profile_func_exit ",
+      .reads_return_address = true },
+    { .names = "dl_iterate_phdr " ARCH_TABLE_FINDER_NAME,
+      .reads_return_address = true,
       .is_asked_for_unwind_tables = true },
+    { .names = "_dl_find_object ", .is_asked_for_unwind_tables = true },
     { .names = "_ULx86_64_set_reg _Ux86_64_set_reg _ULaarch64_set_reg _Uaarch64_set_reg ",
       .writes_unwound_registers = true },
 };
 
-static const char reading_their_caller[] =
-    "dlopen dlmopen dlsym dlvsym dl_iterate_phdr __libc_dlopen_mode _dl_sym _dl_vsym "
-    "backtrace _Unwind_Backtrace unw_backtrace unw_getcontext _Ux86_64_getcontext "
-    "mcount _mcount __fentry__ _dl_mcount_* __cyg_profile_func_* __morestack* "
-    "__sanitizer_* __asan_* __tsan_* __msan_* __ubsan_* __hwasan_* " ARCH_TABLE_FINDER_NAME;
+/* What compilers call for split stacks and sanitizers. */
+static const char instrumentation[] =
+    "__morestack* __sanitizer_* __asan_* __tsan_* __msan_* __ubsan_* __hwasan_* ";
+static const struct policy instrumentation_policy = { .reads_return_address = true };
 
 /* Their reports and suppressions name whoever called the functions that they replace. */
 static const char sanitizers[] = "libasan.* libtsan.* liblsan.* libhwasan.* libclang_rt.* ";
@@ -40,32 +76,80 @@ static const char ignored[] = "__libc_start_main __cxa_finalize __gmon_start__ _
                               "_ITM_registerTMCloneTable _ITM_deregisterTMCloneTable "
                               "_dl_audit_* " ARCH_OWN_CONVENTION;
 
-/* Most names in a large program are C++ ones, and none of those is listed. */
-static bool is_among(const char *name, const char *names)
+/* A hash table of the names above, since every binding is looked up. Each slot holds a policy's
+   position plus one, or 0. */
+static uint8_t by_name[1024];
+
+static size_t first_slot(const char *name, size_t length)
 {
-    return !(name[0] == '_' && name[1] == 'Z') && text_is_among(name, names);
+    return text_hash(name, length) % COUNT_OF(by_name);
+}
+
+static size_t next_slot(size_t slot)
+{
+    return (slot + 1) % COUNT_OF(by_name);
+}
+
+__attribute__((constructor)) static void index_names(void)
+{
+    for (size_t i = 0; i < COUNT_OF(policies); i++) {
+        for (const char *name = policies[i].names, *end = name; *end; end++) {
+            if (*end != ' ')
+                continue;
+            size_t slot = first_slot(name, end - name);
+            while (by_name[slot])
+                slot = next_slot(slot);
+            by_name[slot] = i + 1;
+            name = end + 1;
+        }
+    }
+}
+
+/* Most names in a large program are C++ ones. They are long, and none is listed. */
+static bool is_mangled(const char *name)
+{
+    return name[0] == '_' && name[1] == 'Z';
 }
 
 const struct policy *policy_for(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(policies); i++)
-        if (is_among(name, policies[i].names))
-            return &policies[i];
-    return NULL;
+    if (is_mangled(name))
+        return NULL;
+    for (size_t slot = first_slot(name, text_length(name)); by_name[slot]; slot = next_slot(slot))
+        if (text_is_among(name, policies[by_name[slot] - 1].names))
+            return &policies[by_name[slot] - 1];
+    return name[0] == '_' && text_is_among(name, instrumentation) ? &instrumentation_policy : NULL;
+}
+
+static void watch_syscall(const struct watched_call *call)
+{
+    const uintptr_t *words = call->arguments;
+
+    for (const struct policy *policy = policies; policy->watcher; policy++)
+        for (size_t i = 0; i < COUNT_OF(policy->system_calls) && policy->system_calls[i]; i++)
+            if (policy->system_calls[i] == (int)words[0])
+                policy->watcher(
+                    &(struct watched_call){ { words[1], words[2], words[3] }, call->sp });
 }
 
 bool policy_needs_binding(const char *name)
 {
-    return policy_for(name) || is_among(name, reading_their_caller);
+    const struct policy *policy = policy_for(name);
+
+    return policy && (policy->watcher || !policy->returns_twice);
 }
 
+/* A second return leaves a shadow stack without the entry that a return stub needs. */
 bool policy_needs_real_caller(const char *name, const struct image *definer)
 {
-    return is_among(name, reading_their_caller) ||
+    const struct policy *policy = policy_for(name);
+
+    return (policy && policy->reads_return_address) ||
+           (policy && policy->returns_twice && arch_has_shadow_stack()) ||
            text_is_among(text_file_name(definer->path), sanitizers);
 }
 
 bool policy_ignores(const char *name)
 {
-    return name[0] == '_' && is_among(name, ignored);
+    return name[0] == '_' && !is_mangled(name) && text_is_among(name, ignored);
 }

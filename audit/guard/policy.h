@@ -2,19 +2,15 @@
 #ifndef AUDITPROF_GUARD_POLICY_H
 #define AUDITPROF_GUARD_POLICY_H
 
+#include "guard/watched_call.h"
 #include "record/image.h"
-
-struct watched_call {
-    uintptr_t arguments[4];
-    uintptr_t sp;
-};
-
-/* Runs just before the function, whatever the filters say. */
-typedef void policy_watcher(const struct watched_call *call);
 
 struct policy {
     const char *names; /* for text_is_among */
     policy_watcher *watcher;
+    uint16_t system_calls[8]; /* that do the same through syscall(); ends with 0 */
+    bool reads_return_address;
+    bool returns_twice;
     bool is_asked_for_unwind_tables;
     bool writes_unwound_registers;
     bool locks_all_memory;

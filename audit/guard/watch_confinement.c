@@ -1,4 +1,4 @@
-#include "guard/watchers.h"
+#include "guard/watch_confinement.h"
 
 #include "base/clock.h"
 #include "base/heap.h"

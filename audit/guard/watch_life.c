@@ -1,12 +1,14 @@
-#include "guard/watchers.h"
+#include "guard/watch_life.h"
 
 #include "base/system.h"
 #include "base/text.h"
 #include "record/frames.h"
 #include "record/process.h"
+#include "record/stack.h"
 #include "store/notes.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <unistd.h>
 
 static void mark_lane(uintptr_t sp, bool may_fork_unnoticed, bool will_be_shared)
@@ -102,4 +104,13 @@ void watch_exit(const struct watched_call *call)
 {
     (void)call;
     process_mark_end(true);
+}
+
+void watch_alternate_stack(const struct watched_call *call)
+{
+    const stack_t *stack = (const void *)call->arguments[0];
+
+    if (system_can_read(stack))
+        stack_set_alternate((uintptr_t)stack->ss_sp,
+                            stack->ss_flags & SS_DISABLE ? 0 : stack->ss_size);
 }

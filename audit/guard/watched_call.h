@@ -1,0 +1,15 @@
+/* A watcher prepares the recorder for what the program is about to do to its own process. */
+#ifndef AUDITPROF_GUARD_WATCHED_CALL_H
+#define AUDITPROF_GUARD_WATCHED_CALL_H
+
+#include <stdint.h>
+
+struct watched_call {
+    uintptr_t arguments[4];
+    uintptr_t sp;
+};
+
+/* Runs just before the function, whatever the filters say. */
+typedef void policy_watcher(const struct watched_call *call);
+
+#endif
