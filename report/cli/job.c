@@ -28,8 +28,8 @@ static struct error *export(struct report *report)
     FILE *stream;
     TRY(sink_stream(&report->sink, &stream));
     /* Samples could only guess which of a call's callers the exact counts belong to. */
-    struct profile *stacks =
-        query->weight == WEIGHT_CALLS ? NULL : cpu_profile_stacks(report->profile);
+    bool takes_samples = query->weight == WEIGHT_USUAL && !query->format->of_single_calls;
+    struct profile *stacks = takes_samples ? cpu_profile_stacks(report->profile) : NULL;
     const struct profile *profile = stacks ? stacks : report->profile;
     bool *selected = selection_of(&query->filters, profile);
     query->format->write_profile(stream, profile, selected, query);
@@ -59,8 +59,11 @@ unsigned job_needs(const struct job *job)
     const struct options *options = job->options;
     const struct view *view = view_of(options);
     unsigned needs = view ? view->needs : 0;
-    if (view && view->takes_by)
+    if (view && view->keys)
         needs |= load_row_needs(options->query.keys);
+    /* The heading sums the bytes that pass. */
+    if (view == &rows_view && filters_given(&options->query.filters))
+        needs |= NEED_TREE;
     if (options->query.format == &page_format)
         needs |= PAGE_NEEDS;
     if (options->keep.save_path)

@@ -27,11 +27,20 @@ static uint32_t plain_node(struct builder *builder, const struct context *contex
     return builder_node(builder, context->thread, parent, context->site);
 }
 
-static void move_calls(struct figures *from, struct figures *to, uint64_t calls)
+static void move_part(uint64_t *from, uint64_t *to, double part)
 {
-    calls = calls < from->calls ? calls : from->calls;
-    from->calls -= calls;
-    to->calls += calls;
+    uint64_t moved = saturating_round(part) < *from ? saturating_round(part) : *from;
+    *from -= moved;
+    *to += moved;
+}
+
+/* Moves a share of what was counted in `whole`. */
+static void move_calls(struct figures *from, struct figures *to, const struct figures *whole,
+                       double share)
+{
+    move_part(&from->calls, &to->calls, share * (double)whole->calls);
+    move_part(&from->bytes, &to->bytes, share * (double)whole->bytes);
+    move_part(&from->errors, &to->errors, share * (double)whole->errors);
     from->flags |= FIGURES_CALLS_SHARED;
     to->flags |= from->flags;
 }
@@ -63,9 +72,8 @@ void counted_add(struct builder *builder)
         if (seen->node == home || !weights[seen->node])
             continue;
         double share = (double)weights[seen->node] / (double)sums[seen->context];
-        uint64_t calls = source->contexts.items[seen->context].figures.calls;
         move_calls(&nodes[home].figures, &nodes[seen->node].figures,
-                   saturating_round(share * (double)calls));
+                   &source->contexts.items[seen->context].figures, share);
     }
     free(sums);
     free(weights);

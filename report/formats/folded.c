@@ -38,7 +38,9 @@ void folded_write(FILE *stream, const struct profile *profile, const bool *selec
         stack_ends[index] = stack.count;
         free(name);
 
-        uint64_t value = weight == FOLDED_CALLS ? node->calls : node->self_ns;
+        uint64_t value = weight == FOLDED_CALLS   ? node->calls
+                         : weight == FOLDED_BYTES ? node->self_bytes
+                                                  : node->self_ns;
         if (!is_caller && value && stack.count) {
             fwrite(stack.items, 1, stack.count, stream);
             fprintf(stream, " %" PRIu64 "\n", value);

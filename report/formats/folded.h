@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum folded_weight { FOLDED_SELF_NS, FOLDED_CALLS };
+enum folded_weight { FOLDED_SELF_NS, FOLDED_CALLS, FOLDED_BYTES };
 
 /* Needs resolved sites. `selected` has a flag for each site. */
 void folded_write(FILE *stream, const struct profile *profile, const bool *selected,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/frames.h"
 #include "pprof.pb-c.h"
+#include "profile/bytes.h"
 #include "profile/notices.h"
 #include "profile/summary.h"
 
@@ -146,17 +147,24 @@ static void collect_stack(struct writer *writer, uint32_t innermost, const bool 
     }
 }
 
-static void write_sample(struct writer *writer, const struct context *context, bool timed)
+static void write_sample(struct writer *writer, const struct context *context, uint64_t bytes,
+                         uint32_t measures)
 {
     Pprof__Label label = PPROF__LABEL__INIT, *labels[] = { &label };
     label.key_text = text_index(writer, "program");
     label.value_text =
         text_index(writer, text_file_name(profile_process_of(writer->profile, context)->program));
-    int64_t values[] = { context->figures.calls, context->figures.self_ns };
+    int64_t values[4] = { context->figures.calls };
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
+    sample.n_values = 1;
+    if (measures & FIGURES_TIMED)
+        values[sample.n_values++] = context->figures.self_ns;
+    if (measures & FIGURES_SIZED)
+        values[sample.n_values++] = bytes;
+    if (measures & FIGURES_FALLIBLE)
+        values[sample.n_values++] = context->figures.errors;
     sample.n_location_ids = writer->stack.count;
     sample.location_ids = writer->stack.items;
-    sample.n_values = timed ? 2 : 1;
     sample.values = values;
     sample.n_labels = 1;
     sample.labels = labels;
@@ -195,20 +203,27 @@ void pprof_write(FILE *stream, const struct profile *profile, const bool *select
     write_measure(&writer, "calls", "count");
     if (timed)
         write_measure(&writer, "time", "nanoseconds");
+    if (summary.figures_flags & FIGURES_SIZED)
+        write_measure(&writer, "bytes", "bytes");
+    if (summary.figures_flags & FIGURES_FALLIBLE)
+        write_measure(&writer, "errors", "count");
     Pprof__Profile times = PPROF__PROFILE__INIT;
+    times.default_measure_text = text_index(&writer, timed ? "time" : "calls");
     times.start_unix_ns = profile->runs.count ? profile->runs.items[0].start_unix_ns : 0;
     times.duration_ns = summary.wall_ns;
     write_part(&writer, &times);
     ARRAY_EACH (notice, notices) {
         WRITE_ITEM(&writer, comment_texts, text_index(&writer, *notice));
     }
+    uint64_t *bytes = bytes_of_selection(profile, selected);
     for (size_t index = 0; index < profile->contexts.count; index++) {
         const struct context *context = &profile->contexts.items[index];
         if (selected[context->site] && (context->figures.calls || context->figures.self_ns)) {
             collect_stack(&writer, index, selected);
-            write_sample(&writer, context, timed);
+            write_sample(&writer, context, bytes[index], summary.figures_flags);
         }
     }
+    free(bytes);
     compress_batch(&writer, Z_FINISH);
 
     deflateEnd(&writer.gzip);

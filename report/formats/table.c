@@ -174,7 +174,7 @@ struct figure cell_for_people(const struct cell *cell, enum column_type type)
     case COLUMN_REAL:
         return format_figure("%s%.3g", mark, cell_number(cell));
     case COLUMN_BYTES:
-        return figure_bytes(whole_magnitude(cell));
+        return format_figure("%s%s", mark, figure_bytes(whole_magnitude(cell)).text);
     default:
         return cell_for_programs(cell, type);
     }

@@ -76,10 +76,15 @@ static inline struct cell cell_integer(uint64_t integer)
     return (struct cell){ .kind = CELL_INTEGER, .integer = integer };
 }
 
+static inline struct cell cell_if(bool measured, uint64_t integer)
+{
+    return measured ? cell_integer(integer) : cell_empty();
+}
+
 /* Empty for 0. */
 static inline struct cell cell_if_known(uint64_t integer)
 {
-    return integer ? cell_integer(integer) : cell_empty();
+    return cell_if(integer, integer);
 }
 
 static inline struct cell cell_real(double real)

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <strings.h>
 
-const struct view gate_view = { .needs = NEED_FIGURES | NEED_TREE };
+const struct view gate_view = { .needs = NEED_FIGURES | NEED_TREE, .keys = BY_FUNCTION };
 
 static struct error *set_threshold(void *member, const char *value)
 {

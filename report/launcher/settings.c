@@ -2,6 +2,7 @@
 
 #include "common/setting_values.h"
 #include "gate/gate.h"
+#include "profile/rows.h"
 #include "sampler/sampler.h"
 
 #include <string.h>
@@ -121,6 +122,11 @@ static const struct option_spec specs[] = {
       .section = SECTION_RECORDING,
       .apply = option_add_filter,
       .offset = offsetof(struct settings, recorded.from) },
+    { .name = "paths",
+      .help = "also record which file, pipe or socket each call was for; see --by path",
+      .section = SECTION_RECORDING,
+      .apply = option_set_flag,
+      .offset = offsetof(struct settings, paths) },
     { .name = "max-mb",
       .argument = "N",
       .help = "limit each process's recording to N megabytes",
@@ -234,6 +240,10 @@ struct error *settings_complete(struct settings *settings)
 {
     struct filters *filters = &settings->recorded;
     TRY(complete_repeats(settings));
+    if (settings->paths)
+        setenv("AUDITPROF_PATHS", "1", 1);
+    if ((settings->report.query.keys & BY_PATH) && !getenv("AUDITPROF_PATHS"))
+        return error_new("--by path needs --paths, which records them");
     TRY(export_variable("AUDITPROF_MODE", settings->mode, set_mode, settings));
     TRY(export_variable("AUDITPROF_MAX_MB", settings->max_mb, set_max_mb, settings));
     TRY(export_variable("AUDITPROF_INCLUDE", filters->include, option_add_filter,

@@ -11,6 +11,7 @@ struct settings {
     struct functions_options functions;
     const char *mode, *max_mb; /* each NULL if not given */
     struct filters recorded;
+    bool paths;
     enum rec_engine engine;
     unsigned sample_hertz; /* 0 for none */
     uint64_t repeats, warmups;

@@ -305,6 +305,14 @@ static inline uint32_t profile_calling_object(const struct profile *profile,
                : site->object;
 }
 
+/* Whether the function's own library made a site's calls. */
+static inline bool profile_is_internal(const struct profile *profile, const struct site *site)
+{
+    uint32_t object = profile_calling_object(profile, site);
+    return object != NO_INDEX &&
+           profile->objects.items[object].name == profile->functions.items[site->function].library;
+}
+
 static inline const struct process *profile_process_of(const struct profile *profile,
                                                        const struct context *context)
 {

@@ -1,12 +1,15 @@
 #include "profile/rows.h"
 
+#include "profile/bytes.h"
+#include "profile/idle.h"
+
 #include <string.h>
 
 unsigned rows_full_keys(unsigned keys)
 {
     if (keys & BY_SITE)
         keys |= BY_CALLER;
-    if (keys & BY_CALLER)
+    if (keys & (BY_CALLER | BY_LOCK))
         keys |= BY_FUNCTION;
     if (keys & BY_THREAD)
         keys |= BY_PROCESS;
@@ -124,45 +127,135 @@ static int compare_rows(const void *left, const void *right, void *profile)
                      : strcmp(functions[a->function].library, functions[b->function].library);
     }
     uint64_t a_place = index_pair(a->thread, a->site), b_place = index_pair(b->thread, b->site);
-    return (a_place > b_place) - (a_place < b_place);
+    if (a_place != b_place || !a->breakdown)
+        return (a_place > b_place) - (a_place < b_place);
+    return (a->breakdown > b->breakdown) - (a->breakdown < b->breakdown);
+}
+
+struct grouper {
+    const struct profile *profile;
+    const bool *selected;
+    uint32_t *site_groups, *thread_groups;
+    struct index_map row_map;
+    struct rows rows;
+};
+
+static struct grouper begin_rows(const struct profile *profile, unsigned keys, const bool *selected)
+{
+    return (struct grouper){ .profile = profile,
+                             .selected = selected,
+                             .site_groups = group_sites(profile, keys),
+                             .thread_groups = group_threads(profile, keys) };
+}
+
+/* Returns the row's index, or NO_INDEX. `breakdown` is NULL, or what the context was made from. */
+static uint32_t add_to_row(struct grouper *grouper, const struct context *context,
+                           const struct breakdown *breakdown)
+{
+    const struct profile *profile = grouper->profile;
+    if ((grouper->selected && !grouper->selected[context->site]) ||
+        figures_are_empty(&context->figures))
+        return NO_INDEX;
+    struct index_key key = { .a = index_pair(grouper->site_groups[context->site],
+                                             grouper->thread_groups[context->thread]) };
+    if (breakdown) {
+        key.b = breakdown->kind == BREAKDOWN_PATH ? (uintptr_t)breakdown->text : breakdown->number;
+        key.c = breakdown->object;
+    }
+    uint32_t index = index_map_intern(&grouper->row_map, key, grouper->rows.count);
+    if (index >= grouper->rows.count)
+        ARRAY_PUSH(grouper->rows,
+                   (struct row){ .function = context->function,
+                                 .site = context->site,
+                                 .thread = context->thread,
+                                 .process = profile->threads.items[context->thread].process,
+                                 .run = profile_process_of(profile, context)->run,
+                                 .breakdown = breakdown,
+                                 .group = key.a });
+    struct row *row = &grouper->rows.items[index];
+    row->routes |= 1U << profile->sites.items[context->site].source.route;
+    figures_add(&row->figures, &context->figures);
+    if (!breakdown && context->figures.wait_ns && idle_context(profile, context))
+        row->idle_ns = saturating_sum(row->idle_ns, context->figures.wait_ns);
+    return index;
+}
+
+static void count_nested_bytes_once(struct grouper *grouper, const struct context *contexts,
+                                    size_t count, const uint32_t *row_of)
+{
+    struct rows *rows = &grouper->rows;
+    uint64_t *bytes = bytes_counted_once(grouper->profile, contexts, count, row_of, rows->count);
+    ARRAY_EACH (row, *rows)
+        row->figures.bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (bytes[i]) {
+            uint64_t *sum = &rows->items[row_of[i]].figures.bytes;
+            *sum = saturating_sum(*sum, bytes[i]);
+        }
+    }
+    free(bytes);
+}
+
+static struct rows finish_rows(struct grouper *grouper)
+{
+    struct rows rows = grouper->rows;
+    if (rows.count)
+        qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, (void *)grouper->profile);
+    index_map_free(&grouper->row_map);
+    free(grouper->thread_groups);
+    free(grouper->site_groups);
+    return rows;
+}
+
+struct rows rows_of_breakdowns(const struct profile *profile, enum breakdown_kind kind,
+                               unsigned keys, const bool *selected)
+{
+    keys = rows_full_keys(keys);
+    struct grouper grouper = begin_rows(profile, keys, selected);
+    ARRAY(struct context) contexts = { 0 };
+    ARRAY(uint32_t) row_of = { 0 };
+    ARRAY_EACH (breakdown, profile->breakdowns) {
+        if (breakdown->kind != kind)
+            continue;
+        const struct site *site = &profile->sites.items[breakdown->site];
+        struct context context = { .thread = breakdown->thread,
+                                   .parent = NO_INDEX,
+                                   .site = breakdown->site,
+                                   .function = site->function,
+                                   .figures = breakdown->figures };
+        /* With no tree to say what is inside what, the sum of self times counts each moment once.
+         */
+        if (!(keys & BY_FUNCTION))
+            context.figures.total_ns = context.figures.self_ns;
+        uint32_t row = add_to_row(&grouper, &context, breakdown);
+        if (row != NO_INDEX && context.figures.bytes && !(keys & BY_FUNCTION)) {
+            ARRAY_PUSH(contexts, context);
+            ARRAY_PUSH(row_of, row);
+        }
+    }
+    if (contexts.count)
+        count_nested_bytes_once(&grouper, contexts.items, contexts.count, row_of.items);
+    ARRAY_FREE(contexts);
+    ARRAY_FREE(row_of);
+    return finish_rows(&grouper);
 }
 
 struct rows rows_group(const struct profile *profile, unsigned keys, const bool *selected)
 {
+    if (keys & (BY_PATH | BY_LOCK))
+        return rows_of_breakdowns(profile, keys & BY_PATH ? BREAKDOWN_PATH : BREAKDOWN_LOCK, keys,
+                                  selected);
     keys = rows_full_keys(keys);
-    uint32_t *site_groups = group_sites(profile, keys);
-    uint32_t *thread_groups = group_threads(profile, keys);
+    struct grouper grouper = begin_rows(profile, keys, selected);
     uint32_t *row_of = allocate(profile->contexts.count, sizeof *row_of);
-    struct index_map row_map = { 0 };
-    struct rows rows = { 0 };
-    for (size_t i = 0; i < profile->contexts.count; i++) {
-        const struct context *context = &profile->contexts.items[i];
-        row_of[i] = NO_INDEX;
-        if ((selected && !selected[context->site]) || figures_are_empty(&context->figures))
-            continue;
-        struct index_key key = { site_groups[context->site], thread_groups[context->thread], 0 };
-        row_of[i] = index_map_intern(&row_map, key, rows.count);
-        if (row_of[i] >= rows.count)
-            ARRAY_PUSH(rows,
-                       (struct row){ .function = context->function,
-                                     .site = context->site,
-                                     .thread = context->thread,
-                                     .process = profile->threads.items[context->thread].process,
-                                     .run = profile_process_of(profile, context)->run });
-        struct row *row = &rows.items[row_of[i]];
-        row->routes |= 1U << profile->sites.items[context->site].source.route;
-        figures_add(&row->figures, &context->figures);
+    for (size_t i = 0; i < profile->contexts.count; i++)
+        row_of[i] = add_to_row(&grouper, &profile->contexts.items[i], NULL);
+    if (grouper.rows.count && !(keys & BY_FUNCTION)) {
+        count_nested_time_once(profile, row_of, grouper.thread_groups, &grouper.rows);
+        count_nested_bytes_once(&grouper, profile->contexts.items, profile->contexts.count, row_of);
     }
-    if (rows.count) {
-        if (!(keys & BY_FUNCTION))
-            count_nested_time_once(profile, row_of, thread_groups, &rows);
-        qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, (void *)profile);
-    }
-    index_map_free(&row_map);
     free(row_of);
-    free(thread_groups);
-    free(site_groups);
-    return rows;
+    return finish_rows(&grouper);
 }
 
 void rows_free(struct rows *rows)

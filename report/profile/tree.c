@@ -1,5 +1,7 @@
 #include "profile/tree.h"
 
+#include "profile/bytes.h"
+
 enum { BOTTOM_UP_LEVELS = 64, BOTTOM_UP_NODES = 1000000 };
 
 struct builder {
@@ -51,38 +53,64 @@ static void add_figures(struct tree_node *node, uint64_t calls, uint64_t self_ns
     node->figures_flags |= flags;
 }
 
+static void add_outcomes(struct tree_node *node, uint64_t bytes, uint64_t errors)
+{
+    node->bytes = saturating_sum(node->bytes, bytes);
+    node->errors = saturating_sum(node->errors, errors);
+}
+
+uint64_t tree_weight(const struct tree *tree, uint32_t index)
+{
+    const struct tree_node *node = &tree->items[index];
+    switch (tree->measure) {
+    case TREE_TIME:
+        return node->total_ns;
+    case TREE_CALLS:
+        return node->calls;
+    case TREE_BYTES:
+        return node->bytes > node->total_bytes ? node->bytes : node->total_bytes;
+    default:
+        return node->errors;
+    }
+}
+
 struct rank {
-    uint64_t total_ns, calls;
+    uint64_t weight, calls;
     uint32_t node;
 };
 
 static int compare_ranks(const void *left, const void *right)
 {
     const struct rank *a = left, *b = right;
-    if (a->total_ns != b->total_ns)
-        return a->total_ns < b->total_ns ? -1 : 1;
+    if (a->weight != b->weight)
+        return a->weight < b->weight ? -1 : 1;
     if (a->calls != b->calls)
         return a->calls < b->calls ? -1 : 1;
     return a->node > b->node ? -1 : 1;
 }
 
-static struct tree finish_tree(struct builder *builder)
+void tree_order(struct tree *tree, enum tree_measure measure)
 {
-    struct tree_node *nodes = builder->tree.items;
-    size_t count = builder->tree.count;
-    index_map_free(&builder->nodes);
-    struct rank *ranks = allocate(count, sizeof *ranks);
-    for (uint32_t i = 0; i < count; i++) {
-        ranks[i] = (struct rank){ nodes[i].total_ns, nodes[i].calls, i };
+    struct tree_node *nodes = tree->items;
+    tree->measure = measure;
+    struct rank *ranks = allocate(tree->count, sizeof *ranks);
+    for (uint32_t i = 0; i < tree->count; i++) {
+        ranks[i] = (struct rank){ tree_weight(tree, i), nodes[i].calls, i };
         nodes[i].first_child = nodes[i].next_sibling = NO_INDEX;
     }
-    qsort(ranks + 1, count - 1, sizeof *ranks, compare_ranks);
-    for (size_t i = 1; i < count; i++) {
+    qsort(ranks + 1, tree->count - 1, sizeof *ranks, compare_ranks);
+    for (size_t i = 1; i < tree->count; i++) {
         struct tree_node *node = &nodes[ranks[i].node];
         node->next_sibling = nodes[node->parent].first_child;
         nodes[node->parent].first_child = ranks[i].node;
     }
     free(ranks);
+}
+
+static struct tree finish_tree(struct builder *builder)
+{
+    index_map_free(&builder->nodes);
+    tree_order(&builder->tree, TREE_TIME);
     return builder->tree;
 }
 
@@ -154,6 +182,7 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
     struct builder builder = begin_tree(profile);
     uint32_t *node_of = allocate(profile->contexts.count, sizeof *node_of);
     bool *active = find_active(profile, selected);
+    uint64_t *bytes = bytes_of_selection(profile, selected);
     builder.tree.context_nodes = allocate(profile->contexts.count, sizeof(uint32_t));
     builder.tree.left_out_ns = find_left_out_time(profile, selected);
     for (size_t i = 0; i < profile->contexts.count; i++) {
@@ -174,7 +203,11 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
         add_figures(&builder.tree.items[node], figures->calls, figures->self_ns,
                     saturating_sum(figures->self_ns, builder.tree.left_out_ns[i]), figures->flags);
         add_figures(&builder.tree.items[0], figures->calls, 0, 0, figures->flags);
+        struct tree_node *added = &builder.tree.items[node];
+        add_outcomes(added, figures->bytes, figures->errors);
+        added->total_bytes = added->self_bytes = saturating_sum(added->self_bytes, bytes[i]);
     }
+    free(bytes);
     free(active);
     free(node_of);
     mark_uncounted(profile, &builder.tree);
@@ -182,10 +215,13 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
     for (size_t i = builder.tree.count - 1; i > 0; i--) {
         const struct tree_node *node = &builder.tree.items[i];
         struct tree_node *parent = &builder.tree.items[node->parent];
-        if (node->parent != 0 && parent->function == NO_INDEX)
+        parent->total_bytes = saturating_sum(parent->total_bytes, node->total_bytes);
+        if (node->parent != 0 && parent->function == NO_INDEX) {
             add_figures(parent, node->calls, 0, node->total_ns, node->figures_flags);
-        else
+            add_outcomes(parent, 0, node->errors);
+        } else {
             add_figures(parent, 0, 0, node->total_ns, 0);
+        }
     }
     return finish_tree(&builder);
 }
@@ -202,6 +238,7 @@ static void step_to(struct builder *builder, struct climber *climber, uint32_t f
     climber->node = child_node(builder, climber->node, function, site, tail_call);
     add_figures(&builder->tree.items[climber->node], figures->calls, figures->self_ns,
                 figures->total_ns, figures->flags);
+    add_outcomes(&builder->tree.items[climber->node], figures->bytes, figures->errors);
 }
 
 /* Goes to the caller, and on to the call in progress. Returns false at the top. */

@@ -7,7 +7,7 @@
 /* A node with no function stands for the code that made the calls around it. */
 struct tree_node {
     uint32_t parent;                    /* a lower index */
-    uint32_t first_child, next_sibling; /* by falling total, then calls */
+    uint32_t first_child, next_sibling; /* by falling weight, then calls */
     uint32_t depth;                     /* 0 at the root */
     uint32_t function;                  /* NO_INDEX for the root and for a caller */
     uint32_t site;                      /* one of the node's sites */
@@ -17,14 +17,21 @@ struct tree_node {
     uint64_t calls;
     uint64_t self_ns;
     uint64_t total_ns;
+    uint64_t errors;
+    uint64_t bytes; /* top-down: 0 for a caller */
+    /* Top-down, for sums over the tree as with the times: nested bytes are in these once. */
+    uint64_t self_bytes, total_bytes;
     uint32_t figures_flags;
 };
+
+enum tree_measure { TREE_TIME, TREE_CALLS, TREE_BYTES, TREE_ERRORS };
 
 /* items[0] is a root that stands for everything. */
 struct tree {
     struct tree_node *items;
     size_t count, capacity;
-    uint32_t *context_nodes; /* top-down: each context's node, or NO_INDEX if it was left out */
+    enum tree_measure measure; /* TREE_TIME, until tree_order */
+    uint32_t *context_nodes;   /* top-down: each context's node, or NO_INDEX if it was left out */
     uint64_t *left_out_ns; /* top-down: for each context, the time in its calls that have no node */
 };
 
@@ -40,6 +47,11 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected);
    them out. It ends at 64 levels, or at the level that passes a million nodes. Needs resolved
    sites. */
 struct tree tree_bottom_up(const struct profile *profile, const bool *selected);
+
+/* How much of the tree's measure a node stands for. */
+uint64_t tree_weight(const struct tree *tree, uint32_t node);
+
+void tree_order(struct tree *tree, enum tree_measure measure);
 
 /* The next node in depth-first order, or NO_INDEX. */
 uint32_t tree_next(const struct tree *tree, uint32_t node);

@@ -6,6 +6,7 @@
 #include "formats/json_value.h"
 #include "formats/markdown.h"
 #include "formats/pprof.h"
+#include "formats/trace.h"
 #include "profile/summary.h"
 #include "query/options.h"
 #include "query/sink.h"
@@ -16,8 +17,9 @@ static void write_folded(FILE *stream, const struct profile *profile, const bool
                          const struct query *query)
 {
     bool timed = summary_of(profile, NO_INDEX).figures_flags & FIGURES_TIMED;
-    folded_write(stream, profile, selected,
-                 timed && query->weight == WEIGHT_USUAL ? FOLDED_SELF_NS : FOLDED_CALLS);
+    enum folded_weight weight =
+        timed && query->weight == WEIGHT_USUAL ? FOLDED_SELF_NS : FOLDED_CALLS;
+    folded_write(stream, profile, selected, query->weight == WEIGHT_BYTES ? FOLDED_BYTES : weight);
 }
 
 static void write_callgrind(FILE *stream, const struct profile *profile, const bool *selected,
@@ -34,6 +36,13 @@ static void write_pprof(FILE *stream, const struct profile *profile, const bool 
     pprof_write(stream, profile, selected);
 }
 
+static void write_trace(FILE *stream, const struct profile *profile, const bool *selected,
+                        const struct query *query)
+{
+    (void)query;
+    trace_write(stream, profile, selected);
+}
+
 static const struct format csv_format = { .write_table = csv_table_write, .for_programs = true };
 static const struct format json_format = { .write_table = json_table_write,
                                            .write_json = json_write_document,
@@ -45,6 +54,14 @@ static const struct format junit_format = { .write_table = junit_write_table,
 static const struct format folded_format = { .write_profile = write_folded };
 static const struct format callgrind_format = { .write_profile = write_callgrind };
 static const struct format pprof_format = { .write_profile = write_pprof, .needs_file = true };
+static const struct format trace_format = { .write_profile = write_trace, .of_single_calls = true };
+
+static struct error *weigh_bytes(void *options, const char *value)
+{
+    (void)value;
+    ((struct query *)options)->weight = WEIGHT_BYTES;
+    return NULL;
+}
 
 static struct error *weigh_calls(void *options, const char *value)
 {
@@ -107,6 +124,17 @@ static const struct option_spec specs[] = {
       .programs = IN_BOTH,
       .format = &folded_format,
       .apply = weigh_calls },
+    { .name = "folded-bytes",
+      .help = "the same, weighted by bytes; --include :memory keeps the allocations",
+      .section = SECTION_FORMATS,
+      .programs = IN_BOTH,
+      .format = &folded_format,
+      .apply = weigh_bytes },
+    { .name = "trace",
+      .help = "the slow calls as Chrome's trace events, for Perfetto",
+      .section = SECTION_FORMATS,
+      .programs = IN_BOTH,
+      .format = &trace_format },
     { .name = "callgrind",
       .help = "a profile for KCachegrind and callgrind_annotate",
       .section = SECTION_FORMATS,

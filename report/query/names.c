@@ -3,6 +3,7 @@
 #include "demangle/demangle.h"
 #include "profile/samples.h"
 #include "symbols/sampled_code.h"
+#include "symbols/variables.h"
 
 #include <elf.h>
 #include <string.h>
@@ -194,11 +195,23 @@ void names_demangle(const struct names *names, struct profile *profile)
     ARRAY_FREE(speller.known);
 }
 
+void names_resolve_locks(struct names *names, struct profile *profile)
+{
+    ARRAY_EACH (lock, profile->breakdowns) {
+        if (lock->kind != BREAKDOWN_LOCK || lock->object == NO_INDEX || *lock->text)
+            continue;
+        const char *name = variable_at(names_binary(names, profile, lock->object), lock->number);
+        if (name)
+            lock->text = string_pool_intern(&profile->strings, name);
+    }
+}
+
 void names_resolve(struct names *names, struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->sites.count; i++)
         resolve_site(names, profile, i);
     resolve_places(names, profile);
+    names_resolve_locks(names, profile);
     names_demangle(names, profile);
 }
 

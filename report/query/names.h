@@ -18,8 +18,11 @@ void names_demangle(const struct names *names, struct profile *profile);
 /* The same, after finding the source of every site and place; this reads the binaries. */
 void names_resolve(struct names *names, struct profile *profile);
 
-/* The same, but only for what the rows of a processor profile show: the places, or without those
-   the sites around the longest gaps. */
+/* Only the part of that which names the locks. */
+void names_resolve_locks(struct names *names, struct profile *profile);
+
+/* As names_resolve, but only for what the rows of a processor profile show: the places, or without
+   those the sites around the longest gaps. */
 void names_resolve_cpu(struct names *names, struct profile *profile);
 
 /* A name that is not in the profile, as the query wants it shown: text to free. */

@@ -17,7 +17,8 @@ static unsigned key_named(const char *name, size_t length)
     } keys[] = {
         { "symbol", BY_FUNCTION }, { "function", BY_FUNCTION }, { "library", BY_LIBRARY },
         { "caller", BY_CALLER },   { "site", BY_SITE },         { "process", BY_PROCESS },
-        { "thread", BY_THREAD },   { "run", BY_RUN },
+        { "thread", BY_THREAD },   { "run", BY_RUN },           { "path", BY_PATH },
+        { "lock", BY_LOCK },
     };
     for (size_t i = 0; i < LENGTH_OF(keys); i++)
         if (strlen(keys[i].name) == length && strncasecmp(keys[i].name, name, length) == 0)
@@ -33,8 +34,9 @@ static struct error *apply_by(void *options, const char *value)
         size_t length = strcspn(name, ",");
         unsigned key = key_named(name, length);
         if (!key)
-            return error_new("'%.*s' is not symbol, library, caller, site, process, thread or run",
-                             (int)length, name);
+            return error_new(
+                "'%.*s' is not symbol, library, caller, site, process, thread, run, path or lock",
+                (int)length, name);
         query->keys |= key;
         name += length;
         if (!*name)
@@ -114,16 +116,17 @@ static struct error *check(const void *options, const struct query *query)
 static const struct option_spec specs[] = {
     { .name = "by",
       .argument = "KEY",
-      .help = "one row for each symbol (the default), library, caller, site, process, thread or "
-              "run; combine them with commas",
-      .choices = "symbol library caller site process thread run",
+      .help = "one row for each symbol (the default), library, caller, site, process, thread, run, "
+              "path or, with --waits, lock; combine them with commas",
+      .choices = "symbol library caller site process thread run path lock",
       .section = SECTION_ROWS,
       .programs = IN_BOTH,
       .apply = apply_by },
     { .name = "sort",
       .argument = "COLUMN",
-      .help = "order the rows by a column, such as calls, total or p99 (default: self)",
-      .choices = "symbol library calls total self mean min p50 p90 p99 max",
+      .help = "order the rows by a column, such as calls, total, bytes or p99 (default: self)",
+      .choices =
+          "symbol library calls total self cpu wait faults bytes errors mean min p50 p90 p99 max",
       .section = SECTION_ROWS,
       .programs = IN_BOTH,
       .apply = option_set_text,

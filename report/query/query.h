@@ -14,7 +14,7 @@ struct filters {
     char *include, *exclude, *from;
 };
 
-enum stack_weight { WEIGHT_USUAL, WEIGHT_CALLS };
+enum stack_weight { WEIGHT_USUAL, WEIGHT_CALLS, WEIGHT_BYTES };
 
 struct query {
     char **inputs; /* ends with a NULL; in the launcher, the command's words */

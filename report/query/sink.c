@@ -58,6 +58,7 @@ struct error *sink_arrange(const struct query *query, struct table *table, size_
         if (column == SIZE_MAX)
             return unknown_column(table, query->sort);
         table_sort(table, column);
+        table->columns.items[column].expendable = 0;
     }
     size_t limit = sink_row_limit(query, usual_rows), count = table_row_count(table);
     if (count > limit) {

@@ -17,8 +17,9 @@ struct format {
     /* Or it holds the whole profile. The sites are resolved, and `selected` has a flag for each. */
     void (*write_profile)(FILE *stream, const struct profile *profile, const bool *selected,
                           const struct query *query);
-    bool needs_file;   /* it is of no use on a terminal */
-    bool for_programs; /* no rows are left out unless --top says so */
+    bool of_single_calls; /* it writes the slow calls, and not the tree */
+    bool needs_file;      /* it is of no use on a terminal */
+    bool for_programs;    /* no rows are left out unless --top says so */
 };
 
 /* One result, in each form that its view can give. Only the table is required. */

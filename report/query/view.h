@@ -16,10 +16,10 @@ struct report {
 };
 
 struct view {
-    unsigned needs;  /* of enum profile_need */
-    bool takes_by;   /* it also needs what --by does */
-    bool fixed_rows; /* it refuses --by and --sort */
-    bool is_live;    /* it takes its own readings, and leaves the last in report->profile */
+    unsigned needs;   /* of enum profile_need */
+    unsigned keys;    /* those of enum row_key that --by may give; it then needs what they do */
+    bool fixed_order; /* it refuses --sort */
+    bool is_live;     /* it takes its own readings, and leaves the last in report->profile */
     /* Refuses other options that make no sense with it. May be NULL. */
     struct error *(*check)(const struct query *query);
     struct error *(*show)(struct report *report);

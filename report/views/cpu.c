@@ -19,4 +19,4 @@ static struct error *show(struct report *report)
     return error;
 }
 
-const struct view cpu_view = { .needs = NEED_TREE, .takes_by = true, .show = show };
+const struct view cpu_view = { .needs = NEED_TREE, .keys = BY_ANY_CALL, .show = show };

@@ -100,20 +100,21 @@ void rows_table_add_headings(struct table *table, const struct profile *profile)
     rows_table_add_settings(table, profile);
 }
 
-void rows_table_add_kept(struct table *table, const struct profile *profile,
-                         const struct rows *rows)
+void rows_table_add_kept(struct table *table, const struct profile *profile, const bool *selected)
 {
     struct summary summary = summary_of(profile, NO_INDEX);
-    struct figures kept = { 0 };
-    ARRAY_EACH (row, *rows)
-        figures_add(&kept, &row->figures);
+    struct rows all = rows_group(profile, 0, selected);
+    struct figures kept = all.count ? all.items[0].figures : (struct figures){ 0 };
+    const char *bytes = "";
+    if (kept.bytes)
+        bytes = table_format(table, " for %s", figure_bytes(kept.bytes).text);
     const char *time = "";
     if (kept.flags & FIGURES_TIMED)
         time = table_format(table, ", with %s%s of self time (%s)",
                             figures_are_estimates(kept.flags) ? "~" : "",
                             figure_duration((double)kept.self_ns).text,
                             figure_percent(summary_share(&summary, kept.self_ns)).text);
-    TABLE_HEADING(table, "The filters keep %s call%s%s.", figure_count(kept.calls).text,
-                  text_plural(kept.calls), time);
-    figures_free(&kept);
+    TABLE_HEADING(table, "The filters keep %s call%s%s%s.", figure_count(kept.calls).text,
+                  text_plural(kept.calls), bytes, time);
+    rows_free(&all);
 }

@@ -29,8 +29,7 @@ static struct error *show_rows(struct report *report, struct rows *rows)
     struct table table = report_table(report);
     histogram_table_fill(&table, report->profile, rows);
     if (left_out)
-        TABLE_FOOTNOTE(&table, "%s more function%s left out; --top all shows every one.",
-                       figure_count(left_out).text, text_plural(left_out));
+        histogram_note_left_out(&table, left_out);
     return sink_write_table(&report->sink, &table);
 }
 
@@ -47,4 +46,4 @@ static struct error *show(struct report *report)
     return error;
 }
 
-const struct view histogram_view = { .needs = NEED_FIGURES, .fixed_rows = true, .show = show };
+const struct view histogram_view = { .needs = NEED_FIGURES, .fixed_order = true, .show = show };

@@ -59,6 +59,17 @@ static struct ranges divide(const struct figures *figures, uint64_t clock_step_n
     return ranges;
 }
 
+struct cell histogram_bar(double fraction)
+{
+    return cell_text(full_bar + BAR_WIDTH - (size_t)ceil(BAR_WIDTH * fraction));
+}
+
+void histogram_note_left_out(struct table *table, size_t function_count)
+{
+    TABLE_FOOTNOTE(table, "%s more function%s left out; --top all shows every one.",
+                   figure_count(function_count).text, text_plural(function_count));
+}
+
 static void add_ranges(struct table *table, const struct function *function,
                        const struct figures *figures, struct ranges ranges, bool named)
 {
@@ -69,7 +80,6 @@ static void add_ranges(struct table *table, const struct function *function,
         so_far += (double)range->calls;
         struct cell calls = cell_integer(range->calls);
         calls.estimate = range->calls && figures_are_estimates(figures->flags);
-        size_t bar_width = (size_t)ceil(BAR_WIDTH * ((double)range->calls / most));
         const struct cell cells[LENGTH_OF(columns)] = {
             cell_text(function->name),
             cell_text(function->library),
@@ -80,7 +90,7 @@ static void add_ranges(struct table *table, const struct function *function,
             calls,
             cell_real(100 * (double)range->calls / all),
             cell_real(100 * so_far / all),
-            cell_text(full_bar + BAR_WIDTH - bar_width),
+            histogram_bar((double)range->calls / most),
         };
         table_add_row(table, cells);
     }

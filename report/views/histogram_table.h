@@ -10,4 +10,9 @@
 void histogram_table_fill(struct table *table, const struct profile *profile,
                           const struct rows *rows);
 
+/* A bar that is `fraction`, from 0 to 1, of the longest. */
+struct cell histogram_bar(double fraction);
+
+void histogram_note_left_out(struct table *table, size_t function_count);
+
 #endif

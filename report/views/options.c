@@ -1,5 +1,6 @@
 #include "views/options.h"
 
+#include "profile/rows.h"
 #include "views/views.h"
 
 #include <strings.h>
@@ -19,8 +20,14 @@ static struct error *check(const void *options, const struct query *query)
     const struct view *view = query->view;
     if (view != &annotate_view && (query->syntax || query->opcodes))
         return error_new("--%s needs --annotate", query->syntax ? "syntax" : "opcodes");
-    if (view && view->fixed_rows && (query->keys || query->sort))
-        return option_conflict(query->view_option, query->keys ? "by" : "sort");
+    if (view && view->fixed_order && query->sort)
+        return option_conflict(query->view_option, "sort");
+    if (view && !view->keys && query->keys)
+        return option_conflict(query->view_option, "by");
+    if ((query->keys & BY_LOCK) && view != &waits_view)
+        return error_new("--by lock needs --waits");
+    if (view && (query->keys & BY_PATH & ~view->keys))
+        return option_conflict(query->view_option, "by path");
     return view && view->check ? view->check(query) : NULL;
 }
 
@@ -56,6 +63,34 @@ static const struct option_spec specs[] = {
       .programs = IN_BOTH,
       .apply = option_set_text,
       .offset = offsetof(struct query, subject) },
+    { .name = "sizes",
+      .argument = "NAME",
+      .help = "how many bytes a function's calls allocated, copied, read or wrote",
+      .section = SECTION_VIEWS,
+      .view = &sizes_view,
+      .programs = IN_BOTH,
+      .apply = option_set_text,
+      .offset = offsetof(struct query, subject) },
+    { .name = "errors",
+      .help = "the calls that failed, by function and reason",
+      .section = SECTION_VIEWS,
+      .view = &errors_view,
+      .programs = IN_BOTH },
+    { .name = "waits",
+      .help = "the functions that waited, and for which locks",
+      .section = SECTION_VIEWS,
+      .view = &waits_view,
+      .programs = IN_BOTH },
+    { .name = "slowest",
+      .help = "the slowest single calls: when, on which thread, and from where",
+      .section = SECTION_VIEWS,
+      .view = &slowest_view,
+      .programs = IN_BOTH },
+    { .name = "now",
+      .help = "every thread's calls in progress",
+      .section = SECTION_VIEWS,
+      .view = &now_view,
+      .programs = IN_BOTH },
     { .name = "annotate",
       .argument = "FUNCTION",
       .help = "disassemble a function, with its source, each instruction's share of "

@@ -87,5 +87,5 @@ static struct error *show(struct report *report)
 }
 
 const struct view overview_view = { .needs = NEED_TREE | WANT_THREADS,
-                                    .takes_by = true,
+                                    .keys = BY_ANY_CALL | BY_PATH,
                                     .show = show };

@@ -7,11 +7,16 @@
 
 enum { USUAL_ROWS = 20 };
 
-static void explain_filters(const struct filters *filters, const struct profile *profile,
-                            const struct rows *rows, struct table *table)
+void rows_explain_none(const struct filters *filters, const struct profile *profile,
+                       const char *otherwise, struct table *table)
 {
-    if (rows->count) {
-        rows_table_add_kept(table, profile, rows);
+    bool *selected = selection_of(filters, profile);
+    bool passes = !filters_given(filters);
+    ARRAY_EACH (context, profile->contexts)
+        passes |= selected[context->site] && !figures_are_empty(&context->figures);
+    free(selected);
+    if (passes) {
+        TABLE_FOOTNOTE(table, "%s", otherwise);
         return;
     }
     bool is_misspelt = !filters->exclude && !filters->from;
@@ -21,7 +26,16 @@ static void explain_filters(const struct filters *filters, const struct profile 
     free(suggestion);
 }
 
-static unsigned row_keys(const struct query *query)
+struct error *rows_require_version_2(const struct profile *profile, const char *what)
+{
+    ARRAY_EACH (process, profile->processes)
+        if (process->version >= 2)
+            return NULL;
+    return error_new("this profile is from auditprof 1.0, which did not record %s; record it again",
+                     what);
+}
+
+unsigned rows_keys(const struct query *query)
 {
     return query->keys ? query->keys : BY_FUNCTION;
 }
@@ -29,7 +43,7 @@ static unsigned row_keys(const struct query *query)
 struct error *rows_check_sort(const struct query *query)
 {
     struct table table = { 0 };
-    rows_table_add_columns(&table, row_keys(query));
+    rows_table_add_columns(&table, rows_keys(query));
     struct error *error = sink_arrange(query, &table, 0);
     table_free(&table);
     return error;
@@ -38,26 +52,40 @@ struct error *rows_check_sort(const struct query *query)
 void rows_fill(const struct query *query, const struct profile *profile, const struct profile *cpu,
                struct table *table)
 {
-    unsigned keys = row_keys(query);
+    unsigned keys = rows_keys(query);
     bool *selected = selection_of(&query->filters, profile);
     struct rows rows = rows_group(profile, keys, selected);
     if (cpu)
         cpu_table_rank(&rows, cpu, keys);
     rows_table_add_headings(table, profile);
     rows_table_fill(table, profile, &rows, keys);
-    if (filters_given(&query->filters))
-        explain_filters(&query->filters, profile, &rows, table);
-    else if (!rows.count)
-        TABLE_FOOTNOTE(table, "No call was recorded.");
+    if (!rows.count)
+        rows_explain_none(&query->filters, profile,
+                          keys & BY_PATH ? "No call was for a path." : "No call was recorded.",
+                          table);
+    else if (filters_given(&query->filters))
+        rows_table_add_kept(table, profile, selected);
     rows_free(&rows);
     free(selected);
 }
 
+static bool has_paths(const struct profile *profile)
+{
+    ARRAY_EACH (breakdown, profile->breakdowns)
+        if (breakdown->kind == BREAKDOWN_PATH)
+            return true;
+    return false;
+}
+
 static struct error *show(struct report *report)
 {
+    if ((report->query->keys & BY_PATH) && !has_paths(report->profile))
+        return error_new(
+            "no path was recorded; record with auditprof --paths, or AUDITPROF_PATHS=1");
     const struct query *query = report->query;
     struct profile *cpu = NULL;
-    if (!query->view && !(row_keys(query) & BY_FUNCTION) && cpu_table_suits(query, report->profile))
+    if (!query->view && !(rows_keys(query) & BY_FUNCTION) &&
+        cpu_table_suits(query, report->profile))
         cpu = cpu_table_profile(&report->names, report->profile);
     struct table table = report_table(report);
     rows_fill(query, report->profile, cpu, &table);
@@ -65,4 +93,4 @@ static struct error *show(struct report *report)
     return sink_show_table(&report->sink, &table, USUAL_ROWS);
 }
 
-const struct view rows_view = { .takes_by = true, .show = show };
+const struct view rows_view = { .keys = BY_ANY_CALL | BY_PATH, .show = show };

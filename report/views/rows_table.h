@@ -22,11 +22,7 @@ void rows_table_add_headings(struct table *table, const struct profile *profile)
 void rows_table_add_what_ran(struct table *table, const struct profile *profile);
 void rows_table_add_settings(struct table *table, const struct profile *profile);
 
-/* Adds a line with the sum of `rows`, which filters chose. */
-void rows_table_add_kept(struct table *table, const struct profile *profile,
-                         const struct rows *rows);
-
-/* The total time of some calls, marked if it is an estimate or belongs to an outer call. */
-struct cell rows_table_total_cell(uint32_t figures_flags, uint64_t total_ns);
+/* Adds a line with the sum of the calls that filters chose. */
+void rows_table_add_kept(struct table *table, const struct profile *profile, const bool *selected);
 
 #endif

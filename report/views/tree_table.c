@@ -1,16 +1,19 @@
 #include "views/tree_table.h"
 
 #include "cpu/cpu_profile.h"
+#include "views/row_cells.h"
 #include "views/rows_table.h"
 
 static const struct column columns[] = {
     { "depth", NULL, COLUMN_ID, 0 },       { "symbol", NULL, COLUMN_TEXT, 0 },
     { "library", NULL, COLUMN_TEXT, 0 },   { NULL, "Share", COLUMN_PERCENT, 0 },
-    { "calls", "Calls", COLUMN_COUNT, 0 }, { "total_ns", "Total", COLUMN_NS, 0 },
+    { "calls", "Calls", COLUMN_COUNT, 0 }, { NULL, "Bytes", COLUMN_BYTES, 0 },
+    { NULL, "Errors", COLUMN_COUNT, 0 },   { "total_ns", "Total", COLUMN_NS, 0 },
     { "self_ns", "Self", COLUMN_NS, 1 },   { NULL, "Function", COLUMN_TEXT, 0 },
     { NULL, "Library", COLUMN_TEXT, 2 },   { "mangled", NULL, COLUMN_TEXT, 0 },
     { "kind", NULL, COLUMN_TEXT, 0 },      { "note", "Note", COLUMN_TEXT, 0 },
-    { "estimated", NULL, COLUMN_ID, 0 },
+    { "estimated", NULL, COLUMN_ID, 0 },   { "bytes", NULL, COLUMN_BYTES, 0 },
+    { "errors", NULL, COLUMN_COUNT, 0 },
 };
 
 struct label {
@@ -32,6 +35,8 @@ struct filler {
 static uint64_t weight_of(const struct tree *tree, uint32_t index)
 {
     const struct tree_node *node = &tree->items[index];
+    if (tree->measure != TREE_TIME)
+        return tree_weight(tree, index);
     if (!(tree->items[0].figures_flags & FIGURES_TIMED))
         return node->calls;
     return node->total_ns > node->self_ns ? node->total_ns : node->self_ns;
@@ -88,13 +93,19 @@ static struct cell calls_cell(struct filler *filler, const struct tree_node *nod
     return cell;
 }
 
+/* A function that has a size shows its own bytes, and any other node those of the calls in it. */
+static uint64_t bytes_of(const struct tree_node *node)
+{
+    return node->bytes ? node->bytes : node->total_bytes;
+}
+
 static void add_row(struct filler *filler, const struct tree_node *node, struct label label)
 {
     bool timed = node->figures_flags & FIGURES_TIMED;
     bool estimated = figures_are_estimates(node->figures_flags);
     struct cell share = cell_empty(), total = cell_empty(), self = cell_empty();
     if (timed || node->total_ns) {
-        total = rows_table_total_cell(node->figures_flags, node->total_ns);
+        total = row_total_cell(node->figures_flags, node->total_ns);
         if (!total.recursive)
             share = cell_real(summary_share(&filler->summary, node->total_ns));
     }
@@ -105,12 +116,19 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
     label.for_people.indent = node->depth - 1;
     filler->has_uncounted |= node->uncounted;
     const char *note = node->uncounted ? "uncounted" : node->recursive ? "recursive" : NULL;
+    struct cell calls = calls_cell(filler, node);
+    struct cell bytes =
+        cell_if(bytes_of(node) || (node->figures_flags & FIGURES_SIZED), bytes_of(node));
+    struct cell errors = cell_if(node->figures_flags & FIGURES_FALLIBLE, node->errors);
+    bytes.estimate = errors.estimate = calls.estimate || (!node->bytes && is_sampled(filler, node));
     const struct cell cells[LENGTH_OF(columns)] = {
         cell_integer(node->depth - 1),
         cell_text(label.name),
         cell_text(label.library),
         share,
-        calls_cell(filler, node),
+        calls,
+        bytes.integer ? bytes : cell_empty(),
+        errors.integer ? errors : cell_empty(),
         total,
         self,
         label.for_people,
@@ -119,6 +137,8 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         cell_text(label.kind),
         cell_text(node->tail_call ? "tail call" : note),
         cell_integer(estimated),
+        bytes,
+        errors,
     };
     table_add_row(filler->table, cells);
 }
@@ -155,6 +175,8 @@ static void add_other_children(struct filler *filler, uint32_t parent)
         last = &nodes[i];
         sum.calls = saturating_sum(sum.calls, nodes[i].calls);
         sum.total_ns = saturating_sum(sum.total_ns, nodes[i].total_ns);
+        sum.errors = saturating_sum(sum.errors, nodes[i].errors);
+        sum.bytes = saturating_sum(sum.bytes, bytes_of(&nodes[i]));
         sum.figures_flags |= nodes[i].figures_flags;
     }
     if (!count)

@@ -4,7 +4,8 @@
 
 #include "query/view.h"
 
-extern const struct view annotate_view, cpu_view, overview_view, demangle_view, histogram_view,
-    list_view, rows_view, top_down_view, callers_view, unseen_view, watch_view;
+extern const struct view annotate_view, callers_view, cpu_view, demangle_view, errors_view,
+    histogram_view, list_view, now_view, overview_view, rows_view, sizes_view, slowest_view,
+    top_down_view, unseen_view, waits_view, watch_view;
 
 #endif

@@ -1,7 +1,7 @@
 #include "formats/text_table.h"
 #include "symbols/source.h"
 #include "views/annotate/annotation.h"
-#include "views/rows_table.h"
+#include "views/row_cells.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,7 +64,7 @@ static struct figure mean_text(const struct figures *figures)
 static struct figure total_text(const struct figures *figures)
 {
     struct cell cell = figures->flags & FIGURES_TIMED
-                           ? rows_table_total_cell(figures->flags, figures->total_ns)
+                           ? row_total_cell(figures->flags, figures->total_ns)
                            : cell_empty();
     return cell_for_people(&cell, COLUMN_NS);
 }

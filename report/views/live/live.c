@@ -7,6 +7,7 @@
 #include "query/sink.h"
 #include "views/cpu_table.h"
 #include "views/live/rate_table.h"
+#include "views/now.h"
 #include "views/rows.h"
 
 /* Titles are padded to these, so that columns stand still while their figures change. */
@@ -60,10 +61,12 @@ void live_refresh(struct live *view)
     struct summary summary = summary_of(profile, NO_INDEX);
 
     live_free(view);
-    if (load_row_needs(view->query.keys) & NEED_SITES)
+    if (profile->slow_calls.count || (load_row_needs(view->query.keys) & NEED_SITES))
         names_resolve(view->names, profile);
     else
         names_demangle(view->names, profile);
+    if (profile->slow_calls.count)
+        now_fill(&view->in_progress, profile, &view->query.filters, true);
     fill_rows(view, profile);
     rate_table_fill(&view->table, &view->rows, span_ns(view, &summary), view->filter);
     sort(view);
@@ -148,6 +151,18 @@ static struct cell visible_cell(const struct table *table, size_t row, size_t co
     return is_rate && cell->real > 0 && cell->real < 1 ? cell_text("<1") : *cell;
 }
 
+static char *lines_of(const struct table *table, size_t width)
+{
+    char *lines = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&lines, &size);
+    if (stream) {
+        text_table_write(stream, table, (struct text_style){ .width = width });
+        fclose(stream);
+    }
+    return lines ? lines : format_text("%s", "");
+}
+
 char *live_lines(struct live *view, size_t width, size_t height)
 {
     size_t count = table_row_count(&view->table), last_first = count > height ? count - height : 0;
@@ -160,15 +175,22 @@ char *live_lines(struct live *view, size_t width, size_t height)
         for (size_t i = 0; i < visible.columns.count; i++)
             table_add(&visible, visible_cell(&view->table, row, i));
 
-    char *lines = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&lines, &size);
-    if (stream) {
-        text_table_write(stream, &visible, (struct text_style){ .width = width });
-        fclose(stream);
-    }
+    char *lines = lines_of(&visible, width);
     table_free(&visible);
-    return lines ? lines : format_text("%s", "");
+    return lines;
+}
+
+char *live_progress_lines(const struct live *view, size_t width, size_t height)
+{
+    struct table visible = { 0 };
+    const struct table *all = &view->in_progress;
+    table_add_columns(&visible, all->columns.items, all->columns.count);
+    visible.columns.items[table_find_column(all, "duration")].title = "In progress";
+    for (size_t row = 0; row < table_row_count(all) && row < height; row++)
+        table_add_row(&visible, table_cell(all, row, 0));
+    char *lines = lines_of(&visible, width);
+    table_free(&visible);
+    return lines;
 }
 
 void live_free(struct live *view)
@@ -177,4 +199,5 @@ void live_free(struct live *view)
     table_free(&view->rows);
     profile_free(view->cpu);
     view->cpu = NULL;
+    table_free(&view->in_progress);
 }

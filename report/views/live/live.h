@@ -23,6 +23,7 @@ struct live {
     struct profile *cpu; /* what the rows were made from, or NULL */
     const char *usual_sort;
     struct table rows, table;
+    struct table in_progress; /* each thread's innermost call */
     size_t sort_column;
 };
 
@@ -40,6 +41,9 @@ char *live_settings(const struct live *view, size_t height);
 /* The titles, then up to `height` rows from first_row, which it keeps in range. Returns clean lines
    to free. */
 char *live_lines(struct live *view, size_t width, size_t height);
+
+/* The same for up to `height` calls in progress. */
+char *live_progress_lines(const struct live *view, size_t width, size_t height);
 
 void live_free(struct live *view);
 

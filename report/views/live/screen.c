@@ -26,9 +26,16 @@ struct watch {
     bool is_paused, is_typing, is_done;
 };
 
-static size_t row_room(void)
+/* The lines for calls in progress, with their titles: up to a third of the screen. */
+static size_t progress_room(const struct live *view)
 {
-    return LINES > LINES_BESIDE_ROWS ? LINES - LINES_BESIDE_ROWS : 1;
+    size_t count = table_row_count(&view->in_progress), most = LINES / 3;
+    return !count || LINES < 2 * LINES_BESIDE_ROWS ? 0 : count + 1 < most ? count + 1 : most;
+}
+
+static size_t row_room(const struct live *view)
+{
+    return LINES > LINES_BESIDE_ROWS ? LINES - LINES_BESIDE_ROWS - progress_room(view) : 1;
 }
 
 /* Inserting cuts a line at the right edge, where adding would wrap it. */
@@ -58,15 +65,24 @@ static void draw_last_line(const struct watch *watch)
                                   watch->is_paused ? "resume (PAUSED)" : "pause"));
 }
 
+/* Frees `text`, whose first line holds the titles. */
+static void draw_table(int first_line, char *text)
+{
+    char *rest = text;
+    for (int line = first_line; rest && *rest && line < LINES - 1; line++)
+        draw_line(line, line == first_line ? A_REVERSE : A_NORMAL, strsep(&rest, "\n"));
+    free(text);
+}
+
 static void draw(struct watch *watch)
 {
     erase();
-    char *text = live_lines(&watch->view, COLS, row_room()), *rest = text;
-    for (int line = TITLES_LINE; rest && *rest && line < LINES - 1; line++)
-        draw_line(line, line == TITLES_LINE ? A_REVERSE : A_NORMAL, strsep(&rest, "\n"));
-    free(text);
+    draw_table(TITLES_LINE, live_lines(&watch->view, COLS, row_room(&watch->view)));
+    size_t room = progress_room(&watch->view);
+    if (room)
+        draw_table(LINES - 1 - (int)room, live_progress_lines(&watch->view, COLS, room - 1));
     draw_and_free(0, A_BOLD, live_totals(&watch->view));
-    draw_and_free(1, A_NORMAL, live_settings(&watch->view, row_room()));
+    draw_and_free(1, A_NORMAL, live_settings(&watch->view, row_room(&watch->view)));
     draw_line(2, A_DIM, watch->warning ? watch->warning : "");
     if (LINES > TITLES_LINE)
         draw_last_line(watch);
@@ -94,7 +110,7 @@ static void type_filter(struct watch *watch, int key)
 static bool scroll_rows(struct live *view, int key)
 {
     size_t step = key == KEY_UP || key == KEY_DOWN       ? 1
-                  : key == KEY_PPAGE || key == KEY_NPAGE ? row_room()
+                  : key == KEY_PPAGE || key == KEY_NPAGE ? row_room(view)
                                                          : table_row_count(&view->table);
     if (key == KEY_UP || key == KEY_PPAGE || key == KEY_HOME)
         view->first_row = saturating_difference(view->first_row, step);

@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "profile/rows.h"
 #include "views/live/screen.h"
 #include "views/views.h"
 
@@ -30,4 +31,6 @@ static struct error *show(struct report *report)
     return error;
 }
 
-const struct view watch_view = { .is_live = true, .check = check, .show = show };
+const struct view watch_view = {
+    .keys = BY_ANY_CALL | BY_PATH, .is_live = true, .check = check, .show = show
+};

@@ -1,0 +1,48 @@
+#include "profile/idle.h"
+
+#include "common/call_facts.h"
+
+/* A parked thread ran for less than one part in this many of its time. */
+enum { PARKED_PARTS = 100 };
+
+static enum call_role role_of(const struct profile *profile, uint32_t function)
+{
+    return call_facts_of(profile->functions.items[function].mangled)->role;
+}
+
+static bool is_idle(const struct profile *profile, const struct context *context,
+                    enum call_role role)
+{
+    const struct thread *thread = &profile->threads.items[context->thread];
+    if (role != ROLE_PLAIN)
+        return role == ROLE_IDLES;
+    return profile->threads.count > 1 && thread->cpu_ns < thread->active_ns / PARKED_PARTS &&
+           context->figures.wait_ns > context->figures.self_ns / 2 &&
+           context->figures.calls <= context->figures.unfinished_calls;
+}
+
+bool idle_context(const struct profile *profile, const struct context *context)
+{
+    return is_idle(profile, context, role_of(profile, context->function));
+}
+
+bool *idle_contexts(const struct profile *profile)
+{
+    uint8_t *roles = allocate(profile->functions.count, sizeof *roles);
+    for (uint32_t i = 0; i < profile->functions.count; i++)
+        roles[i] = role_of(profile, i);
+    bool *idle = allocate(profile->contexts.count, sizeof *idle);
+    uint64_t *idle_ns = allocate(profile->contexts.count, sizeof *idle_ns);
+    for (size_t i = profile->contexts.count; i-- > 0;) {
+        const struct context *context = &profile->contexts.items[i];
+        idle[i] = is_idle(profile, context, roles[context->function]);
+        if (idle[i])
+            idle_ns[i] = context->figures.total_ns;
+        idle[i] |= idle_ns[i] > context->figures.total_ns / 2;
+        if (context->parent != NO_INDEX)
+            idle_ns[context->parent] = saturating_sum(idle_ns[context->parent], idle_ns[i]);
+    }
+    free(idle_ns);
+    free(roles);
+    return idle;
+}
