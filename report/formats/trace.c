@@ -8,6 +8,7 @@ struct writer {
     const struct profile *profile;
     uint64_t zero_unix_ns;
     size_t event_count;
+    uint64_t last_start;       /* of the thread's latest event */
     ARRAY(uint64_t) open_ends; /* of the thread's events that have begun, the outermost first */
 };
 
@@ -46,6 +47,8 @@ static json_t *details_of(const struct profile *profile, const struct slow_call 
    moves to the inside or the outside of the other, whichever holds more of it. */
 static void nest(struct writer *writer, uint64_t *start, uint64_t *end)
 {
+    *start = *start > writer->last_start ? *start : writer->last_start;
+    *end = *end > *start ? *end : *start;
     uint64_t middle = *start + (*end - *start) / 2;
     for (; writer->open_ends.count; writer->open_ends.count--) {
         uint64_t open_end = writer->open_ends.items[writer->open_ends.count - 1];
@@ -55,6 +58,7 @@ static void nest(struct writer *writer, uint64_t *start, uint64_t *end)
         }
         *start = *start > open_end ? *start : open_end;
     }
+    writer->last_start = *start;
     ARRAY_PUSH(writer->open_ends, *end);
 }
 
@@ -110,7 +114,7 @@ void trace_write(FILE *stream, const struct profile *profile, const bool *select
         }
         if (call == calls.items || thread_of(&call[-1]) != thread_of(call)) {
             write_name(&writer, call, "thread_name", call->thread_name);
-            writer.open_ends.count = 0;
+            writer.last_start = writer.open_ends.count = 0;
         }
         write_call(&writer, call);
     }

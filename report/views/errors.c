@@ -21,6 +21,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_LIBRARY, { "library", "Library", COLUMN_TEXT, 2 } },
     { ALWAYS, VALUE_MEANING, { "meaning", "Meaning", COLUMN_TEXT, 1 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
+    { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
 };
 
 /* Every architecture that records or reports has Linux's generic numbers. NULL for any other. */

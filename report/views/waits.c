@@ -41,6 +41,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_IDLE, { "idle_ns", NULL, COLUMN_NS, 0 } },
     { ALWAYS, VALUE_ESTIMATED, { "estimated", NULL, COLUMN_ID, 0 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
+    { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
 };
 
 static uint64_t held_up_ns(const struct row *row, uint64_t slight_ns)
