@@ -30,7 +30,8 @@
                                 later ones, so that a call's edge is best sought after it
        ARCH_OWN_CONVENTION      names, each followed by a space, that no stub may stand in for
        ARCH_RELOCATION_SLOT, ARCH_RELOCATION_ADDRESS,
-       ARCH_RELOCATION_STATIC_TLS
+       ARCH_RELOCATION_STATIC_TLS, ARCH_RELOCATION_TLS_DESCRIPTOR
+       ARCH_FIRST_SOUND_TLS_DESCRIPTORS  glibc 2.N's slow path for them keeps every register
        ARCH_STATIC_TLS_ALIGNMENT  glibc's TCB_ALIGNMENT
        ARCH_PATCHES_GOT_CALLS   whether it provides all of got_code.h
        ARCH_FINDS_LEAVES        optional: whether it provides leaf_step.h

@@ -10,7 +10,7 @@
 bool dynamic_tls_is_allocator(const struct object *object);
 
 /* Before relocation: makes the loader give the object static TLS, for which there must be room. */
-void dynamic_tls_make_static(const struct object *object);
+void dynamic_tls_make_static(struct object *object);
 
 /* Returns what the loader should use as realloc. After about 14 libraries with TLS it has moved the
    first thread's vector of TLS blocks with its own allocator, and before glibc 2.41 it hands that

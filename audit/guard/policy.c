@@ -59,8 +59,6 @@ static const struct policy policies[] = {
       .reads_return_address = true,
       .is_asked_for_unwind_tables = true },
     { .names = "_dl_find_object ", .is_asked_for_unwind_tables = true },
-    { .names = "_ULx86_64_set_reg _Ux86_64_set_reg _ULaarch64_set_reg _Uaarch64_set_reg ",
-      .writes_unwound_registers = true },
 };
 
 /* What compilers call for split stacks and sanitizers. */

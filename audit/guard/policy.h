@@ -12,7 +12,6 @@ struct policy {
     bool reads_return_address;
     bool returns_twice;
     bool is_asked_for_unwind_tables;
-    bool writes_unwound_registers;
     bool locks_all_memory;
 };
 

@@ -16,6 +16,7 @@
 #define REAL_PROCESS "/proc/thread-self/"
 
 enum { DEFAULT_OPTIONAL_TLS_BYTES = 512, LARGEST_LIST_BYTES = 8 << 20, ADDED_ENTRIES = 2 };
+enum { FIRST_SPARE_BYTES = 512 };
 
 struct command {
     const char *path;
@@ -24,6 +25,7 @@ struct command {
 };
 
 static size_t extra_tls_bytes;
+static unsigned restart_count;
 
 static size_t count_entries(char **list)
 {
@@ -51,6 +53,8 @@ void restart_finish(void)
     if (!ours)
         return;
     extra_tls_bytes = text_take_number(&granted);
+    granted += *granted == ',';
+    restart_count = text_take_number(&granted);
     remove_entry(ours);
     remove_entry(startup_entry(MARKER));
     /* Some programs look for the auxiliary vector right after the environment. The two words that
@@ -154,17 +158,22 @@ static size_t optional_tls_bytes(void)
     return bytes;
 }
 
-/* The loader reads every entry for tunables, so the user's own stays as it is. */
+/* The loader reads every entry for tunables, so the user's own stays as it is. Spare room saves
+   further restarts for libraries that are still to come. It comes out of every thread's stack, so
+   it starts small, and doubles with each restart. */
 void restart_with_extra_tls(size_t bytes)
 {
     char tunable[80], marker[48];
     struct text_builder builder = TEXT_BUILDER(tunable);
 
+    bytes += (size_t)FIRST_SPARE_BYTES << MINIMUM(restart_count, 16);
     text_add(&builder, TUNABLES "=" TLS_TUNABLE);
     text_add_number(&builder, optional_tls_bytes() + bytes);
     builder = TEXT_BUILDER(marker);
     text_add(&builder, MARKER "=");
     text_add_number(&builder, bytes);
+    text_add(&builder, ",");
+    text_add_number(&builder, restart_count + 1);
     execute((char *const[]){ tunable, marker, NULL }, MARKER "=");
 }
 

@@ -27,24 +27,36 @@ static size_t block_alignment = ALIGNMENT;
 static bool is_imported;
 /* An allocator may call any library, so all TLS is then made static, as it is with no auditor. */
 static bool has_allocator;
+static const struct object *loader;
 
-/* Returns whether the object's own TLS must be static. */
-static bool scan_relocations(const struct object *object)
+/* Returns whether the object reaches its own TLS by a relocation of this type. */
+static bool scan_relocations(const struct object *object, struct relocations table, uint32_t type)
 {
     /* Variables of libc, which is counted anyway, and libstdc++'s two for std::call_once. */
     static const char small[] = "errno __h_errno __resp __libc_* _ZSt* ";
-    bool needs_own = false;
+    bool reaches_own = false;
 
-    FOR_EACH_RELOCATION (relocation, object->data_relocations) {
-        if (RELOCATION_TYPE(relocation) != ARCH_RELOCATION_STATIC_TLS)
+    FOR_EACH_RELOCATION (relocation, table) {
+        if (RELOCATION_TYPE(relocation) != type)
             continue;
         const ElfW(Sym) *symbol = &object->symbols[RELOCATION_SYMBOL(relocation)];
         if (symbol == object->symbols || symbol->st_shndx != SHN_UNDEF)
-            needs_own = true;
+            reaches_own = true;
         else if (!text_is_among(object->strings + symbol->st_name, small))
             is_imported = true;
     }
-    return needs_own;
+    return reaches_own;
+}
+
+/* The loader gives these static TLS while it has room, even room that another object cannot do
+   without. Linkers differ on which table holds them. */
+static bool uses_descriptors(const struct object *object)
+{
+    bool in_data =
+        scan_relocations(object, object->data_relocations, ARCH_RELOCATION_TLS_DESCRIPTOR);
+
+    return scan_relocations(object, object->slot_relocations, ARCH_RELOCATION_TLS_DESCRIPTOR) ||
+           in_data;
 }
 
 static void add(struct demand *demand, const ElfW(Phdr) * segment)
@@ -53,27 +65,32 @@ static void add(struct demand *demand, const ElfW(Phdr) * segment)
     demand->alignment = MAXIMUM(demand->alignment, segment->p_align);
 }
 
-static bool holds_text(const struct object *object, const ElfW(Phdr) * segment, const char *text)
+/* Returns what follows this text in the loader's constants, or NULL. */
+static const char *after_loader_text(const char *text)
 {
-    const char *start = (const char *)(object->image.bias + segment->p_vaddr);
-    size_t length = text_length(text);
-
-    for (size_t i = 0; segment->p_type == PT_LOAD && i + length <= segment->p_filesz; i++)
-        if (start[i] == *text && !memcmp(start + i, text, length))
-            return true;
-    return false;
+    for (size_t i = loader ? loader->header_count : 0; i--;) {
+        const ElfW(Phdr) *segment = &loader->headers[i];
+        const char *start = (const char *)(loader->image.bias + segment->p_vaddr);
+        size_t length = text_length(text);
+        for (size_t at = 0; segment->p_type == PT_LOAD && at + length < segment->p_filesz; at++)
+            if (start[at] == *text && !memcmp(start + at, text, length))
+                return start + at + length;
+    }
+    return NULL;
 }
 
 /* It came with glibc 2.32, and distributions added it to older releases. */
 static bool loader_has_tunable(void)
 {
-    for (struct image *image = image_list(); image; image = image->next) {
-        const struct object *object = object_of(image);
-        for (size_t i = 0; object->is_loader && i < object->header_count; i++)
-            if (holds_text(object, &object->headers[i], "optional_static_tls"))
-                return true;
-    }
-    return false;
+    return restart_extra_tls_bytes() || after_loader_text("optional_static_tls");
+}
+
+/* A descriptor of TLS that is not static calls the loader, which must keep every register. */
+static bool loader_keeps_registers(void)
+{
+    const char *release = after_loader_text("release version 2.");
+
+    return (release ? (int)text_take_number(&release) : 0) >= ARCH_FIRST_SOUND_TLS_DESCRIPTORS;
 }
 
 static void give_up(const struct object *object)
@@ -98,36 +115,51 @@ static bool make_room_for(size_t bytes, const struct object *object)
     return false;
 }
 
-static void make_all_static(void)
+static void make_static(struct object *object)
 {
-    for (struct image *image = image_list(); image; image = image->next) {
-        struct object *object = object_of(image);
-        const ElfW(Phdr) *segment = object->has_static_tls ? NULL : object_segment(object, PT_TLS);
-        if (segment && segment->p_align <= block_alignment)
-            dynamic_tls_make_static(object);
-        object->has_static_tls = true;
+    const ElfW(Phdr) *segment = object->has_static_tls ? NULL : object_segment(object, PT_TLS);
+
+    if (segment && segment->p_align <= block_alignment)
+        dynamic_tls_make_static(object);
+    object->has_static_tls = true;
+}
+
+static void add_demand(const struct object *object, bool is_allocator, bool has_descriptors)
+{
+    const ElfW(Phdr) *segment = object_segment(object, PT_TLS);
+
+    if (!segment)
+        return;
+    if (object->is_program) {
+        block_alignment = MAXIMUM(block_alignment, segment->p_align);
+        return;
     }
+    add(&possible, segment);
+    if (object->has_static_tls || is_allocator ||
+        (has_descriptors && (segment->p_align <= block_alignment || !loader_keeps_registers())))
+        add(&certain, segment);
 }
 
 void static_tls_make_room(struct object *object)
 {
     static bool lacks_room;
-    const ElfW(Phdr) *segment = object_segment(object, PT_TLS);
     bool is_allocator = dynamic_tls_is_allocator(object);
+    bool is_first_allocator = is_allocator && !has_allocator;
 
-    object->has_static_tls = scan_relocations(object) || object->is_program;
+    if (object->is_loader)
+        loader = object;
+    object->has_static_tls =
+        scan_relocations(object, object->data_relocations, ARCH_RELOCATION_STATIC_TLS) ||
+        object->is_program;
     has_allocator |= is_allocator;
-    if (segment && object->is_program) {
-        block_alignment = MAXIMUM(block_alignment, segment->p_align);
-    } else if (segment) {
-        add(&possible, segment);
-        if (object->has_static_tls || is_allocator)
-            add(&certain, segment);
-    }
+    add_demand(object, is_allocator, uses_descriptors(object));
     if (certain.alignment > block_alignment)
         give_up(object);
     lacks_room = lacks_room ||
                  !make_room_for((is_imported || has_allocator ? possible : certain).bytes, object);
-    if (has_allocator && !lacks_room)
-        make_all_static();
+    if (!has_allocator || lacks_room)
+        return;
+    make_static(object);
+    for (struct image *image = image_list(); is_first_allocator && image; image = image->next)
+        make_static(object_of(image));
 }

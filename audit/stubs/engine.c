@@ -7,6 +7,7 @@
 #include "record/careful.h"
 #include "stubs/handlers.h"
 #include "stubs/pool.h"
+#include "stubs/unwinders.h"
 
 static bool start(void)
 {
@@ -21,6 +22,7 @@ static void object_opened(struct object *object)
 
     got_calls_open(object);
     planned_apply(planned);
+    unwinders_catch_pointers(object);
 }
 
 EXPORTED unsigned la_version(unsigned version)

@@ -41,8 +41,6 @@ static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
         resume = unwinders_show_module(callee, call, resume);
     if (policy && policy->locks_all_memory)
         resume = locking_make_room(callee, call, resume);
-    if (policy && policy->writes_unwound_registers)
-        unwinders_protect_cells((uintptr_t *)*arch_call_argument(call, 0));
     if ((callee->flags & REC_FUNCTION_UNTIMED) && real_return != call->return_address)
         return arch_call_bypass_stub(call, real_return, resume);
     return resume;

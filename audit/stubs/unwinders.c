@@ -2,13 +2,20 @@
 
 #include "base/startup.h"
 #include "base/text.h"
+#include "base/system.h"
+#include "guard/relocations.h"
+#include "loader/binding.h"
 #include "patch/planned_unwind.h"
+#include "record/engine.h"
 
 /* Unwinders keep the address that they seek near the start of a structure on their stack. */
 enum { SEARCHED_WORDS = 3, NEAR_STACK_BYTES = 16 << 10 };
 /* The header and its one entry. */
 enum { PLAIN_TABLE_BYTES = 20 };
-enum { LEAST_CURSOR_WORDS = 127 };
+/* From the start of libunwind's cursor to its description of the frame, at most. */
+enum { CURSOR_WORDS = 256 };
+/* These follow its copy of the return address, and may hold anything. */
+enum { UNSET_WORDS = 3 };
 
 typedef int object_visitor(struct dl_phdr_info *info, size_t size, void *data);
 
@@ -19,9 +26,9 @@ static bool is_in_module(uintptr_t address)
     return address >= (uintptr_t)&__ehdr_start && address < (uintptr_t)_end;
 }
 
-static bool is_imported_by(const struct callee *callee, const char *file_names)
+static bool is_near_on_stack(uintptr_t address, uintptr_t sp)
 {
-    return text_is_among(text_file_name(callee->importer->path), file_names);
+    return address - sp <= NEAR_STACK_BYTES && address % sizeof(uintptr_t) == 0;
 }
 
 /* A stack is littered with old addresses in the module, but not with one just before a return
@@ -38,21 +45,19 @@ static bool is_sought_address(uintptr_t word, bool is_unwinder)
 
 /* Returns where the caller keeps an address in the module, or NULL. Everyone but an unwinder must
    see the same objects as without the module. */
-static const uintptr_t *sought_address(const struct callee *callee, const uintptr_t *data,
-                                       uintptr_t sp)
+static const uintptr_t *sought_address(const struct callee *callee, const uintptr_t *data)
 {
-    bool is_unwinder = is_imported_by(callee, "libgcc_s* libunwind* ");
+    bool is_unwinder = callee->importer && text_is_among(text_file_name(callee->importer->path),
+                                                         "libgcc_s* libunwind* ");
 
-    if ((uintptr_t)data - sp > NEAR_STACK_BYTES || (uintptr_t)data % sizeof *data)
-        return NULL;
     for (int i = 0; i < SEARCHED_WORDS; i++)
         if (is_sought_address(data[i], is_unwinder))
             return &data[i];
     return NULL;
 }
 
-ARCH_CALLS_PROGRAM static int visit_module(const struct callee *callee, object_visitor *visitor,
-                                           uintptr_t *data, const uintptr_t *sought)
+ARCH_CALLS_PROGRAM static int visit_module(object_visitor *visitor, uintptr_t *data,
+                                           const uintptr_t *sought)
 {
     uintptr_t base = (uintptr_t)&__ehdr_start, plain_table = (uintptr_t)ARCH_PLAIN_UNWIND_TABLE;
     const ElfW(Phdr) plain_headers[] = {
@@ -65,8 +70,8 @@ ARCH_CALLS_PROGRAM static int visit_module(const struct callee *callee, object_v
         .dlpi_phdr = (const void *)(base + __ehdr_start.e_phoff),
         .dlpi_phnum = __ehdr_start.e_phnum,
     };
-    /* libgcc's structure starts with the address, as only libunwind.so.8's does too. */
-    bool is_libgcc = sought == data && !is_imported_by(callee, "libunwind* ");
+    /* libgcc's structure starts with the address and a zero; libunwind's has a pointer there. */
+    bool is_libgcc = sought == data && !data[1];
 
     if (plain_table && !is_libgcc &&
         *sought - (uintptr_t)arch_return_area < ARCH_RETURN_AREA_BYTES) {
@@ -75,6 +80,34 @@ ARCH_CALLS_PROGRAM static int visit_module(const struct callee *callee, object_v
     }
     /* Without the load counts, unwinders neither consult nor disturb their caches. */
     return visitor(&info, offsetof(struct dl_phdr_info, dlpi_adds), data);
+}
+
+static bool is_return_address_cell(uintptr_t word)
+{
+    uintptr_t offset = word - (uintptr_t)arch_return_area;
+
+    return offset < ARCH_RETURN_AREA_BYTES && offset / ARCH_STUB_BLOCK_BYTES % 2 &&
+           offset % ARCH_RETURN_STUB_BYTES == offsetof(struct return_cell, return_address);
+}
+
+/* libunwind resumes a frame by writing to where it found the return address. Above a stub that is
+   a cell, which all threads share. No unwind rule can name a place that is both writable and the
+   thread's own, so this points the cursor at its own copy of the address instead.
+
+   libunwind looks up each frame before it resumes there. It passes the byte before the return
+   address, and a pointer into the cursor, past the copy and the places of saved registers. */
+static void protect_cells(const uintptr_t *data, uintptr_t sp)
+{
+    uintptr_t *end = (uintptr_t *)data[1], *copy = NULL, return_address = data[0] + 1;
+
+    if (!is_near_on_stack(data[1], sp) || end <= data || !system_can_read(end))
+        return;
+    for (uintptr_t *word = end - MINIMUM(end - data, CURSOR_WORDS); word < end; word++)
+        if (*word == return_address && (!copy || word > copy + UNSET_WORDS))
+            copy = word;
+    for (uintptr_t *place = copy; copy && place < end; place++)
+        if (is_return_address_cell(*place) && *(const uintptr_t *)*place == return_address)
+            *place = (uintptr_t)copy;
 }
 
 static int return_argument(int result)
@@ -95,8 +128,11 @@ uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *c
 
     uintptr_t *visitor = arch_call_argument(call, 0);
     uintptr_t *data = (uintptr_t *)*arch_call_argument(call, 1);
-    const uintptr_t *sought = sought_address(callee, data, arch_call_sp(call));
-    int result = sought ? visit_module(callee, (object_visitor *)*visitor, data, sought) : 0;
+    if (!is_near_on_stack((uintptr_t)data, arch_call_sp(call)))
+        return resume;
+    protect_cells(data, arch_call_sp(call));
+    const uintptr_t *sought = sought_address(callee, data);
+    int result = sought ? visit_module((object_visitor *)*visitor, data, sought) : 0;
 
     if (!result)
         return resume;
@@ -104,16 +140,37 @@ uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *c
     return (uintptr_t)return_argument;
 }
 
-void unwinders_protect_cells(uintptr_t *cursor)
+/* The loader reports no binding for an address that is taken. So its answer goes to a slot of the
+   module's, and the object gets a stub that calls through that. */
+static void catch_pointer(struct object *object, const ElfW(Rel) * relocation)
 {
-    static __thread uintptr_t copy;
+    static struct trie_node *slots;
+    struct {
+        struct trie_node node;
+        uintptr_t address;
+    } *slot = trie_intern(&slots, object, relocation->r_offset, sizeof *slot);
+    uintptr_t *place = (uintptr_t *)(object->image.bias + relocation->r_offset);
+    const ElfW(Phdr) *segment = object_segment_at(object, (uintptr_t)place);
 
-    for (int i = 0; i < LEAST_CURSOR_WORDS; i++) {
-        uintptr_t offset = cursor[i] - (uintptr_t)arch_return_area;
-        if (offset < ARCH_RETURN_AREA_BYTES && offset / ARCH_STUB_BLOCK_BYTES % 2 &&
-            offset % ARCH_RETURN_STUB_BYTES == offsetof(struct return_cell, return_address)) {
-            copy = *(const uintptr_t *)cursor[i];
-            cursor[i] = (uintptr_t)&copy;
-        }
+    if (!slot || !segment || !(segment->p_flags & PF_W))
+        return;
+    struct binding *binding = binding_for_slot(object, RELOCATION_SYMBOL(relocation), place);
+    uintptr_t stub = engine->stub_for(binding);
+    if (stub && relocations_divert(object, relocation, &slot->address)) {
+        slot->address = 0;
+        binding->slot = &slot->address;
+        *place = stub;
+    }
+}
+
+void unwinders_catch_pointers(struct object *object)
+{
+    const struct relocations *table = &object->data_relocations; /* which may move */
+
+    for (size_t i = 0, count = relocations_count(*table); i < count; i++) {
+        const ElfW(Rel) *relocation = (const void *)(table->start + i * table->stride);
+        const ElfW(Sym) *symbol = &object->symbols[RELOCATION_SYMBOL(relocation)];
+        if (!symbol->st_value && text_equals(object->strings + symbol->st_name, "dl_iterate_phdr"))
+            catch_pointer(object, relocation);
     }
 }

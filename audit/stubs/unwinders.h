@@ -4,14 +4,15 @@
 #define AUDITPROF_STUBS_UNWINDERS_H
 
 #include "record/callee.h"
+#include "record/object.h"
 
 /* On entry to dl_iterate_phdr or its like. Returns where to resume: at `resume`, unless the module
    was what the caller sought. */
 uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *call,
                                 uintptr_t resume);
 
-/* libunwind sets a frame's instruction pointer by writing to where the return address was found.
-   Above a stub that is a cell, which all threads share, so this points the cursor at a copy. */
-void unwinders_protect_cells(uintptr_t *cursor);
+/* Before relocation: makes calls through the address of dl_iterate_phdr pass through the module
+   too. libunwind calls it that way from release 1.8 on. */
+void unwinders_catch_pointers(struct object *object);
 
 #endif

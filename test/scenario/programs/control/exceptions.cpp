@@ -11,7 +11,10 @@
    flags: -Wl,--no-as-needed -l:libunwind.so.1
    variant: libunwind8
    needs: native libunwind.so.8
-   flags: -Wl,--no-as-needed -l:libunwind.so.8 */
+   flags: -Wl,--no-as-needed -l:libunwind.so.8
+   variant: static_libunwind
+   needs: native libunwind.a
+   flags: -no-pie -static-libstdc++ -Wl,-u,_Unwind_RaiseException -l:libunwind.a -llzma */
 #include "scenario.h"
 
 extern "C" long throw_value(long value);
