@@ -11,7 +11,7 @@ packages_of() {
             protobuf-c-compiler libncurses-dev
         ;;
     test)
-        echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev libc++1 clang \
+        echo check python3 binutils gdb sqlite3 util-linux mount btrfs-progs libunwind-dev libc++1 clang \
             valgrind tmux zsh bash-completion mandoc dpkg-dev file nodejs \
             chromium firefox-esr libdevel-nytprof-perl golang-go gcc-aarch64-linux-gnu \
             gcc-arm-linux-gnueabihf libc6-dev-arm64-cross libc6-dev-armhf-cross

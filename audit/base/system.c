@@ -63,10 +63,10 @@ long system_read_file(const char *path, char *buffer, size_t capacity)
     return length;
 }
 
-long system_status(const char *path, int flags, struct file_status *status)
+long system_status_at(int folder, const char *path, int flags, struct file_status *status)
 {
     struct stat64 found = { 0 };
-    long result = SYSTEM_CALL(STATUS_CALL, AT_FDCWD, path, &found, flags);
+    long result = SYSTEM_CALL(STATUS_CALL, folder, path, &found, flags);
 
     *status = (struct file_status){ found.st_ino, found.st_size, found.st_mode, found.st_uid };
     return result;

@@ -35,7 +35,12 @@ struct file_status {
     uint32_t owner;
 };
 
-long system_status(const char *path, int flags, struct file_status *status);
+long system_status_at(int folder, const char *path, int flags, struct file_status *status);
+
+static inline long system_status(const char *path, int flags, struct file_status *status)
+{
+    return system_status_at(AT_FDCWD, path, flags, status);
+}
 
 /* True if unsure. */
 bool system_can_read(const void *address);

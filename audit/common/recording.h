@@ -14,6 +14,8 @@
 
 #define RECORDING_MAGIC "AUDPREC\n"
 #define RECORDING_SUFFIX ".rec"
+/* An empty file, last modified when a program went unrecorded for lack of room. */
+#define RECORDING_NO_ROOM_NAME "no-room" RECORDING_SUFFIX
 /* Followed by the effective user ID. */
 #define RECORDING_DEFAULT_FOLDER "/dev/shm/auditprof-"
 /* A program with an ELF note of this owner and type is not recorded: auditprof's own programs. */
@@ -49,9 +51,9 @@ enum rec_header_flag {
 
 /* Names a process across exec, and apart from later ones with its ID. */
 struct rec_process_id {
-    uint64_t birth; /* field 22 of /proc/PID/stat; 0 if unknown */
-    uint32_t pid;
-    uint32_t reserved;
+    uint64_t birth;         /* field 22 of /proc/PID/stat; 0 if unknown */
+    uint32_t pid;           /* in its own namespace */
+    uint32_t pid_namespace; /* the inode of /proc/PID/ns/pid; 0 if unknown */
 };
 
 struct rec_clock_pair {
@@ -62,12 +64,13 @@ struct rec_clock_pair {
 struct rec_header {
     char magic[8]; /* written last: a file with zeros here is still being set up */
     uint32_t version;
-    uint32_t flags;   /* enum rec_header_flag */
-    uint16_t machine; /* ELF e_machine */
-    uint8_t mode;     /* enum rec_mode */
-    uint8_t engine;   /* enum rec_engine */
-    uint8_t clock;    /* enum rec_clock */
-    uint8_t reserved[3];
+    uint32_t flags;    /* enum rec_header_flag */
+    uint16_t machine;  /* ELF e_machine */
+    uint8_t mode;      /* enum rec_mode */
+    uint8_t engine;    /* enum rec_engine */
+    uint8_t clock;     /* enum rec_clock */
+    uint8_t is_locked; /* with flock, for as long as any process has the file mapped for writing */
+    uint8_t reserved[2];
     uint32_t used_bytes;     /* every record ends below this; a shorter file was truncated */
     uint32_t reserved_bytes; /* the writer's: how much has storage behind it */
 
@@ -96,9 +99,10 @@ struct rec_header {
     rec_offset functions;
     rec_offset threads;
     rec_offset notes;
-    uint32_t reserved_end;
+    rec_offset launches;
 
     /* The header of version 1 ends here, and a reader takes the rest as zeros. */
+    uint64_t unix_offset_ns; /* Unix time less the process's monotonic time, at rate_to */
 };
 
 /* Only objects that another record refers to are listed. Duplicates are possible. */
@@ -227,7 +231,8 @@ enum rec_note_kind {
     REC_NOTE_ADDRESS_TAKEN,
     /* `object` may call these imports without its PLT, from code that was not patched. */
     REC_NOTE_NOT_PATCHED,
-    /* The process asked to start these programs. One with no recording was not profiled. */
+    /* The process asked to start these programs. One with no recording was not profiled. From
+       version 2 the reader makes these notes, from rec_launch. */
     REC_NOTE_LAUNCHED,
     /* These functions of `object` were planned but not patched. */
     REC_NOTE_PLAN_SKIPPED,
@@ -244,7 +249,16 @@ struct rec_note {
     rec_offset names; /* text: one name to a line */
 };
 
-_Static_assert(offsetof(struct rec_header, reserved_end) + 4 == RECORDING_V1_HEADER_BYTES &&
+/* The requests to start programs with one file name. Duplicates are possible. */
+struct rec_launch {
+    rec_offset next;
+    rec_offset path; /* text: as first given */
+    uint32_t count;
+    uint32_t pid;     /* that made the latest by an exec; 0 if it was a spawn */
+    uint64_t unix_ns; /* of the latest */
+};
+
+_Static_assert(offsetof(struct rec_header, launches) + 4 == RECORDING_V1_HEADER_BYTES &&
                    sizeof(struct rec_header) % 8 == 0,
                "the layout is an ABI");
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
@@ -253,6 +267,7 @@ _Static_assert(sizeof(struct rec_thread) == 64, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_frame) == 16, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_histogram_row) == 72, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_launch) == 24, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_note) == 16, "the layout is an ABI");
 
 #endif

@@ -48,6 +48,7 @@ static const struct policy policies[] = {
     { WATCHED(watch_exec, "execl execle execlp execv execve execvp execvpe ", SYS_execve) },
     { WATCHED(watch_exec_by_descriptor, "fexecve execveat ", SYS_execveat) },
     { WATCHED(watch_spawn, "posix_spawn posix_spawnp pidfd_spawn pidfd_spawnp ", 0) },
+    { WATCHED(watch_shell, "system popen ", 0) },
     { WATCHED(watch_exit, "_exit _Exit quick_exit ", SYS_exit_group) },
     { .names = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = true },
     { .names = "dlopen dlmopen dlsym dlvsym __libc_dlopen_mode _dl_sym _dl_vsym "

@@ -1,15 +1,14 @@
 #include "guard/watch_life.h"
 
 #include "base/system.h"
-#include "base/text.h"
 #include "record/frames.h"
 #include "record/process.h"
 #include "record/stack.h"
-#include "store/notes.h"
+#include "store/launches.h"
 
+#include <paths.h>
 #include <sched.h>
 #include <signal.h>
-#include <unistd.h>
 
 static void mark_lane(uintptr_t sp, bool may_fork_unnoticed, bool will_be_shared)
 {
@@ -64,28 +63,9 @@ void watch_raw_clone(const struct watched_call *call)
     watch_clone_flags(call, call->arguments[0]);
 }
 
-static void note_launch(const char *path)
-{
-    static struct trie_node *launches;
-    struct {
-        struct trie_node node;
-        struct store_link noted;
-    } * launch;
-
-    /* A search along PATH tries many files that are not there. */
-    if (!system_can_read(path) || (text_file_name(path) != path &&
-                                   SYSTEM_CALL(SYS_faccessat, AT_FDCWD, path, X_OK) == -ENOENT))
-        return;
-    launch = trie_intern(&launches, NULL, text_hash(path, text_length(path)), sizeof *launch);
-    if (launch && !store_recall(&launch->noted)) {
-        store_remember(&launch->noted, 1);
-        notes_add(REC_NOTE_LAUNCHED, 0, path);
-    }
-}
-
 void watch_exec(const struct watched_call *call)
 {
-    note_launch((const char *)call->arguments[0]);
+    launches_add_exec((const char *)call->arguments[0]);
     process_mark_end(false);
 }
 
@@ -97,7 +77,13 @@ void watch_exec_by_descriptor(const struct watched_call *call)
 
 void watch_spawn(const struct watched_call *call)
 {
-    note_launch((const char *)call->arguments[1]);
+    launches_add_spawn((const char *)call->arguments[1]);
+}
+
+void watch_shell(const struct watched_call *call)
+{
+    (void)call;
+    launches_add_spawn(_PATH_BSHELL);
 }
 
 void watch_exit(const struct watched_call *call)

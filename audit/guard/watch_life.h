@@ -5,6 +5,6 @@
 #include "guard/watched_call.h"
 
 policy_watcher watch_fork, watch_vfork, watch_clone, watch_raw_clone, watch_exec,
-    watch_exec_by_descriptor, watch_spawn, watch_exit, watch_alternate_stack;
+    watch_exec_by_descriptor, watch_spawn, watch_shell, watch_exit, watch_alternate_stack;
 
 #endif

@@ -4,10 +4,12 @@
 #include "base/startup.h"
 #include "base/system.h"
 #include "store/header.h"
+#include "store/room.h"
 
 #include <linux/futex.h>
 
 enum {
+    SMALLEST_STEP_BYTES = 16 << 10,
     LARGEST_STEP_BYTES = 1 << 20,
     SANDBOX_BYTES = 2 << 20,
     LEAST_MAPPED_BYTES = 256 << 10,
@@ -83,23 +85,37 @@ static bool is_worth_trying(bool is_urgent)
            (is_urgent && add_atomically(&urgent_requests, 1) % REQUESTS_PER_RETRY == 1);
 }
 
+static size_t missing_bytes(size_t end)
+{
+    end = MINIMUM(align_up(end, startup.page_bytes), extent_file.mapped_bytes);
+    return end - MINIMUM(end, extent_file.usable_bytes);
+}
+
+/* While there is room it takes more than is asked for, to spare system calls. */
+static void extend(size_t bytes, bool is_urgent)
+{
+    size_t before = extent_file.usable_bytes;
+    size_t step = MINIMUM(MAXIMUM(before / 4, SMALLEST_STEP_BYTES), LARGEST_STEP_BYTES);
+    size_t wanted = missing_bytes(MAXIMUM(bytes, before + step));
+    size_t granted = room_take(wanted, false);
+
+    if (is_urgent && granted < missing_bytes(bytes))
+        granted = room_take(missing_bytes(bytes), true);
+    file_reserve(&extent_file, before + granted);
+    store_release(&store_header->reserved_bytes, extent_file.usable_bytes);
+    store_relaxed(&state, extent_file.usable_bytes < before + wanted ? REFUSED : GROWING);
+    if (extent_file.usable_bytes > before)
+        store_relaxed(&urgent_requests, 0);
+}
+
 void extent_reach(size_t bytes, bool is_urgent)
 {
     uint64_t signal_mask;
 
     if (!is_worth_trying(is_urgent) || !lock(&signal_mask, bytes))
         return;
-    size_t reserved = store_header->reserved_bytes;
-    size_t wanted = MAXIMUM(bytes, reserved + MINIMUM(reserved / 3, LARGEST_STEP_BYTES));
-    wanted = MINIMUM(align_up(wanted, startup.page_bytes), extent_file.mapped_bytes);
-    if (file_open_up(&extent_file, reserved) && reserved < bytes && reserved < wanted) {
-        file_reserve(&extent_file, wanted);
-        size_t reached = extent_file.usable_bytes;
-        store_release(&store_header->reserved_bytes, reached);
-        store_relaxed(&state, reached < wanted ? REFUSED : GROWING);
-        if (reached > reserved)
-            store_relaxed(&urgent_requests, 0);
-    }
+    if (file_open_up(&extent_file, store_header->reserved_bytes) && missing_bytes(bytes))
+        extend(bytes, is_urgent);
     unlock(signal_mask);
 }
 

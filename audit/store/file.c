@@ -1,61 +1,122 @@
 #include "store/file.h"
 
-#include "base/heap.h"
 #include "base/startup.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "common/recording.h"
 #include "store/folder.h"
+#include "store/room.h"
 
+#include <linux/fs.h>
+#include <sys/file.h>
 #include <sys/resource.h>
-#include <time.h>
 
-enum { ADVICE_POPULATE_WRITE = 23, NAME_BYTES = 48 };
+enum { ADVICE_POPULATE_WRITE = 23 };
 
-static char *new_path(void)
+/* Truncating the file would kill its program, so not even the owner may write to it. */
+enum { USUAL_MODE = 0400, LENGTHENING_MODE = 0600 };
+
+void file_name(char name[FILE_NAME_BYTES], const char *prefix, uint32_t pid, uint64_t unix_ns)
 {
-    size_t capacity = text_length(folder_path()) + NAME_BYTES;
-    struct text_builder builder = { .start = heap_allocate(capacity), .capacity = capacity };
+    struct text_builder builder = { .start = name, .capacity = FILE_NAME_BYTES };
 
-    if (!builder.start)
-        return NULL;
-    TEXT_ADD_ALL(&builder, folder_path(), "/");
-    text_add_number(&builder, SYSTEM_CALL(SYS_getpid));
+    text_add(&builder, prefix);
+    text_add_number(&builder, pid);
     text_add(&builder, "-");
-    text_add_number(&builder, system_time_ns(CLOCK_REALTIME));
+    text_add_number(&builder, unix_ns);
     text_add(&builder, RECORDING_SUFFIX);
-    return builder.start;
 }
 
-long file_create(struct mapped_file *file, size_t mapped_bytes, size_t first_bytes)
+bool file_is_in_use(int fd)
 {
-    *file = (struct mapped_file){ .mapped_bytes = mapped_bytes, .path = new_path() };
+    return SYSTEM_CALL(SYS_flock, fd, LOCK_SH | LOCK_NB) == -EWOULDBLOCK;
+}
+
+/* A lock lasts while its open file does, and a mapping keeps that open. But under overlayfs the
+   mapping is of another file. A forked child has the same folder, and need not try again. */
+static bool mapping_keeps_lock(const char *path)
+{
+    static bool keeps;
+    long fd = keeps ? -1 : SYSTEM_CALL(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+
+    if (fd >= 0) {
+        keeps = file_is_in_use((int)fd);
+        SYSTEM_CALL(SYS_close, fd);
+    }
+    return keeps;
+}
+
+/* Otherwise a page needs new storage each time it is written out and changed again, and on a full
+   disk that change raises SIGBUS. Only an empty file takes the flag. */
+static void write_in_place(int fd)
+{
+    int flags = 0;
+
+    SYSTEM_CALL(SYS_ioctl, fd, FS_IOC_GETFLAGS, &flags);
+    flags = (flags | FS_NOCOW_FL) & ~(FS_COMPR_FL | FS_NOCOMP_FL);
+    SYSTEM_CALL(SYS_ioctl, fd, FS_IOC_SETFLAGS, &flags);
+}
+
+static long map_new(struct mapped_file *file, int fd, size_t first_bytes)
+{
+    /* Whatever the umask is. */
+    SYSTEM_CALL(SYS_fchmod, fd, USUAL_MODE);
+    if (room_is_copy_on_write())
+        write_in_place(fd);
+    file->is_locked = !SYSTEM_CALL(SYS_flock, fd, LOCK_EX | LOCK_NB);
+    long result = SYSTEM_CALL(SYS_ftruncate, fd, first_bytes);
+    if (result)
+        return result;
+    file->file_bytes = first_bytes;
+    struct file_status status;
+    system_status_at(fd, "", AT_EMPTY_PATH, &status);
+    file->inode = status.inode;
+    file->start = system_map(NULL, file->mapped_bytes, PROT_NONE, MAP_SHARED, fd, 0);
+    return file->start ? 0 : -ENODEV;
+}
+
+long file_create(struct mapped_file *file, const char *name, size_t mapped_bytes,
+                 size_t first_bytes)
+{
+    if (first_bytes > system_limit(RLIMIT_FSIZE))
+        return -EFBIG;
+    if (!room_take_file(first_bytes))
+        return -ENOSPC;
+    *file = (struct mapped_file){ .mapped_bytes = mapped_bytes, .path = folder_file_path(name) };
     if (!file->path)
         return -ENOMEM;
     long fd = SYSTEM_CALL(SYS_openat, AT_FDCWD, file->path,
-                          O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, 0600);
+                          O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC, USUAL_MODE);
     if (fd < 0)
-        return fd;
-    /* Whatever the umask is, the owner must be able to lengthen and read it. */
-    SYSTEM_CALL(SYS_fchmod, fd, 0600);
-    file->start = system_map(NULL, mapped_bytes, PROT_NONE, MAP_SHARED, (int)fd, 0);
+        return fd == -EDQUOT ? -ENOSPC : fd;
+    long result = map_new(file, (int)fd, first_bytes);
     SYSTEM_CALL(SYS_close, fd);
 
-    long result = file->start ? file_lengthen(file, first_bytes) : -ENODEV;
-    if (!result)
+    if (!result) {
+        file->is_locked = file->is_locked && mapping_keeps_lock(file->path);
         file_reserve(file, first_bytes);
-    if (!result && file->usable_bytes < first_bytes)
-        result = -ENOSPC;
-    if (result && file->start)
+        if (file->usable_bytes == first_bytes)
+            return 0;
         file_unmap_from(file, 0);
-    if (result)
-        file_remove(file);
-    return result;
+    }
+    file_remove(file);
+    return result ? result : -ENOSPC;
 }
 
 void file_remove(const struct mapped_file *file)
 {
     SYSTEM_CALL(SYS_unlinkat, AT_FDCWD, file->path, 0);
+}
+
+static long truncate_read_only(const char *path, size_t bytes)
+{
+    long result = SYSTEM_CALL(SYS_truncate, path, bytes);
+
+    if (result != -EACCES || SYSTEM_CALL(SYS_fchmodat, AT_FDCWD, path, LENGTHENING_MODE))
+        return result;
+    result = SYSTEM_CALL(SYS_truncate, path, bytes);
+    SYSTEM_CALL(SYS_fchmodat, AT_FDCWD, path, USUAL_MODE);
+    return result;
 }
 
 static long set_length(struct mapped_file *file, size_t bytes)
@@ -65,11 +126,10 @@ static long set_length(struct mapped_file *file, size_t bytes)
 
     if (result)
         return result;
-    if ((status.mode & S_IFMT) != S_IFREG || (file->inode && status.inode != file->inode))
+    if ((status.mode & S_IFMT) != S_IFREG || status.inode != file->inode)
         return -ENOENT;
-    file->inode = status.inode;
     /* A forked child that shares the file may have lengthened it already. */
-    if (status.bytes < bytes && (result = SYSTEM_CALL(SYS_truncate, file->path, bytes)))
+    if (status.bytes < bytes && (result = truncate_read_only(file->path, bytes)))
         return result;
     file->file_bytes = bytes;
     return 0;

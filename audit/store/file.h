@@ -13,10 +13,19 @@ struct mapped_file {
     size_t file_bytes;   /* at least */
     uint64_t inode;
     char *path;
+    bool is_locked; /* as in struct rec_header */
 };
 
-/* In the output folder, with storage behind its first bytes. Returns -errno on failure. */
-long file_create(struct mapped_file *file, size_t mapped_bytes, size_t first_bytes);
+enum { FILE_NAME_BYTES = 48 };
+
+void file_name(char name[FILE_NAME_BYTES], const char *prefix, uint32_t pid, uint64_t unix_ns);
+/* Whether a process holds the lock on this recording. */
+bool file_is_in_use(int fd);
+
+/* In the output folder, with storage behind its first bytes. Returns -errno on failure, and -ENOSPC
+   for any lack of room. */
+long file_create(struct mapped_file *file, const char *name, size_t mapped_bytes,
+                 size_t first_bytes);
 void file_remove(const struct mapped_file *file);
 
 /* The rest is for one thread at a time. */

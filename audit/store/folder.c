@@ -72,7 +72,8 @@ bool folder_open(const char *path)
     text_add_number(&builder, user);
     folder = heap_copy_text(path ? path : default_path);
     const char *problem = folder ? walk(folder, user, !path) : warn_reason(-ENOMEM);
-    if (problem)
+    /* A lack of room is for the report to tell: scripts capture their children's stderr. */
+    if (problem && problem != warn_reason(-ENOSPC))
         WARN("not recording: cannot use ", path ? path : default_path, ": ", problem,
              "; set AUDITPROF_OUTPUT to a folder of your own");
     return !problem;
@@ -81,4 +82,9 @@ bool folder_open(const char *path)
 const char *folder_path(void)
 {
     return folder;
+}
+
+char *folder_file_path(const char *name)
+{
+    return heap_join((const char *const[]){ folder, "/", name, NULL });
 }

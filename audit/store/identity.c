@@ -17,8 +17,15 @@ uint32_t identity_thread_count(void)
     return read_status("/proc/self/stat").threads;
 }
 
-/* Returns the parent's ID as /proc knows it, or 0. */
-static uint32_t read_ancestor(uint32_t pid, struct rec_process_id *id)
+static uint32_t own_namespace(void)
+{
+    struct file_status status;
+
+    system_status("/proc/self/ns/pid", 0, &status);
+    return status.inode;
+}
+
+static struct process_stat read_status_of(uint32_t pid)
 {
     char path[32];
     struct text_builder builder = TEXT_BUILDER(path);
@@ -26,22 +33,36 @@ static uint32_t read_ancestor(uint32_t pid, struct rec_process_id *id)
     text_add(&builder, "/proc/");
     text_add_number(&builder, pid);
     text_add(&builder, "/stat");
-    struct process_stat status = read_status(path);
-    *id = (struct rec_process_id){ .birth = status.birth, .pid = pid };
-    return status.parent;
+    return read_status(path);
+}
+
+/* /proc may be that of an outer namespace, and number processes otherwise. Then the parent is
+   still named rightly, and the rest match no recording. */
+static void find_ancestors(struct rec_header *header, uint32_t parent, uint32_t parent_in_proc)
+{
+    for (int i = 0; parent && i < RECORDING_ANCESTORS; i++) {
+        struct process_stat status = read_status_of(parent_in_proc);
+        header->ancestors[i] = (struct rec_process_id){
+            .birth = status.birth, .pid = parent, .pid_namespace = header->process.pid_namespace
+        };
+        parent = parent_in_proc = status.parent;
+    }
 }
 
 void identity_fill(struct rec_header *header, const struct rec_header *parent)
 {
-    header->process.pid = SYSTEM_CALL(SYS_getpid);
-    header->process.birth = read_status("/proc/self/stat").birth;
-    if (parent) {
-        header->ancestors[0] = parent->process;
-        memcpy(header->ancestors + 1, parent->ancestors,
-               (RECORDING_ANCESTORS - 1) * sizeof *parent->ancestors);
+    struct process_stat own = read_status("/proc/self/stat");
+    uint32_t parent_pid = SYSTEM_CALL(SYS_getppid); /* 0 if it is in another namespace */
+
+    header->process.birth = own.birth;
+    header->process.pid_namespace = parent && parent_pid == parent->process.pid
+                                        ? parent->process.pid_namespace
+                                        : own_namespace();
+    if (!parent) {
+        find_ancestors(header, parent_pid, own.parent);
         return;
     }
-    uint32_t pid = SYSTEM_CALL(SYS_getppid);
-    for (int i = 0; pid && i < RECORDING_ANCESTORS; i++)
-        pid = read_ancestor(pid, &header->ancestors[i]);
+    header->ancestors[0] = parent->process;
+    memcpy(header->ancestors + 1, parent->ancestors,
+           (RECORDING_ANCESTORS - 1) * sizeof *parent->ancestors);
 }

@@ -4,7 +4,8 @@
 
 #include "common/recording.h"
 
-/* `parent` is the recording that a fork came from, or NULL after an exec. */
+/* The header has its pid already. `parent` is the recording that a fork came from, or NULL after an
+ * exec. */
 void identity_fill(struct rec_header *header, const struct rec_header *parent);
 
 /* Of this process; 0 if unknown. */

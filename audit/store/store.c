@@ -9,15 +9,16 @@
 #include "store/folder.h"
 #include "store/identity.h"
 #include "store/rate.h"
+#include "store/room.h"
+#include "store/sweep.h"
 
 #include <sys/resource.h>
 #include <time.h>
 
 enum {
-    FIRST_BYTES = 12 << 10,
+    FIRST_BYTES = 16 << 10,
     FIRST_PLANNED_BYTES = 64 << 10,
-    LEAST_DEFAULT_LIMIT_BYTES = 16 << 20,
-    MOST_DEFAULT_LIMIT_BYTES = sizeof(void *) == 8 ? 128 << 20 : 32 << 20,
+    DEFAULT_LIMIT_BYTES = sizeof(void *) == 8 ? 128 << 20 : 32 << 20,
 };
 
 static struct store_description description;
@@ -42,8 +43,9 @@ void *store_allocate(size_t bytes, enum store_need need)
     for (;;) {
         size_t start = align_up(used, alignment), end = start + bytes;
         size_t wanted = end + spare_bytes(end, STORE_DETAIL);
+        bool is_urgent = need == STORE_ESSENTIAL && end > extent_usable_bytes();
         if (wanted > extent_usable_bytes())
-            extent_reach(wanted, need == STORE_ESSENTIAL && end > extent_usable_bytes());
+            extent_reach(is_urgent ? end : wanted, is_urgent);
         if (end + spare_bytes(end, need) > extent_usable_bytes())
             break;
         if (compare_and_swap(&store_header->used_bytes, &used, end))
@@ -91,7 +93,6 @@ static void describe(struct rec_header *header, const struct rec_header *parent,
     identity_fill(header, parent);
     header->rate_from = parent ? parent->rate_from : start;
     header->start_ticks = header->end_ticks = start.ticks;
-    header->start_unix_ns = system_time_ns(CLOCK_REALTIME);
     header->clock_step_ticks = parent ? parent->clock_step_ticks : clock_measure_step();
     if (parent) {
         header->flags = REC_FORKED | (parent->flags & REC_TIMING_STOPPED);
@@ -117,53 +118,63 @@ static void publish(const struct rec_header *parent, struct rec_clock_pair start
     store_release((uint64_t *)store_header, magic);
 }
 
-static long create_empty(struct mapped_file *file, size_t most_bytes)
+/* With the part of its header that its name is made of. */
+static long create(struct mapped_file *file, size_t mapped_bytes, size_t first_bytes)
 {
-    size_t bytes =
-        align_up(description.planned ? FIRST_PLANNED_BYTES : FIRST_BYTES, startup.page_bytes);
-    long result =
-        file_create(file, extent_mappable_bytes(most_bytes, system_limit(RLIMIT_AS)), bytes);
+    uint32_t pid = SYSTEM_CALL(SYS_getpid);
+    uint64_t unix_ns = system_time_ns(CLOCK_REALTIME);
+    char name[FILE_NAME_BYTES];
 
+    file_name(name, "", pid, unix_ns);
+    long result = file_create(file, name, mapped_bytes, first_bytes);
+    sweep_sometimes(pid, unix_ns, result == -ENOSPC);
+    if (result == -ENOSPC)
+        result = file_create(file, name, mapped_bytes, first_bytes);
     if (!result)
-        *(struct rec_header *)file->start =
-            (struct rec_header){ .used_bytes = sizeof(struct rec_header), .reserved_bytes = bytes };
+        *(struct rec_header *)file->start = (struct rec_header){
+            .is_locked = file->is_locked,
+            .used_bytes = sizeof(struct rec_header),
+            .reserved_bytes = first_bytes,
+            .process.pid = pid,
+            .start_unix_ns = unix_ns,
+        };
     return result;
 }
 
-/* Of the parent's records, only objects and functions are still listed. */
+static long create_empty(struct mapped_file *file, size_t most_bytes)
+{
+    size_t bytes = description.planned ? FIRST_PLANNED_BYTES : FIRST_BYTES;
+
+    return create(file, extent_mappable_bytes(most_bytes, system_limit(RLIMIT_AS)),
+                  align_up(bytes, startup.page_bytes));
+}
+
+/* Of the parent's records, only objects, functions and launches are still listed. */
 static long create_copy(struct mapped_file *file)
 {
-    rec_offset functions = load_acquire(&store_header->functions);
-    rec_offset objects = load_acquire(&store_header->objects);
-    size_t used_bytes = load_acquire(&store_header->used_bytes), bytes = extent_usable_bytes();
-    long result = file_create(file, extent_file.mapped_bytes, bytes);
+    struct rec_header parent = *store_header;
+    size_t bytes = extent_usable_bytes();
+    long result = create(file, extent_file.mapped_bytes, bytes);
 
     if (result)
         return result;
-    used_bytes = MINIMUM(used_bytes, bytes);
-    memcpy(file->start + sizeof *store_header, store_header + 1, used_bytes - sizeof *store_header);
-    *(struct rec_header *)file->start = (struct rec_header){ .used_bytes = used_bytes,
-                                                             .reserved_bytes = bytes,
-                                                             .objects = objects,
-                                                             .functions = functions };
-    while (functions) {
-        struct rec_function *function = (void *)(file->start + functions);
+    struct rec_header *header = (void *)file->start;
+    header->used_bytes = MINIMUM(load_acquire(&store_header->used_bytes), bytes);
+    memcpy(header + 1, store_header + 1, header->used_bytes - sizeof *header);
+    header->objects = parent.objects;
+    header->functions = parent.functions;
+    header->launches = parent.launches;
+    for (rec_offset offset = header->functions; offset;) {
+        struct rec_function *function = (void *)(file->start + offset);
         function->loose_calls = 0;
-        functions = function->next;
+        offset = function->next;
+    }
+    for (rec_offset offset = header->launches; offset;) {
+        struct rec_launch *launch = (void *)(file->start + offset);
+        launch->count = 0;
+        offset = launch->next;
     }
     return 0;
-}
-
-/* The program may need shared memory too, and a container has little. */
-static size_t default_limit_bytes(void)
-{
-    struct {
-        unsigned long type, block_bytes, blocks, rest[13];
-    } system = { .block_bytes = 2, .blocks = MOST_DEFAULT_LIMIT_BYTES };
-
-    SYSTEM_CALL(SYS_statfs, folder_path(), &system);
-    uint64_t half_bytes = (uint64_t)system.block_bytes * system.blocks / 2;
-    return MAXIMUM(MINIMUM(half_bytes, MOST_DEFAULT_LIMIT_BYTES), LEAST_DEFAULT_LIMIT_BYTES);
 }
 
 static void adopt(const struct mapped_file *file)
@@ -177,10 +188,14 @@ bool store_open(const struct store_description *wanted)
 {
     description = *wanted;
     if (!description.limit_bytes)
-        description.limit_bytes = default_limit_bytes();
+        description.limit_bytes = DEFAULT_LIMIT_BYTES;
     struct rec_clock_pair start = clock_pair();
     struct mapped_file file;
     long result = create_empty(&file, description.limit_bytes);
+    if (result == -ENOSPC) {
+        room_mark_shortage();
+        return false;
+    }
     if (result) {
         WARN("not recording: cannot make a file in ", folder_path(), ": ", warn_reason(result),
              "; set AUDITPROF_OUTPUT to another folder");

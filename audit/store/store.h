@@ -25,7 +25,7 @@ enum store_need {
     STORE_ESSENTIAL, /* keeps counts exact; may use all of it */
 };
 
-/* Returns false after a warning. `folder_open` comes first. */
+/* Returns false after a warning, or for lack of room. `folder_open` comes first. */
 bool store_open(const struct store_description *description);
 /* Removes the file, before a restart that will make another. */
 void store_discard(void);

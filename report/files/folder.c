@@ -1,20 +1,16 @@
 #include "files/folder.h"
 
-#include "base/clock.h"
+#include "base/text.h"
 #include "files/launch_record.h"
-#include "files/liveness.h"
+#include "files/packed.h"
 #include "files/recording.h"
+#include "files/runs.h"
+#include "profile/notices.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* A pipe under a recording's name must not block. */
-enum { OPEN_FLAGS = O_RDONLY | O_CLOEXEC | O_NONBLOCK };
 
 static char *private_path(void)
 {
@@ -45,135 +41,23 @@ struct error *folder_make_private(char **path)
     return check_private(*path);
 }
 
-/* A file that cannot be read is listed all the same, so that reading its run says why. */
-static void list_file(struct folder *folder, int directory, const char *prefix, const char *name)
-{
-    struct folder_file file = { 0 };
-    struct stat status = { 0 };
-    int descriptor = openat(directory, name, OPEN_FLAGS);
-    if (descriptor < 0 && errno == ENOENT)
-        return;
-    ssize_t bytes = -1;
-    if (descriptor >= 0) {
-        bytes = pread(descriptor, &file.header, sizeof file.header, 0);
-        fstat(descriptor, &status);
-        close(descriptor);
-    }
-    if (bytes >= 0 && recording_is_unready(&file.header, bytes)) {
-        folder->unready_count++;
-        return;
-    }
-    struct error *error = recording_check(&file.header, status.st_size);
-    file.start_unix_ns = file.header.start_unix_ns;
-    if (error) {
-        file.header = (struct rec_header){ 0 };
-        file.start_unix_ns =
-            (uint64_t)status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec;
-        error_free(error);
-    }
-    file.name = format_text("%s%s", prefix, name);
-    file.stored_bytes = (uint64_t)status.st_blocks * 512;
-    file.inode = status.st_ino;
-    ARRAY_PUSH(folder->files, file);
-}
-
-static bool has_suffix(const char *name, const char *suffix)
-{
-    return strlen(name) > strlen(suffix) &&
-           strcmp(name + strlen(name) - strlen(suffix), suffix) == 0;
-}
-
-/* `prefix` is "" or a subfolder with its slash. */
-static struct error *list_files(struct folder *folder, const char *prefix)
-{
-    char *path = format_text("%s/%s", folder->path, prefix);
-    DIR *directory = opendir(path);
-    struct error *error = NULL;
-    if (!directory && errno != ENOENT && !(*prefix && errno == ENOTDIR))
-        error = error_from_errno("cannot read %s", path);
-    free(path);
-    for (struct dirent *entry; directory && !error && (entry = readdir(directory));) {
-        const char *name = entry->d_name;
-        if (name[0] != '.' && has_suffix(name, RECORDING_SUFFIX)) {
-            list_file(folder, dirfd(directory), prefix, name);
-        } else if (!*prefix && !strncmp(name, FOLDER_LAUNCH_PREFIX, strlen(FOLDER_LAUNCH_PREFIX))) {
-            char *subfolder = format_text("%s/", name);
-            error = list_files(folder, subfolder);
-            free(subfolder);
-        }
-    }
-    if (directory)
-        closedir(directory);
-    return error;
-}
-
-static int compare_files(const void *left, const void *right)
-{
-    const struct folder_file *a = left, *b = right;
-    if (a->start_unix_ns != b->start_unix_ns)
-        return a->start_unix_ns < b->start_unix_ns ? -1 : 1;
-    return strcmp(a->name, b->name);
-}
-
-static struct index_key process_key(const struct rec_process_id *process)
-{
-    return (struct index_key){ .a = process->birth, .c = process->pid };
-}
-
-/* The run of an earlier image of the process, or of its nearest recorded ancestor. */
-static uint32_t inherited_run(const struct index_map *runs, const struct rec_header *header)
-{
-    uint32_t run = index_map_find(runs, process_key(&header->process));
-    for (size_t i = 0; run == NO_INDEX && i < RECORDING_ANCESTORS; i++)
-        run = index_map_find(runs, process_key(&header->ancestors[i]));
-    return run;
-}
-
-static void group_into_runs(struct folder *folder)
-{
-    struct index_map runs = { 0 };
-    struct string_pool subfolders = { 0 };
-    ARRAY_EACH (file, folder->files) {
-        int subfolder_length = (int)strcspn(file->name, "/");
-        if (file->name[subfolder_length]) {
-            char *subfolder = format_text("%.*s", subfolder_length, file->name);
-            struct index_key key = { .b = (uintptr_t)string_pool_take(&subfolders, subfolder) };
-            file->run = index_map_intern(&runs, key, folder->run_count);
-        } else {
-            file->run = inherited_run(&runs, &file->header);
-            if (file->run == NO_INDEX)
-                file->run = folder->run_count;
-            if (file->header.process.pid)
-                index_map_intern(&runs, process_key(&file->header.process), file->run);
-        }
-        if (file->run == folder->run_count)
-            folder->run_count++;
-    }
-    string_pool_free(&subfolders);
-    index_map_free(&runs);
-}
-
-static void find_execs(struct folder *folder)
-{
-    struct index_map first_files = { 0 };
-    for (uint32_t i = 0; i < folder->files.count; i++) {
-        struct folder_file *file = &folder->files.items[i];
-        struct index_key key = process_key(&file->header.process);
-        key.b = file->run;
-        file->follows_exec = index_map_intern(&first_files, key, i) != i;
-    }
-    index_map_free(&first_files);
-}
-
 struct error *folder_open(struct folder *folder, const char *path)
 {
-    *folder = (struct folder){ .path = format_text("%s", path) };
-    TRY(list_files(folder, ""));
-    if (folder->files.count)
-        qsort(folder->files.items, folder->files.count, sizeof *folder->files.items, compare_files);
-    group_into_runs(folder);
-    find_execs(folder);
+    *folder = listing_new(path);
+    TRY(listing_add_all(folder));
+    runs_find(folder);
     return NULL;
+}
+
+void folder_open_file(struct folder *folder, const char *path)
+{
+    const char *name = text_file_name(path);
+    char *parent =
+        name == path ? format_text(".") : format_text("%.*s", (int)(name - path - 1), path);
+    *folder = listing_new(parent);
+    listing_add_file(folder, name);
+    runs_find(folder);
+    free(parent);
 }
 
 struct error *folder_open_default(struct folder *folder)
@@ -189,15 +73,91 @@ struct error *folder_open_default(struct folder *folder)
     return error;
 }
 
-static struct error *read_file(const char *path, struct recording *recording,
-                               struct profile *profile, uint32_t run)
+static struct error *read_packed(int descriptor, uint32_t offset, struct recording *recording,
+                                 struct profile *profile, uint32_t run)
 {
-    int descriptor = open(path, OPEN_FLAGS);
-    if (descriptor < 0)
-        return error_from_errno("cannot read %s", path);
-    struct error *error = recording_read_file(descriptor, recording, profile, run);
-    close(descriptor);
-    return error_wrap(error, "%s", path);
+    struct pack_words words;
+    struct error *error = packed_read(descriptor, offset, &words);
+    recording->bytes = words.items;
+    recording->size = words.count * sizeof *words.items;
+    if (!error)
+        error = recording_parse(recording, profile, run);
+    free(words.items);
+    return error;
+}
+
+static struct error *read_file(const struct folder *folder, const struct folder_file *file,
+                               struct recording *recording, struct profile *profile, uint32_t run)
+{
+    char *path = folder_path_of(folder, file->name);
+    int descriptor = open(path, FOLDER_OPEN_FLAGS);
+    struct error *error = NULL;
+    if (descriptor >= 0) {
+        error = file->pack_offset
+                    ? read_packed(descriptor, file->pack_offset, recording, profile, run)
+                    : recording_read_file(descriptor, recording, profile, run);
+        error = error_wrap(error, "%s", path);
+        close(descriptor);
+    } else {
+        error = error_from_errno("cannot read %s", path);
+        const struct packed_place *place =
+            file->pack_offset ? NULL : listing_find_packed(folder, file, 0, true);
+        if (place) {
+            struct folder_file moved = { .name = place->name, .pack_offset = place->offset };
+            error_free(error);
+            error = read_file(folder, &moved, recording, profile, run);
+        }
+    }
+    free(path);
+    return error;
+}
+
+static bool is_in(const struct folder_file *file, uint32_t run)
+{
+    return run == NO_INDEX || file->run == run;
+}
+
+static struct index_key name_key(struct profile *profile, const char *path)
+{
+    return index_key_of(string_pool_intern(&profile->strings, text_file_name(path)));
+}
+
+/* Notes the programs that were started and left no recording. Returns whether there were any. */
+static bool add_unrecorded(const struct folder *folder, uint32_t run, struct profile *profile)
+{
+    struct index_map recorded = { 0 };
+    bool has_any = false;
+    ARRAY_EACH (file, folder->files)
+        if (is_in(file, run))
+            index_map_intern(&recorded, name_key(profile, file->program), 0);
+    ARRAY_EACH (file, folder->files) {
+        for (uint32_t i = 0; is_in(file, run) && i < file->launch_count; i++) {
+            const struct folder_launch *launch = &folder->launches.items[file->first_launch + i];
+            if (!launch->unrecorded)
+                continue;
+            bool has_others =
+                index_map_find(&recorded, name_key(profile, launch->path)) != NO_INDEX;
+            profile_add_note(profile,
+                             &(struct note){ .kind = REC_NOTE_LAUNCHED,
+                                             .object = NO_INDEX,
+                                             .name = launch->path,
+                                             .reason = has_others ? "some of the times" : "" });
+            has_any = true;
+        }
+    }
+    index_map_free(&recorded);
+    return has_any;
+}
+
+/* A mark does not say whose programs went unrecorded. It may be any earlier run that misses some,
+   and else the user's latest run is missing altogether. */
+static bool ran_out_of_room(const struct folder *folder, uint32_t run, bool misses_programs)
+{
+    ARRAY_EACH (shortage, folder->shortages)
+        if (shortage->run != NO_INDEX &&
+            (run == NO_INDEX || run == shortage->run || (run < shortage->run && misses_programs)))
+            return true;
+    return false;
 }
 
 static struct error *read_launch_records(const struct folder *folder, uint32_t run,
@@ -224,15 +184,12 @@ struct error *folder_read(const struct folder *folder, uint32_t run, struct prof
     struct run sum = { .input_count = 1 };
     uint64_t covered_until_ns = 0;
     uint32_t next_run = 0;
+    bool lacked_room = ran_out_of_room(folder, run, add_unrecorded(folder, run, profile));
     ARRAY_EACH (file, folder->files) {
-        if (run != NO_INDEX && file->run != run)
+        if (!is_in(file, run))
             continue;
-        char *path = format_text("%s/%s", folder->path, file->name);
         struct recording recording = { .follows_exec = file->follows_exec };
-        struct error *error = read_file(path, &recording, profile, profile_run);
-        free(path);
-        if (error)
-            return error;
+        TRY(read_file(folder, file, &recording, profile, profile_run));
         if (!sum.program) {
             sum.program = recording.program;
             sum.start_unix_ns = recording.start_unix_ns;
@@ -251,12 +208,17 @@ struct error *folder_read(const struct folder *folder, uint32_t run, struct prof
     }
     if (!sum.program)
         return folder_missing_error(folder);
+    ARRAY_EACH (process, profile->processes)
+        if (lacked_room && process->run == profile_run)
+            process->flags |= PROCESS_OTHERS_LOST;
     profile_add_run(profile, profile_run, &sum);
-    return read_launch_records(folder, run, profile, profile_run);
+    return folder->is_whole ? read_launch_records(folder, run, profile, profile_run) : NULL;
 }
 
 struct error *folder_missing_error(const struct folder *folder)
 {
+    if (folder->shortages.count)
+        return error_new("no recording in %s: " NOTICES_NO_ROOM, folder->path);
     return error_new("no recording in %s%s; make one with: LD_AUDIT=libaudprof.so PROGRAM",
                      folder->path,
                      folder->unready_count ? ", only files that are empty or truncated" : "");
@@ -264,44 +226,50 @@ struct error *folder_missing_error(const struct folder *folder)
 
 char *folder_program(const struct folder *folder, const struct folder_file *file)
 {
-    char *path = format_text("%s/%s", folder->path, file->name), *program = allocate(PATH_MAX, 1);
-    int descriptor = file->header.program ? open(path, OPEN_FLAGS) : -1;
-    if (descriptor >= 0) {
-        if (pread(descriptor, program, PATH_MAX - 1, file->header.program) < 0)
-            *program = '\0';
-        close(descriptor);
-    }
-    free(path);
-    return program;
+    (void)folder;
+    return format_text("%s", file->program);
 }
 
 bool folder_file_is_live(const struct folder_file *file)
 {
-    return liveness_of_recording(&file->header, file->inode);
+    return file->is_live;
 }
 
-struct error *folder_remove_file(const struct folder *folder, const struct folder_file *file)
+/* Sets `was_gone` if there was no such file. */
+static struct error *remove_name(const struct folder *folder, const char *name,
+                                 uint32_t pack_offset, bool *was_gone)
 {
-    char *path = format_text("%s/%s", folder->path, file->name);
+    char *path = folder_path_of(folder, name);
     struct error *error = NULL;
-    if (unlink(path) != 0 && errno != ENOENT) {
+    if (pack_offset)
+        error = packed_remove(path, pack_offset);
+    else if (unlink(path) != 0 && !(*was_gone = errno == ENOENT))
         error = error_from_errno("cannot remove %s", path);
-    } else {
-        *strrchr(path, '/') = '\0';
-        launch_record_remove_if_alone(path);
-        /* This succeeds once the launcher's subfolder is empty. */
-        if (strchr(file->name, '/'))
-            rmdir(path);
-    }
+    *strrchr(path, '/') = '\0';
+    launch_record_remove_if_alone(path);
+    /* This succeeds once the launcher's subfolder is empty. */
+    if (strchr(name, '/'))
+        rmdir(path);
     free(path);
     return error;
 }
 
+struct error *folder_remove_file(const struct folder *folder, const struct folder_file *file)
+{
+    bool was_gone = false;
+    ARRAY_EACH (shortage, folder->shortages)
+        if (shortage->run == file->run)
+            TRY(remove_name(folder, shortage->name, 0, &was_gone));
+    was_gone = false;
+    if (!file->pack_offset || !file->header.version)
+        TRY(remove_name(folder, file->name, file->pack_offset, &was_gone));
+    const struct packed_place *place;
+    for (uint32_t n = 0; (place = listing_find_packed(folder, file, n, was_gone && !n)); n++)
+        TRY(remove_name(folder, place->name, place->offset, &was_gone));
+    return NULL;
+}
+
 void folder_close(struct folder *folder)
 {
-    ARRAY_EACH (file, folder->files)
-        free(file->name);
-    ARRAY_FREE(folder->files);
-    free(folder->path);
-    folder->path = NULL;
+    listing_free(folder);
 }

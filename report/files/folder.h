@@ -2,27 +2,8 @@
 #ifndef AUDITPROF_FILES_FOLDER_H
 #define AUDITPROF_FILES_FOLDER_H
 
-#include "base/error.h"
+#include "files/listing.h"
 #include "profile/profile.h"
-
-#define FOLDER_LAUNCH_PREFIX "launch-"
-
-struct folder_file {
-    char *name;               /* relative to the folder */
-    struct rec_header header; /* zeroed if the file is not one that we can read */
-    uint64_t stored_bytes;
-    uint64_t start_unix_ns; /* of a damaged file, when it was last written */
-    uint64_t inode;
-    uint32_t run;
-    bool follows_exec; /* an earlier file is of the same process */
-};
-
-struct folder {
-    char *path;
-    ARRAY(struct folder_file) files; /* by starting time */
-    size_t unready_count;            /* of files left out because they were never set up */
-    uint32_t run_count;              /* runs are numbered by starting time */
-};
 
 /* Makes this user's place in shared memory if it is missing, and refuses one that is not private.
    `*path` is text to free. */
@@ -31,6 +12,9 @@ struct error *folder_make_private(char **path);
 /* Lists the recordings, and groups them into runs by ancestry. Each subfolder whose name begins
    with FOLDER_LAUNCH_PREFIX is one run. A missing folder is empty. Close it after an error too. */
 struct error *folder_open(struct folder *folder, const char *path);
+
+/* The same for one recording or pack. */
+void folder_open_file(struct folder *folder, const char *path);
 
 /* The same for AUDITPROF_OUTPUT, or else for this user's place in shared memory. */
 struct error *folder_open_default(struct folder *folder);

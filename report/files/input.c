@@ -1,6 +1,7 @@
 #include "files/input.h"
 
 #include "files/folder.h"
+#include "files/packed.h"
 #include "files/recording.h"
 #include "files/saved.h"
 
@@ -20,29 +21,24 @@ static enum input_kind kind_of(int descriptor, const struct stat *status)
         return INPUT_OTHER;
     if (memcmp(magic, SAVED_MAGIC, sizeof magic) == 0)
         return INPUT_SAVED;
-    return memcmp(magic, RECORDING_MAGIC, sizeof magic) == 0 ? INPUT_RECORDING : INPUT_OTHER;
+    return memcmp(magic, RECORDING_MAGIC, sizeof magic) == 0 || packed_has_magic(magic)
+               ? INPUT_RECORDING
+               : INPUT_OTHER;
 }
 
-static struct error *read_folder(struct profile *profile, const char *path, uint32_t run)
+static struct error *read_recordings(struct profile *profile, const char *path,
+                                     enum input_kind kind, uint32_t run)
 {
     struct folder folder;
-    struct error *error = folder_open(&folder, path);
+    struct error *error = NULL;
+    if (kind == INPUT_FOLDER)
+        error = folder_open(&folder, path);
+    else
+        folder_open_file(&folder, path);
     if (!error)
         error = folder_read(&folder, NO_INDEX, profile, run);
     folder_close(&folder);
     return error;
-}
-
-static struct error *read_recording(struct profile *profile, int descriptor, uint32_t run)
-{
-    struct recording recording = { 0 };
-    TRY(recording_read_file(descriptor, &recording, profile, run));
-    profile_add_run(profile, run,
-                    &(struct run){ .program = recording.program,
-                                   .start_unix_ns = recording.start_unix_ns,
-                                   .wall_ns = recording.wall_ns,
-                                   .input_count = 1 });
-    return NULL;
 }
 
 struct error *input_read(struct profile *profile, const char *path, uint32_t first_run)
@@ -53,14 +49,16 @@ struct error *input_read(struct profile *profile, const char *path, uint32_t fir
         return error_from_errno("cannot read %s", path);
     enum input_kind kind = kind_of(descriptor, &status);
     struct error *error;
-    if (kind == INPUT_FOLDER)
-        error = read_folder(profile, path, first_run);
+    if (kind == INPUT_FOLDER || kind == INPUT_RECORDING)
+        error = read_recordings(profile, path, kind, first_run);
     else if (kind == INPUT_SAVED || !S_ISREG(status.st_mode))
         error = error_wrap(saved_read(profile, descriptor, first_run), "%s", path);
     else if (!status.st_size)
         error = error_new("%s: the file is empty; copy or record it again", path);
     else
-        error = error_wrap(read_recording(profile, descriptor, first_run), "%s", path);
+        error = error_wrap(
+            recording_read_file(descriptor, &(struct recording){ 0 }, profile, first_run), "%s",
+            path);
     close(descriptor);
     return error;
 }

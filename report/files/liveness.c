@@ -1,9 +1,15 @@
 #include "files/liveness.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static FILE *open_process_file(uint32_t pid, const char *name)
@@ -32,21 +38,36 @@ struct process_stat liveness_of_process(uint32_t pid)
     return process_stat_parse(text);
 }
 
-static bool is_running(const struct rec_process_id *process)
+static uint32_t namespace_of(const char *process)
 {
-    struct process_stat stat = liveness_of_process(process->pid);
-    return stat.state && stat.state != 'Z' && (!process->birth || stat.birth == process->birth);
+    char path[sizeof "/proc//ns/pid" + NAME_MAX];
+    struct stat status;
+    snprintf(path, sizeof path, "/proc/%s/ns/pid", process);
+    return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
-bool liveness_of_recording(const struct rec_header *header, uint64_t inode)
+/* Whether /proc here numbers the process as it numbers itself. */
+static bool shares_namespace(const struct rec_process_id *process)
+{
+    return !process->pid_namespace || process->pid_namespace == namespace_of("self");
+}
+
+static bool is_running(uint32_t pid, uint64_t birth)
+{
+    struct process_stat stat = liveness_of_process(pid);
+    /* A main thread that has ended shows as a zombie while the others run. */
+    return stat.state && (stat.state != 'Z' || stat.threads > 1) && (!birth || stat.birth == birth);
+}
+
+static bool has_mapped(uint32_t pid, const struct rec_process_id *process, uint64_t inode)
 {
     enum { INODE_FIELD = 4 };
-    if ((header->flags & REC_EXITED) || !is_running(&header->process))
+    if (!is_running(pid, process->birth))
         return false;
     /* A process that changed its user hides its mappings. */
-    FILE *maps = open_process_file(header->process.pid, "maps");
+    FILE *maps = open_process_file(pid, "maps");
     if (!maps)
-        return header->process.birth != 0;
+        return process->birth != 0;
     char *line = NULL;
     size_t capacity;
     bool mapped = false;
@@ -57,9 +78,56 @@ bool liveness_of_recording(const struct rec_header *header, uint64_t inode)
     return mapped;
 }
 
-bool liveness_of_thread(uint32_t pid, uint32_t tid)
+static bool is_mapped_by(const struct rec_process_id *process, uint64_t inode)
+{
+    if (shares_namespace(process))
+        return has_mapped(process->pid, process, inode);
+    DIR *all = opendir("/proc");
+    bool mapped = false;
+    for (struct dirent *entry; all && !mapped && (entry = readdir(all));)
+        mapped = namespace_of(entry->d_name) == process->pid_namespace &&
+                 has_mapped(strtoul(entry->d_name, NULL, 10), process, inode);
+    if (all)
+        closedir(all);
+    return mapped;
+}
+
+bool liveness_of_file(const struct rec_header *header, int descriptor)
+{
+    struct stat status;
+    if (!header->is_locked)
+        return !(header->flags & REC_EXITED) && fstat(descriptor, &status) == 0 &&
+               is_mapped_by(&header->process, status.st_ino);
+    return flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/* The lock may be a forked child's by now. */
+bool liveness_of_recording(const struct rec_header *header, int descriptor)
+{
+    return !(header->flags & REC_EXITED) && liveness_of_file(header, descriptor) &&
+           (!shares_namespace(&header->process) || is_running(header->process.pid, 0));
+}
+
+uint64_t liveness_process_clock(const struct rec_header *header, uint64_t monotonic_ns)
+{
+    if (!header->unix_offset_ns)
+        return monotonic_ns;
+    return monotonic_ns + (clock_read_ns(CLOCK_REALTIME) - clock_now_ns()) - header->unix_offset_ns;
+}
+
+static bool is_main_thread(uint32_t pid, uint32_t tid)
+{
+    return pid == tid;
+}
+
+static bool is_listed_thread(uint32_t pid, uint32_t tid)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%u/task/%u", pid, tid);
     return access(path, F_OK) == 0;
+}
+
+liveness_test *liveness_of_threads(const struct rec_header *header)
+{
+    return shares_namespace(&header->process) ? is_listed_thread : is_main_thread;
 }

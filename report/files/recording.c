@@ -1,7 +1,9 @@
 /* The header, and the lists other than the threads' contexts. */
-#include "files/recording_parser.h"
+#include "files/recording.h"
 
 #include "base/text.h"
+#include "files/packed.h"
+#include "files/recording_thread.h"
 
 #include <string.h>
 
@@ -23,6 +25,9 @@ struct error *recording_check(struct rec_header *header, uint64_t file_bytes)
     size_t own_bytes = header_bytes(header);
     memset((char *)header + own_bytes, 0, sizeof *header - own_bytes);
     size_t magic_bytes = file_bytes < sizeof header->magic ? file_bytes : sizeof header->magic;
+    /* A sound pack is taken apart before it gets here. */
+    if (packed_has_magic(header))
+        return packed_damage();
     if (memcmp(header->magic, RECORDING_MAGIC, magic_bytes) != 0)
         return error_new("not an auditprof recording or saved profile; name the folder in "
                          "AUDITPROF_OUTPUT, or a file made by --save");

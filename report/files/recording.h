@@ -3,20 +3,7 @@
 #define AUDITPROF_FILES_RECORDING_H
 
 #include "base/error.h"
-#include "profile/profile.h"
-
-struct recording {
-    const void *bytes; /* aligned to 8 */
-    size_t size;
-    bool follows_exec; /* an earlier recording has counted its process and main thread */
-    /* If its process is alive: the monotonic time now, and whether a thread of it is. */
-    uint64_t now_ns;
-    bool (*thread_is_alive)(uint32_t pid, uint32_t tid);
-
-    /* Results. */
-    const char *program;
-    uint64_t start_unix_ns, wall_ns;
-};
+#include "files/recording_parser.h"
 
 /* Whether the first bytes of a file are those of a recording that was never set up. */
 bool recording_is_unready(const void *bytes, size_t size);

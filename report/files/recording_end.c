@@ -1,8 +1,9 @@
 #include "files/recording_end.h"
 
 #include "files/folder.h"
+#include "files/liveness.h"
 
-#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* 0 if the header cannot tell. */
@@ -17,9 +18,11 @@ static uint64_t ticks_at(const struct rec_header *header, uint64_t monotonic_ns)
     return to->ticks + saturating_round(spans * (double)(to->ticks - from->ticks));
 }
 
+/* A recording is read-only, for the sake of its program, which is now dead. */
 static void write_end(const struct folder *folder, const struct folder_file *file, uint64_t ticks)
 {
-    char *path = format_text("%s/%s", folder->path, file->name);
+    char *path = folder_path_of(folder, file->name);
+    chmod(path, S_IRUSR | S_IWUSR);
     int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd >= 0) {
         ssize_t written = pwrite(fd, &ticks, sizeof ticks, offsetof(struct rec_header, end_ticks));
@@ -37,7 +40,10 @@ void recording_end_mark(const char *folder_path, uint32_t pid, uint64_t monotoni
     ARRAY_EACH (file, folder.files)
         if (file->header.process.pid == pid)
             last = file;
-    uint64_t ticks = last ? ticks_at(&last->header, monotonic_ns) : 0;
+    uint64_t ticks =
+        last && !last->pack_offset
+            ? ticks_at(&last->header, liveness_process_clock(&last->header, monotonic_ns))
+            : 0;
     if (ticks && ticks > last->header.end_ticks && !(last->header.flags & REC_EXITED))
         write_end(&folder, last, ticks);
     folder_close(&folder);

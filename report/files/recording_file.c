@@ -57,8 +57,10 @@ struct error *recording_read_file(int descriptor, struct recording *recording,
         .bytes = mapping.start,
         .size = mapping.bytes,
         .follows_exec = recording->follows_exec,
-        .now_ns = liveness_of_recording(&header, status.st_ino) ? clock_now_ns() : 0,
-        .thread_is_alive = liveness_of_thread,
+        .now_ns = liveness_of_recording(&header, descriptor)
+                      ? liveness_process_clock(&header, clock_now_ns())
+                      : 0,
+        .thread_is_alive = liveness_of_threads(&header),
     };
 
     struct sigaction previous, guard = { .sa_sigaction = replace_mapping, .sa_flags = SA_SIGINFO };

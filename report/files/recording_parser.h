@@ -2,8 +2,21 @@
 #ifndef AUDITPROF_FILES_RECORDING_PARSER_H
 #define AUDITPROF_FILES_RECORDING_PARSER_H
 
-#include "files/recording.h"
 #include "files/records.h"
+#include "profile/profile.h"
+
+struct recording {
+    const void *bytes; /* aligned to 8 */
+    size_t size;
+    bool follows_exec; /* an earlier recording has counted its process and main thread */
+    /* If its process is alive: the monotonic time now, and whether a thread of it is. */
+    uint64_t now_ns;
+    bool (*thread_is_alive)(uint32_t pid, uint32_t tid);
+
+    /* Results. */
+    const char *program;
+    uint64_t start_unix_ns, wall_ns;
+};
 
 struct parser {
     struct records records;
@@ -27,9 +40,6 @@ static inline size_t function_bytes(const struct parser *parser)
 /* NO_INDEX for offset 0. */
 uint32_t parser_object(struct parser *parser, rec_offset offset);
 uint32_t parser_function(struct parser *parser, rec_offset offset);
-
-/* Adds the thread record and its contexts to a process, and returns the thread's index. */
-uint32_t parser_add_thread(struct parser *parser, rec_offset offset, uint32_t process);
 
 /* Ticks may wrap, so only their differences mean anything. */
 static inline int64_t ticks_between(uint64_t from, uint64_t to)

@@ -1,6 +1,6 @@
 /* A thread's record: its contexts, and the calls that were in progress. */
+#include "files/recording_thread.h"
 #include "common/filter.h"
-#include "files/recording_parser.h"
 #include "files/settle.h"
 
 #include <string.h>

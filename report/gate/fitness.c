@@ -35,7 +35,8 @@ void fitness_check(struct verdict *verdict, const struct tallies *tallies, const
 {
     const struct summary *summary = &tallies->summary;
     check_runs(verdict, tallies->profile, whose);
-    if (summary->lost_calls || summary->lost_bindings)
+    if (summary->lost_calls || summary->lost_bindings ||
+        (summary->process_flags & PROCESS_OTHERS_LOST))
         VERDICT_REFUSE(verdict,
                        "%s lost counts; record it again with more room (--max-mb, or "
                        "AUDITPROF_OUTPUT on a larger file system)",

@@ -1,5 +1,6 @@
 #include "launcher/module.h"
 #include "launcher/outcome.h"
+#include "profile/notices.h"
 
 #include "base/notice.h"
 #include "sampler/sampler.h"
@@ -74,7 +75,8 @@ static struct error *prepare(struct series *series)
 static struct error *explain_no_recording(const struct series *series)
 {
     const struct query *query = &series->settings->report.query;
-    static const char text[] = "nothing was recorded, by the command or its children";
+    const char *text = series->lacked_room ? "nothing was recorded: " NOTICES_NO_ROOM
+                                           : "nothing was recorded, by the command or its children";
     if (series->settings->save_path || query->output_path || query->view ||
         series->settings->warmups + series->settings->repeats > 1)
         return error_new("%s", text);

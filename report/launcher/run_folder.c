@@ -68,6 +68,8 @@ struct error *run_folder_settle(const char *path, enum run_folder_state *state)
         struct folder folder;
         struct error *error = folder_open(&folder, path);
         *state = error || folder.files.count ? RUN_FOLDER_COMPLETE : RUN_FOLDER_EMPTY;
+        if (*state == RUN_FOLDER_EMPTY && folder.shortages.count)
+            *state = RUN_FOLDER_NO_ROOM;
         if (!error && has_live_file(&folder))
             *state = RUN_FOLDER_IN_USE;
         folder_close(&folder);

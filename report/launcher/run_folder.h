@@ -22,7 +22,12 @@ const char *run_place_temporary(void);
 /* `*path` is text to free. */
 struct error *run_folder_make(const struct run_place *place, char **path);
 
-enum run_folder_state { RUN_FOLDER_EMPTY, RUN_FOLDER_COMPLETE, RUN_FOLDER_IN_USE };
+enum run_folder_state {
+    RUN_FOLDER_EMPTY,
+    RUN_FOLDER_NO_ROOM /* empty too */,
+    RUN_FOLDER_COMPLETE,
+    RUN_FOLDER_IN_USE
+};
 
 /* First gives processes that outlived the command a moment to end. */
 struct error *run_folder_settle(const char *path, enum run_folder_state *state);

@@ -124,7 +124,8 @@ static struct error *collect(struct series *series, const struct turn *turn)
 {
     enum run_folder_state state;
     TRY(run_folder_settle(series->folder, &state));
-    if (state == RUN_FOLDER_EMPTY)
+    series->lacked_room = state == RUN_FOLDER_NO_ROOM;
+    if (state == RUN_FOLDER_EMPTY || series->lacked_room)
         series->unrecorded = true;
     else if (turn->side->profile && !turn->is_warmup)
         TRY(add_run(series, turn->side->profile));
@@ -140,7 +141,7 @@ static struct error *collect(struct series *series, const struct turn *turn)
         free(series->folder);
         series->folder = NULL;
     }
-    if (state == RUN_FOLDER_EMPTY || turn->is_warmup || turn->side != &series->current)
+    if (series->unrecorded || turn->is_warmup || turn->side != &series->current)
         series_discard_recordings(series);
     return NULL;
 }

@@ -27,8 +27,9 @@ struct series {
     /* How the launcher should end: as a shell would give it, and by which signal if any. */
     int status;
     int death_signal;
-    int interrupt;   /* a signal that asked the latest run to end, or 0 */
-    bool unrecorded; /* a run left no recording */
+    int interrupt;    /* a signal that asked the latest run to end, or 0 */
+    bool unrecorded;  /* a run left no recording */
+    bool lacked_room; /* and this is why */
 
     struct plan_server plan_server;
     struct run_place place;

@@ -18,8 +18,11 @@ static void add_losses(struct notices *notices, const struct summary *summary)
     } by_flag[] = {
         { REC_LIMIT_REACHED, "a recording reached its size limit, so some calls have no caller or "
                              "time; raise AUDITPROF_MAX_MB" },
-        { REC_STORAGE_FULL, "a recording could not grow (a full file system, a resource limit or a "
-                            "sandbox), so some calls have no caller or time" },
+        { REC_STORAGE_FULL,
+          "a recording could not grow (its file system is half full, or a resource limit or a "
+          "sandbox stopped it), so some calls have no caller or time" },
+        { PROCESS_OTHERS_LOST,
+          "calls are missing, since some programs were not recorded: " NOTICES_NO_ROOM },
         { REC_TIMING_STOPPED, "timing stopped early in a process; its later calls were only "
                               "counted" },
         { REC_STUBS_EXHAUSTED, "a process had too many call sites; calls from some were only "
@@ -102,7 +105,7 @@ bool *notices_open_notes(const struct profile *profile)
     bool *open = allocate(profile->notes.count, sizeof *open);
     for (size_t i = 0; i < profile->notes.count; i++) {
         const struct note *note = &profile->notes.items[i];
-        open[i] = note->kind != REC_NOTE_LAUNCHED ||
+        open[i] = note->kind != REC_NOTE_LAUNCHED || *note->reason ||
                   index_map_intern(&known.members, name_key(&known, note->name), i + 1) == i + 1;
     }
     name_set_free(&known);

@@ -4,6 +4,10 @@
 
 #include "profile/profile.h"
 
+#define NOTICES_NO_ROOM                                                                      \
+    "there was no room, as recordings leave half of their file system free; make some with " \
+    "auditprof-report --remove-all, or set AUDITPROF_OUTPUT"
+
 struct notices {
     char **items; /* not yet safe to print */
     size_t count, capacity;

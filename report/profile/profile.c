@@ -244,7 +244,8 @@ void profile_add_note(struct profile *profile, const struct note *note)
     struct note added = *note;
     added.name = added.short_name = intern(profile, note->name);
     added.reason = intern(profile, note->reason);
-    struct index_key key = { (uintptr_t)added.name, index_pair(added.kind, added.object), 0 };
+    struct index_key key = { (uintptr_t)added.name, index_pair(added.kind, added.object),
+                             added.kind == REC_NOTE_LAUNCHED && *added.reason };
     uint32_t index = profile->notes.count;
     if (index_map_intern(&profile->note_map, key, index) != index)
         return;

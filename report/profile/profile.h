@@ -30,7 +30,8 @@ struct run {
 
 enum process_flag {
     /* Below this bit are those of enum rec_header_flag. */
-    PROCESS_RUNNING = 1 << 16, /* alive when it was read */
+    PROCESS_RUNNING = 1 << 16,     /* alive when it was read */
+    PROCESS_OTHERS_LOST = 1 << 17, /* since its run began, programs found no room to record */
 };
 
 /* One process image: an exec begins another with the same pid. */

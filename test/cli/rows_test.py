@@ -174,7 +174,7 @@ class Notices(ReportTest):
 
     def test_losses_are_stated(self):
         self.assertIn("AUDITPROF_MAX_MB", self.report(self.recording(process(flags=4))).stderr)
-        self.assertIn("full file system", self.report(self.recording(process(flags=8))).stderr)
+        self.assertIn("half full", self.report(self.recording(process(flags=8))).stderr)
         self.assertRegex(self.report(self.recording(note(2, "", "/sbin/ldconfig"))).stderr,
                          "not profiled.*ldconfig")
         self.assertIn("too short: std::vector<>::push_back",

@@ -12,6 +12,7 @@ from toolchain import Toolchain
 
 DRIVERS = Path(__file__).resolve().parent / "drivers"
 PRODUCT = Product()
+REPORT = PRODUCT.tools / "auditprof-report"
 TOOLCHAIN = Toolchain(PRODUCT.tools.parent / "scenario-cache")
 OTHER_USER = 65534
 
@@ -45,13 +46,20 @@ class DrivenTest(unittest.TestCase):
         self.assertEqual(outcome.status, 0, outcome.stderr)
         return outcome
 
+    def unshare(self, *options: str) -> list[str]:
+        """A command that runs another in new namespaces."""
+        command = ["unshare", *options, *([] if os.geteuid() == 0 else ["--map-root-user"])]
+        if subprocess.run([*command, "--mount", "mount", "-t", "tmpfs", "tmpfs", "/dev/shm"],
+                          capture_output=True).returncode:
+            self.skipTest("needs namespaces")
+        return command
+
     def in_mount_namespace(self, script: str) -> Outcome:
         """Runs a shell script whose mounts nothing else sees."""
-        unshare = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-        if subprocess.run([*unshare, "mount", "-t", "tmpfs", "tmpfs", "/dev/shm"],
-                          capture_output=True).returncode:
-            self.skipTest("needs a mount namespace")
-        return self.succeed([*unshare, "sh", "-ec", script])
+        return self.succeed([*self.unshare("--mount"), "sh", "-ec", script])
+
+    def stored_bytes(self) -> int:
+        return sum(path.stat().st_blocks * 512 for path in self.output.rglob("*"))
 
     def assert_calls(self, **expected: int) -> None:
         calls = PRODUCT.calls(self.output)

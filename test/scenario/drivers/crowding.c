@@ -40,6 +40,9 @@ int main(int argc, char **argv)
         fill_shared_memory();
         for (int i = 0; i < 300; i++)
             in_child(add_times, 2);
+    } else if (chosen(argv, "hidden")) {
+        CHECK(chroot(".") == 0);
+        add_in_65536_contexts(0);
     } else {
         fill_shared_memory();
         add_from_256_sites(0);

@@ -1,0 +1,28 @@
+/* Reads and removes the recordings in a pack: see common/pack.h. */
+#ifndef AUDITPROF_FILES_PACKED_H
+#define AUDITPROF_FILES_PACKED_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "common/pack.h"
+
+struct packed_recording {
+    uint32_t offset; /* of its entry */
+    uint32_t stored_bytes;
+};
+
+typedef ARRAY(struct packed_recording) packed_recordings;
+
+bool packed_has_magic(const void *start);
+struct error *packed_damage(void);
+
+/* Leaves out those that are removed. Free the array after an error too. */
+struct error *packed_list(int descriptor, packed_recordings *recordings);
+
+/* Free `words->items` after an error too. */
+struct error *packed_read(int descriptor, uint32_t offset, struct pack_words *words);
+
+/* Removes the pack itself with its last recording. */
+struct error *packed_remove(const char *path, uint32_t offset);
+
+#endif

@@ -1,0 +1,90 @@
+"""Runs of many small processes, whose recordings move into packs while they are read and removed."""
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+from driven import PRODUCT, REPORT, DrivenTest, driver
+from product import execute
+
+
+class Packing(DrivenTest):
+    def start_processes(self, count: int) -> None:
+        self.succeed(self.profiled(driver("processes"), str(count)))
+
+    def remove(self, option: str) -> None:
+        self.succeed(["env", f"AUDITPROF_OUTPUT={self.output}", REPORT, option])
+
+    def recordings_by_run(self) -> list[int]:
+        return [int(row["recordings"]) for row in PRODUCT.rows(self.output, "--list")]
+
+    def test_a_small_process_takes_much_less_than_a_page(self) -> None:
+        processes = int(os.environ.get("PROCESSES", 2000))
+        recordings = 1 + processes * 3 // 2
+        self.start_processes(processes)
+        self.assert_calls(work_add=3 * processes, fork=processes)
+        self.assertEqual(self.recordings_by_run(), [recordings])
+        self.assertNotIn("not profiled", PRODUCT.caveats(self.output))
+        packed = recordings - len(list(self.output.glob("[0-9]*.rec")))
+        self.assertGreater(packed, recordings - 1500)
+        self.assertLess(sum(pack.stat().st_blocks * 512 for pack in self.output.glob("pack-*")), 1024 * packed)
+
+    def test_few_files_stay_as_they_are(self) -> None:
+        self.start_processes(40)
+        self.assertEqual(len(list(self.output.glob("[0-9]*.rec"))), 61)
+
+    def test_files_can_be_named_one_by_one(self) -> None:
+        self.start_processes(600)
+        table = self.succeed([REPORT, "--csv", "--include", "work_add", *self.output.glob("*.rec")]).stdout
+        self.assertRegex(table, r"work_add,.*\b1800\b")
+
+    def test_removing_a_run_leaves_the_others_in_its_packs(self) -> None:
+        for _ in range(40):
+            self.start_processes(10)
+        self.start_processes(600)
+        self.remove("--remove")
+        self.assertEqual(self.recordings_by_run(), [16] * 40)
+        for _ in range(30):
+            self.remove("--remove")
+        self.assert_calls(work_add=3 * 10 * 10)
+        self.remove("--remove-all")
+        self.assertEqual(list(self.output.iterdir()), [])
+
+    def test_a_process_that_is_alive_is_not_packed(self) -> None:
+        script = f'"$0" 600; for i in 1 2 3 4 5 6 7; do kill -0 $$; done; ls {self.output}/$$-*.rec'
+        self.succeed(self.profiled("sh", "-ec", script, driver("processes")))
+        self.assert_calls(kill=7)
+
+    def test_a_kill_between_packing_and_removing_counts_nothing_twice(self) -> None:
+        self.start_processes(40)
+        early = shutil.copytree(self.output, self.folder / "early")
+        self.start_processes(600)
+        for file in early.iterdir():
+            file.replace(self.output / file.name)
+        shutil.copy(next(self.output.glob("pack-*")), self.output / "pack-again.rec")
+        self.assert_calls(work_add=3 * 640)
+        self.remove("--remove-all")
+        self.assertEqual(list(self.output.iterdir()), [])
+
+    def test_readers_and_kills_lose_nothing(self) -> None:
+        self.start_processes(100)
+        known = PRODUCT.calls(self.output)["work_add"]
+        for kills in range(1, 7):
+            with subprocess.Popen(self.profiled(driver("processes"), "1000000"), start_new_session=True) as busy:
+                time.sleep(0.03)
+                while_busy = PRODUCT.calls(self.output)["work_add"]
+                os.killpg(busy.pid, signal.SIGKILL)
+            calls = PRODUCT.calls(self.output)
+            self.assertTrue(known <= while_busy <= calls["work_add"], (known, while_busy, calls))
+            # Each child makes three calls, and a kill may fall before or after they are waited for.
+            self.assertLessEqual(abs(calls["work_add"] - 3 * calls["waitpid"]), 3 * kills)
+            known = calls["work_add"]
+
+    def test_a_cut_pack_is_an_error(self) -> None:
+        self.start_processes(600)
+        pack = next(self.output.glob("pack-*"))
+        os.truncate(pack, pack.stat().st_size - 1)
+        outcome = execute([REPORT, self.output], self.folder)
+        self.assertEqual(outcome.status, 2)
+        self.assertRegex(outcome.stderr, f"{pack.name}: .*truncated")
