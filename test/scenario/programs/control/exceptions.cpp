@@ -14,7 +14,7 @@
    flags: -Wl,--no-as-needed -l:libunwind.so.8
    variant: static_libunwind
    needs: native libunwind.a
-   flags: -no-pie -static-libstdc++ -Wl,-u,_Unwind_RaiseException -l:libunwind.a -llzma */
+   flags: -no-pie -rdynamic -Wl,--whole-archive -l:libunwind.a -Wl,--no-whole-archive -llzma */
 #include "scenario.h"
 
 extern "C" long throw_value(long value);
