@@ -16,8 +16,6 @@ struct side {
 
 static struct side side_of(const struct tallies *tallies)
 {
-    if (!tallies)
-        return (struct side){ 0 };
     const struct profile *profile = tallies->profile;
     struct side side = { tallies, allocate(tallies->tallies.count, sizeof(uint32_t)),
                          allocate(profile->contexts.count, sizeof(uint32_t)) };
@@ -145,7 +143,7 @@ static void follow_wrappers(struct verdict *verdict, struct finding *finding,
         const struct site_source *wrapper = suspect.share.source;
         path.wrappers[path.wrapper_count++] = wrapper->mangled;
         suspect = suspect_on(sides, &path);
-        if (suspect.site_count < 2)
+        if (!suspect.is_found || suspect.site_count < 2)
             continue;
         finding->through = verdict_format(
             verdict, "%s%s", wrapper->short_name,
@@ -205,7 +203,7 @@ static void blame(struct verdict *verdict, struct finding *finding, const struct
 void blame_callers(struct verdict *verdict, enum check check, const struct tallies *before,
                    const struct tallies *after, struct names *binaries)
 {
-    struct side sides[2] = { side_of(before), side_of(after) };
+    struct side sides[2] = { before ? side_of(before) : (struct side){ 0 }, side_of(after) };
     ARRAY_EACH (finding, verdict->findings)
         if (finding->check == check && finding_fails(finding))
             blame(verdict, finding, sides, binaries);
@@ -217,7 +215,7 @@ static uint32_t tally_named(const struct tallies *tallies, const struct finding 
 {
     char *symbol = stable_symbol(finding->mangled, finding->library);
     uint32_t found = NO_INDEX;
-    for (uint32_t i = 0; tallies && found == NO_INDEX && i < tallies->tallies.count; i++)
+    for (uint32_t i = 0; found == NO_INDEX && i < tallies->tallies.count; i++)
         if (strcmp(tallies->tallies.items[i].symbol, symbol) == 0)
             found = i;
     free(symbol);
@@ -227,11 +225,12 @@ static uint32_t tally_named(const struct tallies *tallies, const struct finding 
 void blame_past_wrappers(struct verdict *verdict, enum check check, const struct tallies *before,
                          const struct tallies *after)
 {
-    struct side sides[2] = { side_of(before), side_of(after) };
+    struct side sides[2] = { before ? side_of(before) : (struct side){ 0 }, side_of(after) };
     ARRAY_EACH (finding, verdict->findings) {
         if (finding->check != check || !finding->may_be_wrapper)
             continue;
-        struct path path = { { tally_named(before, finding), tally_named(after, finding) },
+        struct path path = { { before ? tally_named(before, finding) : NO_INDEX,
+                               tally_named(after, finding) },
                              .measure = finding->measure };
         struct suspect suspect = suspect_on(sides, &path);
         if (suspect.is_found)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "common/filter.h"
+#include "profile/notices.h"
 
 #include <elf.h>
 #include <string.h>
@@ -151,6 +152,53 @@ static void check_against_table(struct verdict *verdict, const struct tallies *b
                                 "say whether it had the same one.");
 }
 
+static bool is_lost_child(const struct profile *profile, const bool *open, size_t note)
+{
+    return open[note] && profile->notes.items[note].kind == REC_NOTE_LAUNCHED;
+}
+
+const char *fitness_lost_child(const struct profile *profile, const struct profile *other)
+{
+    struct string_pool names = { 0 };
+    struct index_map lost_there = { 0 };
+    bool *open = other ? notices_open_notes(other) : NULL;
+    for (size_t i = 0; other && i < other->notes.count; i++)
+        if (is_lost_child(other, open, i))
+            index_map_intern(&lost_there,
+                             index_key_of(string_pool_intern(
+                                 &names, text_file_name(other->notes.items[i].name))),
+                             0);
+    free(open);
+
+    const char *lost = NULL;
+    open = notices_open_notes(profile);
+    for (size_t i = 0; !lost && i < profile->notes.count; i++) {
+        const char *name = text_file_name(profile->notes.items[i].name);
+        if (is_lost_child(profile, open, i) &&
+            index_map_find(&lost_there, index_key_of(string_pool_intern(&names, name))) == NO_INDEX)
+            lost = name;
+    }
+    free(open);
+    index_map_free(&lost_there);
+    string_pool_free(&names);
+    return lost;
+}
+
+/* A child that both sides miss leaves like compared with like. */
+static void check_children(struct verdict *verdict, const struct profile *before,
+                           const struct profile *after)
+{
+    const char *only_before = fitness_lost_child(before, after),
+               *only_after = fitness_lost_child(after, before);
+    const char *on_both = fitness_lost_child(after, NULL);
+    if (only_before || only_after)
+        VERDICT_REFUSE(verdict, "only in the %s, %.200s was started and not profiled",
+                       only_after ? "profile" : "baseline", only_after ? only_after : only_before);
+    else if (on_both)
+        VERDICT_CAVEAT(verdict, "The calls of %.200s are not judged: it was not profiled.",
+                       on_both);
+}
+
 void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
                          const struct tallies *after, bool from_table)
 {
@@ -164,6 +212,7 @@ void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
         VERDICT_REFUSE(verdict, "the profile is from version 1.0, which saw fewer calls than the "
                                 "baseline's version does; record it again");
     check_settings(verdict, before->profile, after->profile);
+    check_children(verdict, before->profile, after->profile);
     uint32_t inputs_before = before->profile->runs.items[0].input_count;
     uint32_t inputs_after = after->profile->runs.items[0].input_count;
     if (inputs_before != inputs_after)

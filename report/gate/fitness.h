@@ -11,6 +11,10 @@ void fitness_check(struct verdict *verdict, const struct tallies *tallies, const
 void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
                          const struct tallies *after, bool from_table);
 
+/* The file name of a program that was started and not profiled, unless that also holds for `other`,
+   which may be NULL. NULL if there is none. */
+const char *fitness_lost_child(const struct profile *profile, const struct profile *other);
+
 /* Whether the recording's own filters could have left out calls. */
 bool fitness_is_filtered(const struct profile *profile);
 

@@ -19,7 +19,7 @@ static struct change change_in(enum design design, size_t runs)
    (n + 1) C(n, k) / 2^n is at most 0.05. -1 where there is none. */
 static const struct {
     enum design design;
-    size_t pairs;
+    unsigned pairs;
     int dropped;
 } tables[] = {
     { DESIGN_PAIRS, 4, -1 },       { DESIGN_PAIRS, 6, 0 },        { DESIGN_PAIRS, 10, 1 },

@@ -435,6 +435,22 @@ START_TEST(a_budget_cannot_tell_with_a_short_count_unless_it_is_broken)
     ck_assert_int_eq(judged(), _i == 2 ? RESULT_FAIL : RESULT_REFUSED);
 }
 
+/* Bit 0: the baseline lost a child. Bit 1: the profile did. Case 0 is a budget's. */
+START_TEST(a_lost_child_leaves_only_like_compared_with_like)
+{
+    struct note child = { REC_NOTE_LAUNCHED, NO_INDEX, "/bin/static", "", "" };
+    add_timed_run(after, 20, 10);
+    if (_i)
+        add_timed_run(before, 20, 10);
+    else
+        set_budget("symbol,max_calls\nwork,5\n");
+    if (_i & 1)
+        profile_add_note(before, &child);
+    if (_i != 1)
+        profile_add_note(after, &child);
+    ck_assert_int_eq(judged(), _i == 3 ? RESULT_PASS : RESULT_REFUSED);
+}
+
 START_TEST(unlike_or_damaged_profiles_are_refused)
 {
     static const char *const words[] = { "version", "include", "engine", "lost",
@@ -508,6 +524,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
     tcase_add_loop_test(tests, a_count_that_may_be_short_is_never_ok, 0, 3);
     tcase_add_loop_test(tests, a_budget_cannot_tell_with_a_short_count_unless_it_is_broken, 0, 3);
+    tcase_add_loop_test(tests, a_lost_child_leaves_only_like_compared_with_like, 0, 4);
     tcase_add_loop_test(tests, unlike_or_damaged_profiles_are_refused, 0, 14);
     tcase_add_test(tests, the_order_of_a_filter_does_not_matter);
     tcase_add_test(tests, a_budget_takes_the_worst_counts_and_the_median_time);
