@@ -124,6 +124,9 @@ static void print_notices(const struct report *report)
 struct error *job_run(struct job *job)
 {
     struct report *report = &job->report;
+    /* Some systems set DEBUGINFOD_URLS for everyone, and the usual report must come at once. */
+    report->names.is_offline =
+        view_of(job->options) == &overview_view && !(job_needs(job) & NEED_SITES);
     TRY(load(report, job_needs(job)));
     struct error *error = show(job);
     TRY(output_close(&report->sink.output, error));

@@ -82,6 +82,8 @@ static const struct saved_field thread_fields[] = {
 static const struct saved_field object_fields[] = {
     TEXT(object, path),
     TEXT(object, build_id),
+    TEXT_SINCE(2, object, problem),
+    NUMBER_SINCE(2, object, is_stripped_program),
     { .kind = SAVED_END },
 };
 

@@ -161,7 +161,7 @@ static uint32_t add_item(struct reader *reader, enum saved_table table, union it
     case SAVED_THREADS:
         return profile_add_thread(profile, &item->thread);
     case SAVED_OBJECTS:
-        return profile_add_object(profile, item->object.path, item->object.build_id);
+        return profile_merge_object(profile, &item->object);
     case SAVED_FUNCTIONS:
         return profile_add_function(profile, item->function.mangled, item->function.object,
                                     item->function.flags, item->function.address);

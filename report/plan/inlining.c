@@ -1,7 +1,9 @@
 #include "plan/inlining.h"
 
 #include "base/index_map.h"
-#include "symbols/scope.h"
+#include "symbols/debug_info.h"
+#include "symbols/die.h"
+#include "symbols/split_dwarf.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -30,12 +32,6 @@ static struct index_key key_of(uint64_t number)
     return (struct index_key){ .a = number };
 }
 
-static bool step_to_origin(Dwarf_Die *die)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), die);
-}
-
 static bool add_origin(struct inlining *inlining, const Dwarf_Die *origin)
 {
     size_t known = inlining->origins.count;
@@ -46,15 +42,15 @@ static bool add_origin(struct inlining *inlining, const Dwarf_Die *origin)
 /* Link-time optimisation makes a chain of origins. */
 static void note_inlined(struct inlining *inlining, Dwarf_Die origin)
 {
-    if (!step_to_origin(&origin) || !add_origin(inlining, &origin))
+    if (!die_follow(&origin, DW_AT_abstract_origin) || !add_origin(inlining, &origin))
         return;
     const char *name = die_linkage_name(&origin);
     name = name ? name : die_text(&origin, DW_AT_name);
     if (name)
         ARRAY_PUSH(inlining->names, name);
-    if (name && dwarf_hasattr_integrate(&origin, DW_AT_external))
+    if (name && die_has(&origin, DW_AT_external))
         *htab_find_slot(inlining->external_names, name, INSERT) = (void *)name;
-    for (int hops = 0; hops < MAX_ORIGIN_HOPS && step_to_origin(&origin); hops++)
+    for (int hops = 0; hops < MAX_ORIGIN_HOPS && die_follow(&origin, DW_AT_abstract_origin); hops++)
         add_origin(inlining, &origin);
 }
 
@@ -62,7 +58,7 @@ static void note_copy(struct inlining *inlining, Dwarf_Die *die)
 {
     Dwarf_Die origin = *die;
     Dwarf_Addr base, start, end;
-    for (int hops = 0; hops < MAX_ORIGIN_HOPS && step_to_origin(&origin); hops++)
+    for (int hops = 0; hops < MAX_ORIGIN_HOPS && die_follow(&origin, DW_AT_abstract_origin); hops++)
         for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
             ARRAY_PUSH(inlining->copies, (struct copy){ start, origin.addr });
 }
@@ -109,14 +105,15 @@ struct inlining *inlining_read(struct binary *binary)
 {
     struct inlining *inlining = allocate(1, sizeof *inlining);
     inlining->external_names = htab_create(64, htab_hash_string, htab_eq_string, NULL);
-    Dwarf *dwarf = binary_dwarf(binary);
-    Dwarf_Die die, split;
+    Dwarf *dwarf = debug_info_of(binary);
+    Dwarf_Die die;
     uint8_t type;
     for (Dwarf_CU *unit = NULL;
-         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split) == 0;) {
+         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
-        read_children(inlining, type == DW_UT_skeleton && split.addr ? &split : &die, false, 0);
+        Dwarf_Die whole = split_dwarf_unit(binary, &die);
+        read_children(inlining, &whole, false, 0);
     }
     ARRAY_EACH (copy, inlining->copies)
         if (index_map_find(&inlining->origins, key_of((uintptr_t)copy->origin)) != NO_INDEX)

@@ -4,7 +4,7 @@
 #include "common/filter.h"
 #include "demangle/demangle.h"
 #include "plan/inlining.h"
-#include "symbols/elf_file.h"
+#include "symbols/binary_private.h"
 #include "symbols/name_match.h"
 
 #include <string.h>
@@ -117,32 +117,51 @@ static bool offer_names(struct near_names *near, const char *glob, struct binary
     return false;
 }
 
+/* Of the libraries that the glob names, or else of the programs. Returns text to free, or NULL. */
+static char *explain_stripped(const char *glob, struct binary *const *binaries, size_t count)
+{
+    const char *library = filter_names_libraries(glob) ? strrchr(glob, '@') + 1 : NULL;
+    ARRAY(const char *) names = { 0 };
+    for (size_t i = 0; i < count; i++) {
+        bool is_meant = library ? filter_matches_library(library, binary_path(binaries[i]))
+                                : i == 0 || binary_is_program(binaries[i]);
+        if (is_meant && binary_is_stripped(binaries[i]))
+            ARRAY_PUSH(names, binary_file_name(binaries[i]));
+    }
+    char *text =
+        names.count ? finder_explain_stripped(binaries[0]->finder, names.items, names.count) : NULL;
+    ARRAY_FREE(names);
+    return text;
+}
+
 /* Text to free. */
 static char *explain(const char *glob, struct binary *const *binaries, size_t count)
 {
     char *symbol = format_text("%.*s", (int)strcspn(glob, "@"), glob);
+    bool names_symbol = symbol[strspn(symbol, "*")];
     struct near_names near = { .wanted = symbol };
     const char *home = NULL;
-    for (size_t i = 0; i < count && !home; i++)
+    for (size_t i = 0; i < count && !home && names_symbol; i++)
         if (offer_names(&near, glob, binaries[i]))
             home = binary_file_name(binaries[i]);
-    char *suggestion = near_names_finish(&near);
+    char *text = near_names_finish(&near);
     free(symbol);
 
     char *better = home ? format_text("; that name is in %s", home) : NULL;
-    for (size_t i = 0; i < count && !better; i++)
+    for (size_t i = 0; i < count && !better && names_symbol; i++)
         if (is_only_inlined(glob, binaries[i]))
             better = format_text("; it was inlined everywhere in %s, so name its callers, or build "
                                  "it with __attribute__((noinline))",
                                  binary_file_name(binaries[i]));
-    if (!better && count && !elf_file_has_symbol_table(binary_symbol_elf(binaries[0])))
-        better = format_text("%s (%s is stripped: install its debug file, or name that file's "
-                             "folder with --debug-dir)",
-                             suggestion, binary_file_name(binaries[0]));
-    if (!better)
-        return suggestion;
-    free(suggestion);
-    return better;
+    if (better) {
+        free(text);
+        text = better;
+    }
+    char *stripped = better && !home ? NULL : explain_stripped(glob, binaries, count);
+    if (stripped)
+        append_text(&text, " (%s)", stripped);
+    free(stripped);
+    return text;
 }
 
 struct error *selection_check(const struct selection *selection, struct binary *const *binaries,

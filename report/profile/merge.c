@@ -23,10 +23,8 @@ static struct translation begin_translation(struct profile *profile, const struc
         .threads = allocate(other->threads.count, sizeof(uint32_t)),
         .contexts = allocate(other->contexts.count, sizeof(uint32_t)),
     };
-    for (size_t i = 0; i < other->objects.count; i++) {
-        const struct object *object = &other->objects.items[i];
-        to.objects[i] = profile_add_object(profile, object->path, object->build_id);
-    }
+    for (size_t i = 0; i < other->objects.count; i++)
+        to.objects[i] = profile_merge_object(profile, &other->objects.items[i]);
     for (size_t i = 0; i < other->functions.count; i++) {
         const struct function *function = &other->functions.items[i];
         to.functions[i] =

@@ -144,8 +144,18 @@ uint32_t profile_add_object(struct profile *profile, const char *path, const cha
     struct index_key key = { (uintptr_t)path, (uintptr_t)build_id, 0 };
     uint32_t index = index_map_intern(&profile->object_map, key, profile->objects.count);
     if (index == profile->objects.count)
-        ARRAY_PUSH(profile->objects,
-                   (struct object){ path, intern(profile, text_file_name(path)), build_id });
+        ARRAY_PUSH(profile->objects, (struct object){ path, intern(profile, text_file_name(path)),
+                                                      build_id, intern(profile, ""), false });
+    return index;
+}
+
+uint32_t profile_merge_object(struct profile *profile, const struct object *object)
+{
+    uint32_t index = profile_add_object(profile, object->path, object->build_id);
+    struct object *sum = &profile->objects.items[index];
+    if (!*sum->problem)
+        sum->problem = intern(profile, object->problem);
+    sum->is_stripped_program |= object->is_stripped_program;
     return index;
 }
 

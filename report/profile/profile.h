@@ -72,6 +72,9 @@ struct object {
     const char *path;
     const char *name;     /* the file name */
     const char *build_id; /* in hexadecimal; "" if there is none */
+    /* Why the names that were found in it fall short. A saved profile must still tell. */
+    const char *problem; /* a sentence, or "" */
+    uint8_t is_stripped_program;
 };
 
 /* One for each pair of mangled name and library name, unless --functions counted namesakes. */
@@ -279,6 +282,9 @@ enum { MERGED_SLOW_CALLS = 256 };
 void profile_add_slow_call(struct profile *profile, const struct slow_call *call);
 
 struct site_source profile_copy_source(struct profile *profile, const struct site_source *source);
+/* Adds the object with what is known of its names. */
+uint32_t profile_merge_object(struct profile *profile, const struct object *object);
+
 void profile_set_source(struct profile *profile, uint32_t site, const struct site_source *source);
 
 /* These return NO_INDEX if there is none. */

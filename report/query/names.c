@@ -12,6 +12,7 @@ static struct finder *finder_of(struct names *names)
 {
     if (!names->finder) {
         struct search_paths paths = query_search_paths(names->query);
+        paths.is_offline = names->is_offline;
         names->finder = finder_new(&paths);
     }
     return names->finder;
@@ -85,14 +86,15 @@ static struct site_source resolve(struct names *names, const struct profile *pro
     return source;
 }
 
-/* A site that was saved with no source line may get one from the files that the user points to. */
+/* A site that was saved with no source line, or despite a problem, may get a better one from the
+   files that the user points to. */
 static bool needs_resolving(struct names *names, const struct profile *profile,
                             const struct site_source *source, uint32_t object)
 {
     const struct query *query = names->query;
-    return !source->mangled ||
-           ((query->sysroot || query->debug_dirs.count) && object != NO_INDEX && !*source->file &&
-            binary_machine(names_binary(names, profile, object)) != EM_NONE);
+    return !source->mangled || ((query->sysroot || query->debug_dirs.count) && object != NO_INDEX &&
+                                (!*source->file || *profile->objects.items[object].problem) &&
+                                binary_machine(names_binary(names, profile, object)) != EM_NONE);
 }
 
 static void resolve_site(struct names *names, struct profile *profile, uint32_t index)
@@ -206,12 +208,30 @@ void names_resolve_locks(struct names *names, struct profile *profile)
     }
 }
 
+/* A saved profile keeps what was wrong with the files, and repeats it until they are read anew. */
+static void keep_shortfalls(struct names *names, struct profile *profile)
+{
+    for (uint32_t i = 0; i < profile->objects.count; i++) {
+        struct object *object = &profile->objects.items[i];
+        struct binary_shortfall now = binary_shortfall(names_binary(names, profile, i));
+        if (now.was_read || (now.problem && !*object->problem)) {
+            object->problem = string_pool_intern(&profile->strings, now.problem ? now.problem : "");
+            object->is_stripped_program = now.is_stripped_program;
+        }
+        if (*object->problem)
+            finder_add_notice(names->finder, "%s", object->problem);
+        if (object->is_stripped_program)
+            finder_note_stripped(names->finder, object->name);
+    }
+}
+
 void names_resolve(struct names *names, struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->sites.count; i++)
         resolve_site(names, profile, i);
     resolve_places(names, profile);
     names_resolve_locks(names, profile);
+    keep_shortfalls(names, profile);
     names_demangle(names, profile);
 }
 
@@ -228,6 +248,7 @@ void names_resolve_cpu(struct names *names, struct profile *profile)
             }
         }
     }
+    keep_shortfalls(names, profile);
     names_demangle(names, profile);
 }
 

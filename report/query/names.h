@@ -10,6 +10,7 @@
 struct names {
     const struct query *query;
     struct finder *finder; /* NULL until a binary is needed */
+    bool is_offline;       /* as in struct search_paths */
 };
 
 /* Demangles the profile's names, unless the query says not to. */

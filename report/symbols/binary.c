@@ -1,30 +1,10 @@
+#include "symbols/binary.h"
+
 #include "base/text.h"
-#include "symbols/binary_private.h"
 #include "symbols/elf_file.h"
 #include "symbols/file_search.h"
 
-#include <elfutils/libdwelf.h>
-#include <stdlib.h>
 #include <string.h>
-
-struct finder *finder_new(const struct search_paths *paths)
-{
-    elf_version(EV_CURRENT);
-    struct store *store = store_new();
-    struct finder *finder = store_alloc(store, sizeof *finder);
-    finder->store = store;
-    if (paths)
-        finder->paths = *paths;
-    return finder;
-}
-
-void finder_free(struct finder *finder)
-{
-    if (!finder)
-        return;
-    ARRAY_FREE(finder->notices);
-    store_free(finder->store);
-}
 
 static struct binary *binary_for(struct finder *finder, const char *path, struct build_id id,
                                  bool recorded)
@@ -60,20 +40,6 @@ struct binary *finder_recorded(struct finder *finder, const char *path, const ui
 struct binary *finder_current(struct finder *finder, const char *path)
 {
     return binary_for(finder, path, (struct build_id){ 0 }, false);
-}
-
-void finder_add_notice(struct finder *finder, const char *sentence)
-{
-    sentence = store_intern(finder->store, sentence);
-    void **said = store_answer(finder->store, QUESTION_NOTICE, sentence, 0);
-    if (!*said)
-        ARRAY_PUSH(finder->notices, sentence);
-    *said = finder;
-}
-
-const char *finder_notice(const struct finder *finder, size_t index)
-{
-    return index < finder->notices.count ? finder->notices.items[index] : NULL;
 }
 
 const char *binary_path(const struct binary *binary)
@@ -128,58 +94,48 @@ Elf *binary_debug_elf(struct binary *binary)
     return binary->debug_elf;
 }
 
+/* Fedora and RHEL keep the names of unexported functions in a compressed file inside the binary. */
+static Elf *open_mini_debug_info(struct binary *binary)
+{
+    struct byte_range packed = elf_file_section_bytes(binary->elf, ".gnu_debugdata");
+    Elf *elf = packed.size ? elf_file_unpack(packed) : NULL;
+    if (elf)
+        elf_file_keep(binary->store, elf);
+    if (packed.size && !elf_file_has_symbol_table(elf))
+        binary->problem = finder_add_notice(
+            binary->finder,
+            "The names in the MiniDebugInfo of %s were not read: its .gnu_debugdata "
+            "section is damaged, or this elfutils was built without xz.",
+            binary->elf_path);
+    return elf;
+}
+
 Elf *binary_symbol_elf(struct binary *binary)
 {
-    Elf *separate = binary_debug_elf(binary);
-    return elf_file_has_symbol_table(separate) ? separate : binary->elf;
+    if (binary->symbol_elf_sought)
+        return binary->symbol_elf;
+    binary->symbol_elf_sought = true;
+    if (elf_file_has_symbol_table(binary_debug_elf(binary)))
+        return binary->symbol_elf = binary->debug_elf;
+    Elf *mini = elf_file_has_symbol_table(binary->elf) ? NULL : open_mini_debug_info(binary);
+    return binary->symbol_elf = elf_file_has_symbol_table(mini) ? mini : binary->elf;
 }
 
-static void close_dwarf(void *dwarf)
+bool binary_is_stripped(struct binary *binary)
 {
-    dwarf_end(dwarf);
+    return binary_elf(binary) && !elf_file_has_symbol_table(binary_symbol_elf(binary));
 }
 
-static Dwarf *open_dwarf(struct store *store, Elf *elf)
+bool binary_is_program(struct binary *binary)
 {
-    if (!elf || !elf_file_has_dwarf(elf))
-        return NULL;
-    elf_file_hide_unused_dwarf(elf);
-    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    if (dwarf)
-        store_defer(store, close_dwarf, dwarf);
-    return dwarf;
+    GElf_Phdr header;
+    return binary_program_header(binary, PT_INTERP, &header) &&
+           !strstr(binary_file_name(binary), ".so");
 }
 
-/* dwz moves what several debug files share into another. Left to itself, libdw would take any file
-   of the right name. */
-static bool attach_shared_dwarf(struct binary *binary, Dwarf *dwarf, const char *dwarf_path)
+struct binary_shortfall binary_shortfall(const struct binary *binary)
 {
-    const char *name;
-    const void *id;
-    ssize_t id_bytes = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id);
-    if (id_bytes <= 0)
-        return true;
-    Elf *elf =
-        search_shared_debug_file(binary, dwarf_path, name, (struct build_id){ id, id_bytes });
-    Dwarf *shared = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    if (!shared)
-        return false;
-    store_defer(binary->store, close_dwarf, shared);
-    dwarf_setalt(dwarf, shared);
-    return true;
-}
-
-Dwarf *binary_dwarf(struct binary *binary)
-{
-    if (binary->dwarf_sought)
-        return binary->dwarf;
-    binary->dwarf_sought = true;
-    Elf *separate = binary_debug_elf(binary);
-    Dwarf *dwarf = open_dwarf(binary->store, separate ? separate : binary->elf);
-    const char *path = separate ? binary->debug_path : binary->elf_path;
-    if (dwarf && attach_shared_dwarf(binary, dwarf, path))
-        binary->dwarf = dwarf;
-    return binary->dwarf;
+    return (struct binary_shortfall){ binary->elf, binary->lacks_names, binary->problem };
 }
 
 size_t binary_build_id(struct binary *binary, const uint8_t **bytes)
@@ -205,6 +161,34 @@ const struct segment *binary_segment(struct binary *binary, uint64_t address)
     return segment && address - segment->address < segment->size ? segment : NULL;
 }
 
+const struct address_list *binary_code_sections(struct binary *binary)
+{
+    if (binary->code_sections)
+        return binary->code_sections;
+    Elf *elf = elf_nextscn(binary_elf(binary), NULL) ? binary->elf : binary_debug_elf(binary);
+    ARRAY(struct code_section) sections = { 0 };
+    GElf_Shdr header;
+    const char *name;
+    for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));) {
+        bool is_plt = text_starts_with(name, ".plt") || strcmp(name, ".iplt") == 0;
+        if (header.sh_flags & SHF_EXECINSTR && header.sh_size)
+            ARRAY_PUSH(sections, (struct code_section){ header.sh_addr, header.sh_size, is_plt });
+    }
+    return binary->code_sections = STORE_SORTED(binary->store, sections, compare_addresses);
+}
+
+const struct code_section *binary_code_section(struct binary *binary, uint64_t address)
+{
+    const struct code_section *section = address_list_floor(binary_code_sections(binary), address);
+    return section && address - section->address < section->size ? section : NULL;
+}
+
+bool binary_is_plt(struct binary *binary, uint64_t address)
+{
+    const struct code_section *section = binary_code_section(binary, address);
+    return section && section->is_plt;
+}
+
 const uint8_t *binary_bytes(struct binary *binary, uint64_t address, size_t *available)
 {
     const struct segment *segment = binary_segment(binary, address);
@@ -218,8 +202,7 @@ bool binary_read(struct binary *binary, uint64_t address, size_t bytes, uint64_t
     const uint8_t *at = binary_bytes(binary, address, &available);
     if (!at || available < bytes)
         return false;
-    for (*value = 0; bytes > 0; bytes--)
-        *value = *value << 8 | at[bytes - 1];
+    *value = byte_range_number(&(struct byte_range){ (uint8_t *)at, available }, bytes);
     return true;
 }
 

@@ -63,9 +63,11 @@ uint64_t branch_plt_slot(struct binary *binary, enum instruction_set set, uint64
     if (set == SET_ARM || set == SET_THUMB)
         return branch_plt_slot_arm(binary, set, address);
     struct branch branch;
+    uint64_t loaded = 0;
     for (int i = 0; i < MAX_PLT_INSTRUCTIONS && branch_decode(binary, set, address, &branch); i++) {
         if (branch.kind != BRANCH_NONE)
-            return branch.kind == BRANCH_JUMP ? branch.slot : 0;
+            return branch.kind == BRANCH_JUMP && branch.slot ? branch.slot : loaded;
+        loaded = branch.loaded; /* a retpoline PLT loads the slot, and then branches to a thunk */
         address += branch.size;
     }
     return 0;

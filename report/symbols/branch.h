@@ -4,6 +4,7 @@
 #define AUDITPROF_SYMBOLS_BRANCH_H
 
 #include "common/instruction.h"
+#include "symbols/binary.h"
 #include "symbols/binary_private.h"
 
 enum instruction_set { SET_NONE, SET_X86_64, SET_AARCH64, SET_ARM, SET_THUMB };

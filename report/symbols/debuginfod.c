@@ -1,5 +1,7 @@
 #include "symbols/debuginfod.h"
 
+#include "base/memory.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -7,10 +9,9 @@
 static struct {
     bool loaded;
     void *handle;
-    int (*find_executable)(void *handle, const uint8_t *id, int id_bytes, char **path);
-    int (*find_debuginfo)(void *handle, const uint8_t *id, int id_bytes, char **path);
-    int (*find_source)(void *handle, const uint8_t *id, int id_bytes, const char *file,
-                       char **path);
+    int (*find_executable)(void *handle, const char *id, int id_bytes, char **path);
+    int (*find_debuginfo)(void *handle, const char *id, int id_bytes, char **path);
+    int (*find_source)(void *handle, const char *id, int id_bytes, const char *file, char **path);
 } client;
 
 /* Linking the library would load curl and a TLS stack into every report. */
@@ -28,23 +29,49 @@ static void load_client(void)
         client.handle = begin();
 }
 
-char *debuginfod_fetch(enum debuginfod_file kind, struct build_id id, const char *source)
+static const char *variable(const char *name)
 {
-    const char *servers = getenv("DEBUGINFOD_URLS");
-    if (!servers || !*servers || id.length == 0)
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool debuginfod_has_servers(void)
+{
+    return variable("DEBUGINFOD_URLS");
+}
+
+/* As debuginfod_find_debuginfo(3) lays it out. The library cannot be told to look only there. */
+char *debuginfod_cached(enum debuginfod_file kind, const char *build_id)
+{
+    static const struct {
+        const char *variable, *folder;
+    } caches[] = { { "DEBUGINFOD_CACHE_PATH", "" },
+                   { "XDG_CACHE_HOME", "/debuginfod_client" },
+                   { "HOME", "/.cache/debuginfod_client" } };
+    for (size_t i = 0; debuginfod_has_servers() && i < LENGTH_OF(caches); i++)
+        if (variable(caches[i].variable))
+            return format_text("%s%s/%s/%s", variable(caches[i].variable), caches[i].folder,
+                               build_id,
+                               kind == DEBUGINFOD_EXECUTABLE ? "executable" : "debuginfo");
+    return NULL;
+}
+
+char *debuginfod_fetch(enum debuginfod_file kind, const char *build_id, const char *source)
+{
+    if (!debuginfod_has_servers() || !*build_id)
         return NULL;
     if (!client.loaded)
         load_client();
     if (!client.handle)
         return NULL;
     char *path = NULL;
-    int fd;
+    int fd; /* a length of 0 says that the ID is text */
     if (kind == DEBUGINFOD_SOURCE)
-        fd = client.find_source(client.handle, id.bytes, (int)id.length, source, &path);
+        fd = client.find_source(client.handle, build_id, 0, source, &path);
     else if (kind == DEBUGINFOD_EXECUTABLE)
-        fd = client.find_executable(client.handle, id.bytes, (int)id.length, &path);
+        fd = client.find_executable(client.handle, build_id, 0, &path);
     else
-        fd = client.find_debuginfo(client.handle, id.bytes, (int)id.length, &path);
+        fd = client.find_debuginfo(client.handle, build_id, 0, &path);
     if (fd < 0)
         return NULL;
     close(fd);

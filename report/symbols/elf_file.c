@@ -1,11 +1,16 @@
 #include "symbols/elf_file.h"
 
+#include "base/text.h"
+#include "common/recording.h"
+
 #include <elfutils/libdwelf.h>
+#include <elfutils/libdwfl.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -52,6 +57,18 @@ int open_regular_file(const char *root, const char *path, struct stat *status)
     return open_if_regular(root, path, O_RDONLY | O_NONBLOCK | O_NOCTTY, status);
 }
 
+const char *folder_of(struct store *store, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? store_format(store, "%.*s", (int)(slash - path), path) : ".";
+}
+
+const char *real_folder_of(struct store *store, const char *path)
+{
+    const char *real = store_take(store, realpath(path, NULL));
+    return folder_of(store, real ? real : path);
+}
+
 Elf *elf_file_open(int fd)
 {
     if (fd < 0)
@@ -66,11 +83,61 @@ Elf *elf_file_open(int fd)
     return elf;
 }
 
+Elf *elf_file_unpack(struct byte_range packed)
+{
+    int fd = memfd_create("packed", MFD_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    bool is_written = pwrite(fd, packed.at, packed.size, 0) == (ssize_t)packed.size;
+    Elf *elf = is_written ? dwelf_elf_begin(fd) : NULL;
+    close(fd);
+    return elf;
+}
+
+static void close_elf(void *elf)
+{
+    elf_end(elf);
+}
+
+void elf_file_keep(struct store *store, Elf *elf)
+{
+    store_defer(store, close_elf, elf);
+}
+
+struct shared_file elf_file_supplement(Elf *elf)
+{
+    enum { VERSION_AND_ROLE_BYTES = 3 };
+    struct byte_range section = elf_file_section_bytes(elf, ".debug_sup");
+    byte_range_take(&section, VERSION_AND_ROLE_BYTES);
+    size_t name_bytes = section.size ? strnlen((char *)section.at, section.size) : 0;
+    const char *name = (char *)byte_range_take(&section, name_bytes + 1).at;
+    /* The length is a LEB128 number, which takes one byte for any real checksum. */
+    struct byte_range checksum = byte_range_take(&section, byte_range_number(&section, 1));
+    return (struct shared_file){ name_bytes ? name : NULL, { checksum.at, checksum.size } };
+}
+
 struct build_id elf_file_build_id(Elf *elf)
 {
     const void *bytes = NULL;
     ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
-    return (struct build_id){ bytes, length > 0 ? length : 0 };
+    if (length > 0)
+        return (struct build_id){ bytes, length };
+    struct shared_file supplement = elf_file_supplement(elf);
+    return supplement.name ? (struct build_id){ 0 } : supplement.id;
+}
+
+struct build_id build_id_as_recorded(struct build_id id)
+{
+    if (id.length > RECORDING_MAX_BUILD_ID_BYTES)
+        id.length = RECORDING_MAX_BUILD_ID_BYTES;
+    return id;
+}
+
+bool build_ids_match(struct build_id a, struct build_id b)
+{
+    size_t length = build_id_as_recorded(a).length;
+    return length == build_id_as_recorded(b).length &&
+           (length == 0 || memcmp(a.bytes, b.bytes, length) == 0);
 }
 
 const char *build_id_text(struct store *store, struct build_id id)
@@ -78,9 +145,7 @@ const char *build_id_text(struct store *store, struct build_id id)
     char *text = allocate(id.length + 1, 2);
     for (size_t i = 0; i < id.length; i++)
         sprintf(text + 2 * i, "%02x", id.bytes[i]);
-    const char *kept = store_intern(store, text);
-    free(text);
-    return kept;
+    return store_take(store, text);
 }
 
 unsigned elf_file_machine(Elf *elf)
@@ -111,46 +176,67 @@ static bool is_in_code(Elf *elf, const GElf_Sym *symbol)
             header.sh_flags & SHF_EXECINSTR);
 }
 
-static Elf_Data *symbol_versions(Elf *elf)
+struct elf_symbols elf_file_symbols(Elf *elf, unsigned section_type)
 {
+    struct elf_symbols table = { .elf = elf };
     GElf_Shdr header;
     const char *name;
-    for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));)
-        if (header.sh_type == SHT_GNU_versym)
-            return elf_getdata(at, NULL);
-    return NULL;
+    for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));) {
+        if (header.sh_type == section_type) {
+            table.entries = elf_getdata(at, NULL);
+            table.names = header.sh_link;
+        } else if (header.sh_type == SHT_GNU_versym && section_type == SHT_DYNSYM) {
+            table.versions = elf_getdata(at, NULL);
+        }
+    }
+    size_t count =
+        table.entries ? table.entries->d_size / gelf_fsize(elf, ELF_T_SYM, 1, EV_CURRENT) : 0;
+    table.count = count < INT32_MAX ? count : INT32_MAX;
+    return table;
+}
+
+bool elf_symbols_read(const struct elf_symbols *table, uint32_t index, struct elf_symbol *symbol)
+{
+    enum { HIDDEN_VERSION = 0x8000 };
+    if (!gelf_getsym(table->entries, (int)index, &symbol->entry))
+        return false;
+    GElf_Versym version;
+    symbol->superseded =
+        gelf_getversym(table->versions, (int)index, &version) && version & HIDDEN_VERSION;
+    symbol->name = elf_strptr(table->elf, table->names, symbol->entry.st_name);
+    symbol->in_code = is_in_code(table->elf, &symbol->entry);
+    return symbol->name && *symbol->name;
 }
 
 void elf_file_visit_symbols(Elf *elf, unsigned section_type,
                             void (*visit)(void *context, const struct elf_symbol *symbol),
                             void *context)
 {
-    enum { HIDDEN_VERSION = 0x8000 };
-    Elf_Data *versions = section_type == SHT_DYNSYM ? symbol_versions(elf) : NULL;
-    GElf_Shdr header;
-    const char *name;
-    for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));) {
-        Elf_Data *data = header.sh_type == section_type ? elf_getdata(at, NULL) : NULL;
-        struct elf_symbol symbol;
-        for (int i = 1; data && gelf_getsym(data, i, &symbol.entry); i++) {
-            GElf_Versym version;
-            symbol.superseded =
-                versions && gelf_getversym(versions, i, &version) && version & HIDDEN_VERSION;
-            symbol.name = elf_strptr(elf, header.sh_link, symbol.entry.st_name);
-            symbol.in_code = is_in_code(elf, &symbol.entry);
-            if (symbol.name && *symbol.name)
-                visit(context, &symbol);
-        }
-    }
+    struct elf_symbols table = elf_file_symbols(elf, section_type);
+    struct elf_symbol symbol;
+    for (uint32_t i = 1; i < table.count; i++)
+        if (elf_symbols_read(&table, i, &symbol))
+            visit(context, &symbol);
 }
 
-bool elf_file_section(Elf *elf, const char *name, GElf_Shdr *header)
+Elf_Scn *elf_file_section(Elf *elf, const char *name, GElf_Shdr *header)
 {
     const char *found;
     for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, header, &found));)
         if (strcmp(found, name) == 0)
-            return true;
-    return false;
+            return at;
+    return NULL;
+}
+
+struct byte_range elf_file_section_bytes(Elf *elf, const char *name)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = elf_file_section(elf, name, &header);
+    if (section && header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0)
+        section = NULL;
+    Elf_Data *data = elf_getdata(section, NULL);
+    return data && data->d_buf ? (struct byte_range){ data->d_buf, data->d_size }
+                               : (struct byte_range){ 0 };
 }
 
 static unsigned section_type(Elf *elf, const char *name)
@@ -175,19 +261,44 @@ bool elf_file_has_symbol_table(Elf *elf)
     return section_type(elf, ".symtab") == SHT_SYMTAB;
 }
 
-void elf_file_hide_unused_dwarf(Elf *elf)
+static bool names_code(const char *kind)
 {
-    static const char *const unused[] = { ".debug_loc",     ".debug_loclists", ".debug_macro",
-                                          ".debug_macinfo", ".debug_frame",    ".debug_pubnames",
-                                          ".debug_pubtypes" };
+    static const char *const kinds[] = { "abbrev",   "addr",     "aranges", "info",
+                                         "line",     "line_str", "ranges",  "str",
+                                         "rnglists", "sup",      "types",   "str_offsets" };
+    size_t length = strcspn(kind, "."); /* ".dwo" may follow */
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++)
+        if (strlen(kinds[i]) == length && text_starts_with(kind, kinds[i]))
+            return true;
+    return false;
+}
+
+static const char *explain_compression(struct store *store, Elf_Scn *section)
+{
+    enum { COMPRESSED_WITH_ZSTD = 2 }; /* which an older elf.h does not name */
+    GElf_Chdr header;
+    if (!gelf_getchdr(section, &header) || header.ch_type != COMPRESSED_WITH_ZSTD)
+        return "a compressed section is damaged";
+    return store_format(
+        store,
+        "this elfutils (%s) cannot inflate its zstd sections. Use elfutils 0.189 or "
+        "later, or objcopy --decompress-debug-sections",
+        dwfl_version(NULL));
+}
+
+const char *elf_file_inflate_dwarf(struct store *store, Elf *elf)
+{
     GElf_Shdr header;
     const char *name;
     for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));) {
-        for (size_t i = 0; i < LENGTH_OF(unused); i++) {
-            if (strcmp(name, unused[i]) == 0) {
-                header.sh_type = SHT_NOBITS;
-                gelf_update_shdr(at, &header);
-            }
+        if (!text_starts_with(name, ".debug_"))
+            continue;
+        if (!names_code(name + strlen(".debug_"))) {
+            header.sh_type = SHT_NOBITS;
+            gelf_update_shdr(at, &header);
+        } else if (header.sh_flags & SHF_COMPRESSED && elf_compress(at, 0, 0) < 0) {
+            return explain_compression(store, at);
         }
     }
+    return NULL;
 }

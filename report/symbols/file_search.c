@@ -1,7 +1,7 @@
 #include "symbols/file_search.h"
 
 #include "base/clock.h"
-#include "common/recording.h"
+#include "base/text.h"
 #include "symbols/debuginfod.h"
 #include "symbols/elf_file.h"
 
@@ -41,44 +41,24 @@ static struct search search_for(struct binary *binary, struct build_id id, bool 
                             .id = id };
 }
 
-/* A recording keeps only the start of a very long ID. */
-static struct build_id as_recorded(struct build_id id)
-{
-    if (id.length > RECORDING_MAX_BUILD_ID_BYTES)
-        id.length = RECORDING_MAX_BUILD_ID_BYTES;
-    return id;
-}
-
-static bool has_build_id(Elf *elf, struct build_id wanted)
-{
-    struct build_id id = as_recorded(elf_file_build_id(elf));
-    return id.length == as_recorded(wanted).length &&
-           (id.length == 0 || memcmp(id.bytes, wanted.bytes, id.length) == 0);
-}
-
 static bool matches(const struct search *search, Elf *elf, const struct stat *status)
 {
     switch (search->proof) {
     case PROOF_NONE:
         return true;
     case PROOF_BUILD_ID:
-        return has_build_id(elf, search->id);
+        return build_ids_match(elf_file_build_id(elf), search->id);
     case PROOF_CRC: {
         size_t size = 0;
         const unsigned char *bytes = (const unsigned char *)elf_rawfile(elf, &size);
         return crc32_z(0, bytes, size) == search->crc;
     }
     case PROOF_AGE:
-        return has_build_id(elf, search->id) &&
+        return build_ids_match(elf_file_build_id(elf), search->id) &&
                (uint64_t)status->st_mtim.tv_sec * NS_PER_SECOND + status->st_mtim.tv_nsec <=
                    search->not_after_unix_ns;
     }
     return false;
-}
-
-static void close_elf(void *elf)
-{
-    elf_end(elf);
 }
 
 static void try_file(struct search *search, const char *root, const char *path)
@@ -97,7 +77,7 @@ static void try_file(struct search *search, const char *root, const char *path)
     } else if (search->is_useful(elf)) {
         search->found = elf;
         search->found_path = whole_path;
-        store_defer(search->store, close_elf, elf);
+        elf_file_keep(search->store, elf);
         return;
     }
     elf_end(elf);
@@ -143,7 +123,7 @@ struct indexed_file {
 
 static struct indexed_file **files_with_build_id(struct store *store, struct build_id id)
 {
-    const char *text = build_id_text(store, as_recorded(id));
+    const char *text = build_id_text(store, build_id_as_recorded(id));
     return (struct indexed_file **)store_answer(store, QUESTION_FILES_WITH_BUILD_ID, text, 0);
 }
 
@@ -175,10 +155,10 @@ static void index_folder(struct finder *finder, const char *folder)
             index_file(finder->store, entry->fts_path);
     fts_close(walk);
     if (seen > MAX_INDEXED_ENTRIES)
-        finder_add_notice(finder, store_format(finder->store,
-                                               "Only the first %d files in %s were searched; name "
-                                               "a smaller folder with --debug-dir.",
-                                               MAX_INDEXED_ENTRIES, folder));
+        finder_add_notice(finder,
+                          "Only the first %d files in %s were searched; name "
+                          "a smaller folder with --debug-dir.",
+                          MAX_INDEXED_ENTRIES, folder);
 }
 
 /* Lets the user name a build tree, or a folder of files under any names. */
@@ -199,46 +179,34 @@ static void try_server(struct search *search, enum debuginfod_file kind)
 {
     if (search->found || search->proof != PROOF_BUILD_ID)
         return;
-    char *path = debuginfod_fetch(kind, search->id, NULL);
+    const char *id = build_id_text(search->store, search->id);
+    char *path = search->finder->paths.is_offline ? debuginfod_cached(kind, id)
+                                                  : debuginfod_fetch(kind, id, NULL);
     try_file(search, NULL, path);
     free(path);
 }
 
-static const char *folder_of(struct store *store, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? store_format(store, "%.*s", (int)(slash - path), path) : ".";
-}
-
-/* Links such as /lib -> /usr/lib, or those in .build-id, hide where a file's neighbours are. */
-static const char *real_folder_of(struct store *store, const char *path)
-{
-    char *real = realpath(path, NULL);
-    const char *folder = folder_of(store, real ? real : path);
-    free(real);
-    return folder;
-}
-
 static void explain_missing_code(struct binary *binary, const struct search *search)
 {
-    const char *sentence;
     if (!search->mismatch)
-        sentence = store_format(binary->store,
-                                "%s was not found. Name a copy of the target's files with "
-                                "--sysroot or --debug-dir.",
-                                binary->path);
+        binary->problem =
+            finder_add_notice(binary->finder,
+                              "%s was not found. Name a copy of the target's files with "
+                              "--sysroot or --debug-dir.",
+                              binary->path);
     else if (search->proof == PROOF_AGE)
-        sentence = store_format(binary->store,
-                                "%s was not used: it has changed since the run, and the recorded "
-                                "file had no build ID to match (link with -Wl,--build-id).",
-                                search->mismatch);
+        binary->problem =
+            finder_add_notice(binary->finder,
+                              "%s was not used: it has changed since the run, and the recorded "
+                              "file had no build ID to match (link with -Wl,--build-id).",
+                              search->mismatch);
     else
-        sentence = store_format(binary->store,
-                                "%s was not used: it was rebuilt since the run, or is another "
-                                "machine's (build ID mismatch). Record again, or name a folder "
-                                "that holds build %s with --debug-dir or --sysroot.",
-                                search->mismatch, build_id_text(binary->store, search->id));
-    finder_add_notice(binary->finder, sentence);
+        binary->problem =
+            finder_add_notice(binary->finder,
+                              "%s was not used: it was rebuilt since the run, or is another "
+                              "machine's (build ID mismatch). Record again, or name a folder "
+                              "that holds build %s with --debug-dir or --sysroot.",
+                              search->mismatch, build_id_text(binary->store, search->id));
 }
 
 Elf *search_code_file(struct binary *binary, const char **found_path)
@@ -251,9 +219,9 @@ Elf *search_code_file(struct binary *binary, const char **found_path)
     try_target_path(&search, binary->path);
     if (search.proof == PROOF_BUILD_ID) {
         if (binary->finder->paths.sysroot)
-            try_file(&search, binary->finder->paths.sysroot, binary_file_name(binary));
+            try_file(&search, binary->finder->paths.sysroot, text_file_name(binary->path));
         try_user_dirs(&search, binary->path);
-        try_user_dirs(&search, binary_file_name(binary));
+        try_user_dirs(&search, text_file_name(binary->path));
         try_build_id_link(&search, "");
         try_anywhere_in_user_dirs(&search);
         try_server(&search, DEBUGINFOD_EXECUTABLE);
@@ -295,16 +263,17 @@ Elf *search_debug_file(struct binary *binary, const char **found_path)
     if (!search.id.length)
         search.proof = PROOF_CRC;
     search_debug_places(&search, binary, link);
+    bool is_local = search.found;
     try_server(&search, DEBUGINFOD_DEBUG_FILE);
+    binary->debug_elf_is_distributed = !is_local || strstr(search.found_path, SYSTEM_DEBUG_DIR "/");
     if (!search.found && !elf_file_has_symbol_table(binary->elf)) {
         search.is_useful = elf_file_has_symbol_table;
         search_debug_places(&search, binary, link);
     }
     if (!search.found && search.mismatch)
-        finder_add_notice(binary->finder,
-                          store_format(binary->store,
-                                       "%s was not used: it does not match this build of %s.",
-                                       search.mismatch, binary->path));
+        binary->problem = finder_add_notice(binary->finder,
+                                            "%s was not used: it does not match this build of %s.",
+                                            search.mismatch, binary->path);
     *found_path = search.found_path;
     return search.found;
 }
@@ -314,11 +283,12 @@ static bool any_file(Elf *elf)
     return elf != NULL;
 }
 
-Elf *search_shared_debug_file(struct binary *binary, const char *debug_path, const char *name,
-                              struct build_id id)
+Elf *search_shared_debug_file(struct binary *binary, const char *debug_path,
+                              struct shared_file wanted, const char **found_path)
 {
+    const char *name = wanted.name;
     struct store *store = binary->store;
-    struct search search = search_for(binary, id, any_file);
+    struct search search = search_for(binary, wanted.id, any_file);
     if (*name == '/')
         try_target_path(&search, name);
     else
@@ -327,11 +297,6 @@ Elf *search_shared_debug_file(struct binary *binary, const char *debug_path, con
     try_build_id_link(&search, ".debug");
     try_anywhere_in_user_dirs(&search);
     try_server(&search, DEBUGINFOD_DEBUG_FILE);
-    if (!search.found)
-        finder_add_notice(binary->finder,
-                          store_format(store,
-                                       "%s has no source lines: part of its debug information is "
-                                       "in %s, which is missing or from another build.",
-                                       binary->path, name));
+    *found_path = search.found_path;
     return search.found;
 }

@@ -3,15 +3,15 @@
 #ifndef AUDITPROF_SYMBOLS_FILE_SEARCH_H
 #define AUDITPROF_SYMBOLS_FILE_SEARCH_H
 
-#include "symbols/binary_private.h"
+#include "symbols/elf_file.h"
 
 Elf *search_code_file(struct binary *binary, const char **found_path);
 
 /* Call it after search_code_file. */
 Elf *search_debug_file(struct binary *binary, const char **found_path);
 
-/* The file that .gnu_debugaltlink names, in the debug file at `debug_path`. */
-Elf *search_shared_debug_file(struct binary *binary, const char *debug_path, const char *name,
-                              struct build_id id);
+/* The file that the debug file at `debug_path` names. Leaves no notice. */
+Elf *search_shared_debug_file(struct binary *binary, const char *debug_path,
+                              struct shared_file wanted, const char **found_path);
 
 #endif

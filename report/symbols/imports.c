@@ -1,6 +1,7 @@
 #include "symbols/imports.h"
 
 #include "symbols/elf_file.h"
+#include "symbols/function_table.h"
 
 #include <string.h>
 
@@ -132,35 +133,6 @@ bool import_has_pointer(struct binary *binary, const char *name)
     return *pointer_answer(binary, name) != NULL;
 }
 
-struct section {
-    uint64_t address;
-    uint64_t size;
-    bool is_plt;
-};
-
-static const struct address_list *code_sections_of(struct binary *binary)
-{
-    void **answer = store_answer(binary->store, QUESTION_CODE_SECTIONS, binary, 0);
-    if (*answer)
-        return *answer;
-    ARRAY(struct section) sections = { 0 };
-    Elf *elf = binary_elf(binary);
-    GElf_Shdr header;
-    const char *name;
-    for (Elf_Scn *at = NULL; (at = elf_file_next_section(elf, at, &header, &name));) {
-        bool is_plt = strncmp(name, ".plt", strlen(".plt")) == 0 || strcmp(name, ".iplt") == 0;
-        if (header.sh_flags & SHF_EXECINSTR && header.sh_size)
-            ARRAY_PUSH(sections, (struct section){ header.sh_addr, header.sh_size, is_plt });
-    }
-    return *answer = STORE_SORTED(binary->store, sections, compare_addresses);
-}
-
-static bool is_plt_address(struct binary *binary, uint64_t address)
-{
-    const struct section *section = address_list_floor(code_sections_of(binary), address);
-    return section && section->is_plt && address - section->address < section->size;
-}
-
 const struct import *import_at_slot(struct binary *binary, uint64_t slot)
 {
     const struct import *import = slot ? address_list_floor(imports_of(binary), slot) : NULL;
@@ -172,7 +144,7 @@ const struct import *import_of_branch(struct binary *binary, const struct branch
     uint64_t slot = branch->slot;
     /* A function that only tail-calls an import can look just like a PLT entry. */
     if (branch->target &&
-        (is_plt_address(binary, branch->target) || code_sections_of(binary)->count == 0))
+        (binary_is_plt(binary, branch->target) || binary_code_sections(binary)->count == 0))
         slot = branch_plt_slot(binary, branch->target_set, branch->target);
     return import_at_slot(binary, slot);
 }
@@ -180,9 +152,12 @@ const struct import *import_of_branch(struct binary *binary, const struct branch
 uint64_t branch_destination(struct binary *binary, const struct branch *branch)
 {
     const struct import *import = import_of_branch(binary, branch);
-    if (!import)
+    if (import)
+        return import->ifunc ? 0 : import->own_target;
+    const struct function_symbol *stub = function_stub_at(binary, branch->target);
+    if (!stub)
         return branch->target;
-    return import->ifunc ? 0 : import->own_target;
+    return *stub->stub_target ? function_that_ran(binary, stub->stub_target, 0) : 0;
 }
 
 struct jumps {
@@ -196,7 +171,7 @@ static void **jumps_answer(struct binary *binary, const char *name)
                         (uintptr_t)store_intern(binary->store, name));
 }
 
-static void note_jump(struct binary *binary, const struct section *section,
+static void note_jump(struct binary *binary, const struct code_section *section,
                       enum instruction_set set, uint64_t address)
 {
     struct branch branch;
@@ -224,7 +199,7 @@ static bool may_reach_x86_import(const uint8_t *code)
 }
 
 /* Tries every address, so that no jump is missed. A false one only adds doubt. */
-static void note_jumps_in(struct binary *binary, const struct section *section)
+static void note_jumps_in(struct binary *binary, const struct code_section *section)
 {
     size_t size;
     const uint8_t *code = binary_bytes(binary, section->address, &size);
@@ -243,8 +218,8 @@ static void note_jumps_in(struct binary *binary, const struct section *section)
 const struct branch *import_only_jump(struct binary *binary, const char *name)
 {
     void **scanned = jumps_answer(binary, NULL);
-    const struct address_list *list = code_sections_of(binary);
-    const struct section *sections = list->items;
+    const struct address_list *list = binary_code_sections(binary);
+    const struct code_section *sections = list->items;
     for (size_t i = 0; !*scanned && i < list->count; i++)
         if (!sections[i].is_plt)
             note_jumps_in(binary, &sections[i]);

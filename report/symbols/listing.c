@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#if CS_API_MAJOR < 6
+#define CS_ARCH_AARCH64 CS_ARCH_ARM64
+#endif
+
 struct disassembler {
     csh handle;
     cs_insn *instruction; /* NULL if Capstone was built without the architecture */
@@ -28,7 +32,7 @@ static struct disassembler *disassembler_for(struct store *store, enum instructi
         cs_mode mode;
     } targets[] = {
         [SET_X86_64] = { CS_ARCH_X86, CS_MODE_64 },
-        [SET_AARCH64] = { CS_ARCH_ARM64, CS_MODE_ARM },
+        [SET_AARCH64] = { CS_ARCH_AARCH64, CS_MODE_ARM },
         [SET_ARM] = { CS_ARCH_ARM, CS_MODE_ARM },
         [SET_THUMB] = { CS_ARCH_ARM, CS_MODE_THUMB },
     };
@@ -111,10 +115,8 @@ static void name_target(const struct builder *builder, const struct branch *bran
     if (import && import->name) {
         row->target_name = import->name;
     } else if (target) {
-        struct function_symbol function;
-        if (!function_at(binary, target, &function))
-            function = (struct function_symbol){ .address = target };
-        row->target_name = function_label(binary, &function);
+        const struct function_symbol *stub = function_stub_at(binary, target);
+        row->target_name = stub ? stub->name : function_label_at(binary, target);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "symbols/location.h"
 
+#include "base/text.h"
 #include "symbols/binary_private.h"
+#include "symbols/die.h"
 #include "symbols/function_table.h"
 #include "symbols/scope.h"
 
@@ -27,8 +29,7 @@ static void tidy_path(char *path)
 
 static bool is_inside(const char *path, const char *folder)
 {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/';
+    return text_starts_with(path, folder) && path[strlen(folder)] == '/';
 }
 
 /* `file` is libdw's, and has one address for each file of a unit. */
@@ -38,13 +39,12 @@ static const char *source_path(struct store *store, struct scope *unit, const ch
         return NULL;
     void **answer = store_answer(store, QUESTION_SOURCE_PATH, file, (uintptr_t)unit);
     if (!*answer) {
-        const char *folder = die_text(&unit->die, DW_AT_comp_dir);
+        const char *folder = die_text(&unit->skeleton, DW_AT_comp_dir);
         /* libdw has already joined some files to the folder, which may itself be relative. */
         bool relative = *file != '/' && folder && *folder && !is_inside(file, folder);
         char *path = format_text("%s%s%s", relative ? folder : "", relative ? "/" : "", file);
         tidy_path(path);
-        *answer = (void *)store_intern(store, path);
-        free(path);
+        *answer = (void *)store_take(store, path);
     }
     return *answer;
 }
@@ -52,7 +52,7 @@ static const char *source_path(struct store *store, struct scope *unit, const ch
 static void read_line_table(struct store *store, struct scope *unit, uint64_t address,
                             struct location *location)
 {
-    Dwarf_Line *row = address >= unit->discarded_end ? dwarf_getsrc_die(&unit->die, address) : NULL;
+    Dwarf_Line *row = dwarf_getsrc_die(&unit->skeleton, address);
     int line;
     if (row && dwarf_lineno(row, &line) == 0) {
         location->file = source_path(store, unit, dwarf_linesrc(row, NULL, NULL));
@@ -76,11 +76,12 @@ static void read_inlining_place(struct store *store, struct scope *inlined,
 
 const char *location_source_name(struct binary *binary, const char *name)
 {
-    static const char *const suffixes[] = { ".cold",     ".part.", ".isra.",     ".constprop.",
-                                            ".lto_priv", ".llvm.", ".localalias" };
+    static const char *const suffixes[] = { ".cold",       ".part.",        ".__part.",  ".isra.",
+                                            ".constprop.", ".specialized.", ".lto_priv", ".llvm.",
+                                            ".__uniq.",    ".localalias" };
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
         for (size_t i = 0; i < LENGTH_OF(suffixes); i++)
-            if (strncmp(dot, suffixes[i], strlen(suffixes[i])) == 0)
+            if (text_starts_with(dot, suffixes[i]))
                 return store_format(binary->store, "%.*s", (int)(dot - name), name);
     return name;
 }

@@ -1,9 +1,17 @@
 #include "symbols/scope.h"
 
+#include "base/text.h"
+#include "symbols/binary_private.h"
+#include "symbols/debug_info.h"
+#include "symbols/die.h"
+#include "symbols/dropped_code.h"
+#include "symbols/function_table.h"
+#include "symbols/split_dwarf.h"
+
 #include <dwarf.h>
 #include <string.h>
 
-enum { MAX_NESTING = 256, MAX_REFERENCE_HOPS = 8 };
+enum { MAX_NESTING = 256 };
 
 struct span {
     uint64_t start;
@@ -12,29 +20,41 @@ struct span {
 };
 
 struct gathering {
-    struct store *store;
+    struct binary *binary;
     struct scope *parent; /* NULL for units */
     bool deeply;
     ARRAY(struct span) spans;
 };
 
-/* `ranged` holds the addresses: for split DWARF it is the skeleton of the unit `die`. */
-static void add_scope(struct gathering *gathering, Dwarf_Die *die, Dwarf_Die *ranged)
+/* In a dropped section most linkers give every function the address 0, but gold gives its offset.
+   Where both could lie, only the binary's own bounds tell a function that was kept. */
+static bool is_dropped(const struct gathering *gathering, uint64_t start, uint64_t end)
+{
+    const struct scope *unit = gathering->parent;
+    struct function_symbol kept;
+    return start == 0 || (unit && unit == unit->unit && end <= unit->dropped_end &&
+                          function_at(gathering->binary, start, &kept) &&
+                          (kept.address != start || kept.size != end - start));
+}
+
+static void add_scope(struct gathering *gathering, Dwarf_Die *die)
 {
     struct scope *scope = NULL, *parent = gathering->parent;
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(ranged, at, &base, &start, &end)) > 0;) {
-        if (start == 0 && parent && end > parent->unit->discarded_end)
-            parent->unit->discarded_end = end;
-        if (start == 0 || start >= end)
+    Dwarf_Addr base, start, end, dropped_end = 0;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+        if (start == 0 && end > dropped_end)
+            dropped_end = end;
+        if (start >= end || is_dropped(gathering, start, end))
             continue;
         if (!scope) {
-            scope = store_alloc(gathering->store, sizeof *scope);
+            scope = store_alloc(gathering->binary->store, sizeof *scope);
             *scope = (struct scope){ .die = *die, .parent = parent };
             scope->unit = parent ? parent->unit : scope;
         }
         ARRAY_PUSH(gathering->spans, (struct span){ start, end, scope });
     }
+    if (scope)
+        scope->dropped_end = dropped_end;
 }
 
 static bool is_class(int tag)
@@ -52,7 +72,7 @@ static void gather(struct gathering *gathering, Dwarf_Die *holder, unsigned nest
     do {
         int tag = dwarf_tag(&die);
         if (tag == wanted)
-            add_scope(gathering, &die, &die);
+            add_scope(gathering, &die);
         if (tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_lexical_block ||
             tag == DW_TAG_try_block || tag == DW_TAG_catch_block ||
             (gathering->deeply && (tag == DW_TAG_subprogram || is_class(tag))))
@@ -60,11 +80,11 @@ static void gather(struct gathering *gathering, Dwarf_Die *holder, unsigned nest
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
-static void read_inside(struct store *store, struct scope *scope, bool deeply)
+static void read_inside(struct binary *binary, struct scope *scope, bool deeply)
 {
-    struct gathering gathering = { .store = store, .parent = scope, .deeply = deeply };
+    struct gathering gathering = { .binary = binary, .parent = scope, .deeply = deeply };
     gather(&gathering, &scope->die, 0);
-    scope->inside = STORE_SORTED(store, gathering.spans, compare_addresses);
+    scope->inside = STORE_SORTED(binary->store, gathering.spans, compare_addresses);
     scope->searched_deeply = deeply;
 }
 
@@ -74,14 +94,14 @@ static const struct address_list *units_of(struct binary *binary)
     void **answer = store_answer(binary->store, QUESTION_UNITS, binary, 0);
     if (*answer)
         return *answer;
-    Dwarf *dwarf = binary_dwarf(binary);
-    struct gathering gathering = { .store = binary->store };
-    Dwarf_Die die, split;
+    Dwarf *dwarf = debug_info_of(binary);
+    struct gathering gathering = { .binary = binary };
+    Dwarf_Die die;
     uint8_t type;
     for (Dwarf_CU *unit = NULL;
-         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split) == 0;)
+         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;)
         if (type == DW_UT_compile || type == DW_UT_skeleton)
-            add_scope(&gathering, type == DW_UT_skeleton && split.addr ? &split : &die, &die);
+            add_scope(&gathering, &die);
     *answer = STORE_SORTED(binary->store, gathering.spans, compare_addresses);
     return *answer;
 }
@@ -95,44 +115,24 @@ static struct scope *scope_among(const struct address_list *spans, uint64_t addr
 struct scope *scope_at(struct binary *binary, uint64_t address)
 {
     struct scope *scope = scope_among(units_of(binary), address);
+    if (scope && !scope->inside) {
+        scope->skeleton = scope->die;
+        scope->die = split_dwarf_unit(binary, &scope->skeleton);
+        dropped_code_move_lines(&scope->skeleton);
+    }
     while (scope) {
         if (!scope->inside)
-            read_inside(binary->store, scope, false);
+            read_inside(binary, scope, false);
         struct scope *inner = scope_among(scope->inside, address);
         /* Nested functions and local classes' methods are rare, and cost a walk of the unit. */
         if (!inner && scope == scope->unit && !scope->searched_deeply)
-            read_inside(binary->store, scope, true);
+            read_inside(binary, scope, true);
         else if (inner)
             scope = inner;
         else
             break;
     }
     return scope;
-}
-
-const char *die_text(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
-const char *die_linkage_name(Dwarf_Die *die)
-{
-    const char *name = die_text(die, DW_AT_linkage_name);
-    return name ? name : die_text(die, DW_AT_MIPS_linkage_name);
-}
-
-static Dwarf_Die declaration_of(Dwarf_Die die)
-{
-    for (int hops = 0; hops < MAX_REFERENCE_HOPS; hops++) {
-        Dwarf_Attribute attribute;
-        Dwarf_Die next;
-        if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &next) &&
-            !dwarf_formref_die(dwarf_attr(&die, DW_AT_specification, &attribute), &next))
-            break;
-        die = next;
-    }
-    return die;
 }
 
 struct child {
@@ -166,12 +166,11 @@ static const char *qualified_name(struct store *store, Dwarf_Die *declaration, c
         if (!holder || holder->addr == declaration->addr)
             break;
         int tag = dwarf_tag(holder);
-        const char *part = dwarf_diename(holder);
+        const char *part = die_text(holder, DW_AT_name);
         if (!part && tag == DW_TAG_namespace)
             part = "(anonymous namespace)";
         else if (!part && is_class(tag))
-            part =
-                strncmp(name, "operator()", strlen("operator()")) ? "{unnamed type}" : "{lambda}";
+            part = text_starts_with(name, "operator()") ? "{lambda}" : "{unnamed type}";
         if (part)
             prefix = store_format(store, "%s%s::", prefix, part);
     }
@@ -180,9 +179,10 @@ static const char *qualified_name(struct store *store, Dwarf_Die *declaration, c
 
 static bool is_c(struct scope *unit)
 {
+    enum { LANGUAGE_C17 = 0x2c }; /* which an older dwarf.h does not name */
     int language = dwarf_srclang(&unit->die);
     return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||
-           language == DW_LANG_C11;
+           language == DW_LANG_C11 || language == LANGUAGE_C17;
 }
 
 const char *scope_name(struct store *store, struct scope *scope)
@@ -195,7 +195,7 @@ const char *scope_name(struct store *store, struct scope *scope)
     if (mangled || !name)
         return mangled;
     /* GCC gives no mangled name to a function with internal linkage. */
-    Dwarf_Die declaration = declaration_of(scope->die);
+    Dwarf_Die declaration = die_declaration(scope->die);
     void **answer = store_answer(store, QUESTION_QUALIFIED_NAME, declaration.addr, 0);
     if (!*answer)
         *answer = (void *)qualified_name(store, &declaration, name);
@@ -205,7 +205,6 @@ const char *scope_name(struct store *store, struct scope *scope)
 bool scope_is_wrapper(struct scope *scope)
 {
     /* Lambdas and implicit members are artificial too, but they are callers in their own right. */
-    return dwarf_hasattr_integrate(&scope->die, DW_AT_artificial) &&
-           !dwarf_hasattr_integrate(&scope->die, DW_AT_object_pointer) &&
-           dwarf_hasattr_integrate(&scope->die, DW_AT_external);
+    return die_has(&scope->die, DW_AT_artificial) && !die_has(&scope->die, DW_AT_object_pointer) &&
+           die_has(&scope->die, DW_AT_external);
 }

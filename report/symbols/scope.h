@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_SYMBOLS_SCOPE_H
 #define AUDITPROF_SYMBOLS_SCOPE_H
 
-#include "symbols/binary_private.h"
+#include "symbols/binary.h"
 
 #include <elfutils/libdw.h>
 
@@ -13,9 +13,9 @@ struct scope {
     struct scope *unit;                /* itself, for a unit */
     const struct address_list *inside; /* NULL until read */
     bool searched_deeply;
-    /* In a unit: the linker moves functions that it discards to address 0, so their line rows are
-       mixed with those of any real code below this. */
-    uint64_t discarded_end;
+    /* The rest is for a unit. */
+    Dwarf_Die skeleton;   /* what the binary has of it; the same as `die` unless DWARF is split */
+    uint64_t dropped_end; /* the DWARF of code that the linker dropped claims addresses below it */
 };
 
 /* The innermost one, or NULL. */
@@ -26,9 +26,5 @@ const char *scope_name(struct store *store, struct scope *scope);
 
 /* Whether the function asks debuggers to pass over it. */
 bool scope_is_wrapper(struct scope *scope);
-
-/* These look through to the entry's declaration, and return NULL if it has none either. */
-const char *die_text(Dwarf_Die *die, unsigned name);
-const char *die_linkage_name(Dwarf_Die *die);
 
 #endif

@@ -30,9 +30,8 @@ static void check_age(struct binary *binary, const char *file, const struct stat
     struct stat code;
     if (binary->elf_path && stat(binary->elf_path, &code) == 0 && source->st_mtime > code.st_mtime)
         finder_add_notice(binary->finder,
-                          store_format(binary->store,
-                                       "%s is newer than %s, so its lines may not match the code.",
-                                       file, binary_file_name(binary)));
+                          "%s is newer than %s, so its lines may not match the code.", file,
+                          binary_file_name(binary));
 }
 
 static int open_source(struct binary *binary, const char *file, struct stat *status)
@@ -47,7 +46,8 @@ static int open_source(struct binary *binary, const char *file, struct stat *sta
         check_age(binary, file, status);
         return fd;
     }
-    char *cached = debuginfod_fetch(DEBUGINFOD_SOURCE, binary->build_id, file);
+    char *cached =
+        debuginfod_fetch(DEBUGINFOD_SOURCE, build_id_text(binary->store, binary->build_id), file);
     fd = cached ? open_regular_file(NULL, cached, status) : -1;
     free(cached);
     return fd;

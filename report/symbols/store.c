@@ -54,13 +54,18 @@ const char *store_intern(struct store *store, const char *text)
     return string_pool_intern(&store->texts, text);
 }
 
+const char *store_take(struct store *store, char *text)
+{
+    return string_pool_take(&store->texts, text);
+}
+
 const char *store_format(struct store *store, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = format_text_list(format, arguments);
     va_end(arguments);
-    return string_pool_take(&store->texts, text);
+    return store_take(store, text);
 }
 
 void store_defer(struct store *store, void (*release)(void *), void *resource)
@@ -83,7 +88,8 @@ struct address_list *store_sorted(struct store *store, struct address_list list,
     if (list.items) {
         list.items = reallocate(list.items, list.count, list.item_bytes);
         store_defer(store, free, list.items);
-        qsort(list.items, list.count, list.item_bytes, compare);
+        if (compare)
+            qsort(list.items, list.count, list.item_bytes, compare);
     }
     return memcpy(store_alloc(store, sizeof list), &list, sizeof list);
 }
@@ -94,7 +100,7 @@ int compare_addresses(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-void *address_list_floor(const struct address_list *list, uint64_t address)
+size_t address_list_count_to(const struct address_list *list, uint64_t address)
 {
     char *items = list->items;
     size_t low = 0, high = list->count;
@@ -105,5 +111,11 @@ void *address_list_floor(const struct address_list *list, uint64_t address)
         else
             high = middle;
     }
-    return low ? items + (low - 1) * list->item_bytes : NULL;
+    return low;
+}
+
+void *address_list_floor(const struct address_list *list, uint64_t address)
+{
+    size_t count = address_list_count_to(list, address);
+    return count ? (char *)list->items + (count - 1) * list->item_bytes : NULL;
 }

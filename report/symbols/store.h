@@ -14,6 +14,8 @@ __attribute__((returns_nonnull)) void *store_alloc(struct store *store, size_t b
 
 /* Equal texts get one address, so that a question can be about a text. */
 const char *store_intern(struct store *store, const char *text);
+/* The same for text to free, or NULL. */
+const char *store_take(struct store *store, char *text);
 __attribute__((format(printf, 2, 3))) const char *store_format(struct store *store,
                                                                const char *format, ...);
 
@@ -28,7 +30,6 @@ enum question {
     QUESTION_FUNCTIONS_BY_NAME,
     QUESTION_VARIABLES,
     QUESTION_IMPORTS,
-    QUESTION_CODE_SECTIONS,
     QUESTION_POINTER_TO_IMPORT,
     QUESTION_IMPORT_JUMPS,
     QUESTION_MAPPING_SYMBOLS,
@@ -53,7 +54,7 @@ struct address_list {
     size_t item_bytes;
 };
 
-/* Sorts an ARRAY and hands its items to the store. */
+/* Sorts an ARRAY, unless `compare` is NULL, and hands its items to the store. */
 #define STORE_SORTED(store, array, compare)                                                     \
     store_sorted(store,                                                                         \
                  (struct address_list){ (array).items, (array).count, sizeof(*(array).items) }, \
@@ -62,6 +63,9 @@ struct address_list *store_sorted(struct store *store, struct address_list list,
                                   int (*compare)(const void *, const void *));
 
 int compare_addresses(const void *left, const void *right);
+
+/* How many items are at or below `address`. */
+size_t address_list_count_to(const struct address_list *list, uint64_t address);
 
 /* The last item at or below `address`, or NULL. */
 void *address_list_floor(const struct address_list *list, uint64_t address);

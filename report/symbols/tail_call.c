@@ -12,6 +12,9 @@ bool branch_reaches(struct binary *binary, const struct branch *branch, const ch
     const struct import *import = import_of_branch(binary, branch);
     if (import && import->name)
         return strcmp(import->name, callee) == 0;
+    const struct function_symbol *stub = function_stub_at(binary, branch->target);
+    if (stub && strcmp(stub->stub_target, callee) == 0)
+        return true;
     uint64_t destination = branch_destination(binary, branch);
     return destination && function_has_name(binary, destination, callee);
 }

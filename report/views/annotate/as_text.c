@@ -1,4 +1,5 @@
 #include "formats/text_table.h"
+#include "symbols/debug_info.h"
 #include "symbols/source.h"
 #include "views/annotate/annotation.h"
 #include "views/row_cells.h"
@@ -228,7 +229,9 @@ void annotation_write_text(const struct report *report, FILE *stream,
     }
     if (function->symbol.size > LISTING_MAX_BYTES)
         fprintf(stream, "\nOnly the first %d MiB are listed.\n", LISTING_MAX_BYTES >> 20);
-    if (!shown)
+    if (!shown && debug_info_is_unreadable(function->binary))
+        fputs("\nNo source lines: the debug information cannot be read.\n", stream);
+    else if (!shown)
         fputs("\nNo source lines: build with -g, or name the debug files with --debug-dir.\n",
               stream);
     else if (page.source_missing)
