@@ -3,10 +3,13 @@
 #include "files/saved.h"
 #include "formats/csv_table.h"
 #include "formats/text_table.h"
+#include "formats/trace.h"
 #include "profile/notices.h"
+#include "query/selection.h"
 #include "views/histogram_table.h"
 #include "views/rows_table.h"
 #include "views/tree_table.h"
+#include "views/views.h"
 
 #include <string.h>
 
@@ -90,6 +93,36 @@ static struct profile *save_and_read(const struct profile *profile)
     return copy;
 }
 
+/* A view may refuse a profile that lacks what it shows. */
+static void show_details(struct profile *profile)
+{
+    /* A lock with no name would have its binary opened. */
+    ARRAY_EACH (lock, profile->breakdowns)
+        if (lock->kind == BREAKDOWN_LOCK && !*lock->text)
+            lock->text = string_pool_intern(&profile->strings, "lock");
+    const struct query queries[] = {
+        { .view = &sizes_view, .subject = "*" },
+        { .view = &errors_view, .keys = BY_SITE },
+        { .view = &waits_view },
+        { .view = &waits_view, .keys = BY_LOCK },
+        { .view = &rows_view, .keys = BY_PATH },
+        { .view = &slowest_view },
+        { .view = &now_view },
+    };
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (const struct query *query = queries; query < queries + LENGTH_OF(queries); query++)
+        error_free(query->view->show(&(struct report){
+            .query = query, .profile = profile, .names.query = query, .sink = { query, stream } }));
+    bool *selected = selection_of(&queries->filters, profile);
+    trace_write(stream, profile, selected);
+    free(selected);
+    fclose(stream);
+    require(!strchr(text, '\033'), "no escape reaches the terminal");
+    free(text);
+}
+
 void exercise_profile(struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->sites.count; i++)
@@ -100,6 +133,7 @@ void exercise_profile(struct profile *profile)
     require(strcmp(before, after) == 0, "a saved profile reports the same");
     free(before);
     free(after);
+    show_details(copy);
 
     profile_merge(copy, profile, 0);
     profile_subtract(copy, profile);
