@@ -3,15 +3,10 @@
 #include "common/filter.h"
 #include "profile/summary.h"
 
-/* These wait for another thread or process of the run, whose own rows tell why. */
-static const char joins[] =
-    "pthread_*join* thrd_join wait waitpid waitid wait3 wait4 system pclose "
-    "_ZNSt6thread4joinEv sigsuspend ";
-
-/* These wait for work to arrive, which a server does for as long as it is left running. */
-static const char parks[] = "epoll_*wait* accept accept4 pause sigwait* sigtimedwait syscall "
-                            "pthread_cond_*wait pthread_barrier_wait sem_*wait cnd_*wait "
-                            "_ZNSt18condition_variable4wait* ";
+/* Two kinds of idle wait are not waits for work. The first is for another thread or process of the
+   run, whose own rows tell why; the second is for a time or a peer that the thread chose. */
+static const char joins[] = "*_join wait waitpid waitid wait3 wait4 system pclose sigsuspend ";
+static const char pauses[] = "*sleep poll ppoll __*poll_chk select pselect ";
 
 static bool is_one_of(const char *names, const struct profile *profile, const struct row *row)
 {
@@ -87,9 +82,11 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
     struct waits waits = { 0 };
     struct index_map delays = { 0 }, parked = { 0 };
     ARRAY_EACH (row, rows) {
-        bool may_delay = is_one_of(parks, source, row)
-                             ? is_idle && is_main_thread(source, row->thread)
-                             : is_needed[row->thread] && !is_one_of(joins, source, row);
+        bool is_join = is_one_of(joins, source, row);
+        bool wants_work =
+            row->idle_ns > row->figures.wait_ns / 2 && !is_one_of(pauses, source, row);
+        bool may_delay = !is_join && (wants_work ? is_idle && is_main_thread(source, row->thread)
+                                                 : is_needed[row->thread]);
         add_row(may_delay ? &waits.delays : &waits.parked, may_delay ? &delays : &parked, row);
     }
     uint64_t delays_ns = keep_longest(&waits.delays, summary.wall_ns / 100);

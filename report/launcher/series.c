@@ -9,6 +9,9 @@
 #include "files/input.h"
 #include "files/launch_record.h"
 #include "files/recording_end.h"
+#include "profile/samples.h"
+#include "views/cpu_table.h"
+#include "views/views.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -120,12 +123,32 @@ static struct error *add_run(struct series *series, struct profile *profile)
     return NULL;
 }
 
+/* A program that cannot load the module, such as a static one, is sampled all the same. That is an
+   answer to what used the processor, and to nothing that is about calls. */
+static bool can_show_samples_alone(const struct series *series)
+{
+    const struct query *query = &series->settings->report.query;
+    bool is_about_cpu = query->view ? query->view == &cpu_view
+                                    : !query->format && cpu_table_suits(query, series->record);
+    return is_about_cpu && !series->settings->save_path && samples_suffice(series->record);
+}
+
+static void add_unrecorded_run(struct series *series, const struct side *side)
+{
+    uint32_t index = side->profile->runs.count;
+    profile_add_run(side->profile, index,
+                    &(struct run){ .program = *command_argv(side->command), .input_count = 1 });
+    launch_record_add(side->profile, index, series->record);
+}
+
 static struct error *collect(struct series *series, const struct turn *turn)
 {
     enum run_folder_state state;
     TRY(run_folder_settle(series->folder, &state));
     series->lacked_room = state == RUN_FOLDER_NO_ROOM;
-    if (state == RUN_FOLDER_EMPTY || series->lacked_room)
+    if (state == RUN_FOLDER_EMPTY && turn->side->profile && can_show_samples_alone(series))
+        add_unrecorded_run(series, turn->side);
+    else if (state == RUN_FOLDER_EMPTY || series->lacked_room)
         series->unrecorded = true;
     else if (turn->side->profile && !turn->is_warmup)
         TRY(add_run(series, turn->side->profile));

@@ -4,6 +4,7 @@
 #include "common/recording.h"
 #include "symbols/elf_file.h"
 
+#include <dwarf.h>
 #include <fnmatch.h>
 #include <link.h>
 #include <string.h>
@@ -122,9 +123,25 @@ uint64_t code_file_end(const struct code_file *file)
 
 static struct register_rule copy_rule(unsigned number, const Dwarf_Op *operations, size_t count)
 {
-    struct register_rule rule = { number, count, allocate(count, sizeof *operations) };
+    struct register_rule rule = { number, (uint16_t)count, 0, allocate(count, sizeof *operations) };
     memcpy(rule.operations, operations, count * sizeof *operations);
     return rule;
+}
+
+static struct register_rule frame_rule(const Dwarf_Op *operations, size_t count)
+{
+    if (count == 1 && operations->atom == DW_OP_bregx && operations->number < MAX_REGISTERS)
+        return (struct register_rule){ .number = operations->number,
+                                       .offset = (int32_t)operations->number2 };
+    return copy_rule(0, operations, count);
+}
+
+static struct register_rule saved_rule(unsigned number, const Dwarf_Op *operations, size_t count)
+{
+    if (count == 2 && operations[0].atom == DW_OP_call_frame_cfa &&
+        operations[1].atom == DW_OP_plus_uconst)
+        return (struct register_rule){ .number = number, .offset = (int32_t)operations[1].number };
+    return copy_rule(number, operations, count);
 }
 
 static void read_rule(Dwarf_Frame *frame, struct unwind_rule *rule)
@@ -136,12 +153,17 @@ static void read_rule(Dwarf_Frame *frame, struct unwind_rule *rule)
         dwarf_frame_cfa(frame, &operations, &count) != 0 || !count)
         return;
     rule->return_register = return_register;
-    rule->frame_address = copy_rule(0, operations, count);
+    rule->is_known = true;
+    rule->frame_address = frame_rule(operations, count);
     for (int number = 0; number < (int)registers_native()->count; number++) {
         if (dwarf_frame_register(frame, number, room, &operations, &count) != 0)
             continue;
+        /* libdw also spells out that the stack pointer is the frame address. */
+        if (count == 2 && number == (int)registers_native()->sp &&
+            operations[1].atom == DW_OP_stack_value && operations[0].atom == DW_OP_call_frame_cfa)
+            continue;
         if (count)
-            ARRAY_PUSH(rule->registers, copy_rule(number, operations, count));
+            ARRAY_PUSH(rule->registers, saved_rule(number, operations, count));
         else if (number == return_register)
             rule->is_outermost = operations; /* libdw's way to say "undefined" */
     }
@@ -162,5 +184,5 @@ const struct unwind_rule *code_file_rule(struct code_file *file, uint64_t addres
         ARRAY_PUSH(file->rules, rule);
     }
     const struct unwind_rule *rule = &file->rules.items[index];
-    return rule->frame_address.count ? rule : NULL;
+    return rule->is_known ? rule : NULL;
 }

@@ -10,11 +10,12 @@
 
 enum code_role { CODE_PROGRAM, CODE_LOADER, CODE_VDSO, CODE_MODULE };
 
-/* A DWARF expression for where a register was saved, or for its value. */
+/* Nearly always the frame address is register `number` plus `offset`, and register `number` was
+   saved at the frame address plus `offset`. Any other rule is a DWARF expression. */
 struct register_rule {
-    unsigned number;
-    size_t count;
-    Dwarf_Op *operations;
+    uint16_t number, count;
+    int32_t offset;
+    Dwarf_Op *operations; /* NULL for the usual rule */
 };
 
 /* Holds at one instruction. Registers with no rule keep their values. */
@@ -22,7 +23,7 @@ struct unwind_rule {
     struct register_rule frame_address;
     ARRAY(struct register_rule) registers;
     unsigned return_register;
-    bool is_outermost;
+    bool is_known, is_outermost;
     bool is_signal_frame; /* its caller was interrupted, and made no call */
 };
 

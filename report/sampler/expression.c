@@ -122,7 +122,7 @@ bool expression_value(const struct machine_state *state, const Dwarf_Op *operati
 bool expression_contents(const struct machine_state *state, const Dwarf_Op *operations,
                          size_t count, uintptr_t *value)
 {
-    if (!expression_value(state, operations, count, value))
+    if (!count || !expression_value(state, operations, count, value))
         return false;
     unsigned last = operations[count - 1].atom;
     return last == DW_OP_stack_value || last == DW_OP_regx ||

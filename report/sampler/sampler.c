@@ -14,11 +14,18 @@ enum {
     MAX_FRAMES = 2 << 20,
 };
 
+/* A frame of the latest stack. The next one mostly begins with the same. */
+struct known_frame {
+    struct code code;
+    uint32_t thread, parent, sample;
+};
+
 struct sampler {
     struct events *events; /* NULL unless sampling */
     uint64_t period_ns;
     struct tasks tasks;
     struct backtrace backtrace;
+    ARRAY(struct known_frame) known_frames; /* the outermost first */
     struct profile *profile;
     struct index_map objects;     /* by file */
     ARRAY(struct image *) images; /* of each sampled thread */
@@ -84,6 +91,22 @@ static void add_frame(struct sampler *sampler, struct sample *stack, uint32_t pl
     stack->parent = samples_add(sampler->profile, stack);
 }
 
+static void add_code_frame(struct sampler *sampler, struct sample *stack, size_t depth,
+                           const struct code *code)
+{
+    if (depth == sampler->known_frames.count)
+        ARRAY_PUSH(sampler->known_frames, (struct known_frame){ .thread = NO_INDEX });
+    struct known_frame *known = &sampler->known_frames.items[depth];
+    if (known->thread != stack->thread || known->parent != stack->parent ||
+        known->code.file != code->file || known->code.address != code->address) {
+        *known = (struct known_frame){ *code, stack->thread, stack->parent, NO_INDEX };
+        stack->place = add_place(sampler, code->file ? PLACE_CODE : PLACE_GENERATED, code->file,
+                                 code->address);
+        known->sample = samples_add(sampler->profile, stack);
+    }
+    stack->parent = known->sample;
+}
+
 static bool has_role(const struct code *code, enum code_role role)
 {
     return code->file && code->file->role == role;
@@ -123,13 +146,9 @@ static void add_stack(struct sampler *sampler, struct sample *stack, bool in_ker
     bool is_full = sampler->profile->samples.count >= MAX_FRAMES;
     if (is_full || !backtrace->is_complete)
         add_frame(sampler, stack, add_place(sampler, PLACE_UNKNOWN_CALLERS, NULL, 0));
-    for (size_t i = is_full ? 1 : outermost - innermost + 1; i-- > 0;) {
-        const struct code *code = &innermost[i];
-        if (!is_ours(code))
-            add_frame(sampler, stack,
-                      add_place(sampler, code->file ? PLACE_CODE : PLACE_GENERATED, code->file,
-                                code->address));
-    }
+    for (size_t i = is_full ? 1 : outermost - innermost + 1, depth = 0; i-- > 0;)
+        if (!is_ours(&innermost[i]))
+            add_code_frame(sampler, stack, depth++, &innermost[i]);
 }
 
 static void add_sample(struct sampler *sampler, struct task *task, const struct event *event)
@@ -229,6 +248,7 @@ struct profile *sampler_finish(struct sampler *sampler, const char *folder)
     charge_restarts(sampler);
     tasks_free(&sampler->tasks);
     ARRAY_FREE(sampler->backtrace.frames);
+    ARRAY_FREE(sampler->known_frames);
     ARRAY_FREE(sampler->images);
     index_map_free(&sampler->objects);
     free(sampler);

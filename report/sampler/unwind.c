@@ -25,15 +25,19 @@ static bool read_word(void *context, uintptr_t address, uintptr_t *word)
 static bool step_by_rule(const struct register_set *set, struct machine_state *state,
                          const struct unwind_rule *rule)
 {
-    if (!expression_value(state, rule->frame_address.operations, rule->frame_address.count,
-                          &state->frame_address))
+    const struct register_rule *frame = &rule->frame_address;
+    if (!frame->operations)
+        state->frame_address = state->registers.values[frame->number] + frame->offset;
+    else if (!expression_value(state, frame->operations, frame->count, &state->frame_address))
         return false;
     struct registers caller = state->registers;
     caller.values[set->sp] = state->frame_address;
     ARRAY_EACH (saved, rule->registers) {
         uintptr_t value;
         /* In an epilogue, a register that is restored already lies below the copy of the stack. */
-        if (expression_contents(state, saved->operations, saved->count, &value))
+        if (saved->operations
+                ? expression_contents(state, saved->operations, saved->count, &value)
+                : read_word(state->memory, state->frame_address + saved->offset, &value))
             caller.values[saved->number] = value;
         else if (saved->number == rule->return_register)
             return false;

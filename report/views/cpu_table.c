@@ -3,48 +3,40 @@
 #include "cpu/cpu_profile.h"
 #include "profile/samples.h"
 #include "query/selection.h"
+#include "views/row_cells.h"
 #include "views/rows_table.h"
 
-/* The table of calls has most of the cells already, under the name `from`. */
-enum origin { COPIED, PROCESSOR_TIME, IF_COUNTED, LATENCY, WAITED, HOT_PLACE, HOT_FILE, HOT_LINE };
+enum {
+    VALUE_CHARGED = VALUE_OWN,
+    VALUE_CHARGED_SHARE,
+    VALUE_WAITED,
+    VALUE_ANY_SYMBOL,
+    VALUE_ANY_LIBRARY,
+    VALUE_COUNTED,
+    VALUE_HOT_PLACE,
+    VALUE_HOT_FILE,
+    VALUE_HOT_LINE,
+};
 
-static const struct layout_entry {
-    const char *from;
-    enum origin origin;
-    bool is_fixed; /* programs get it even where the rows have no such cell */
-    struct column column;
-} layout[] = {
-    { "self_percent", PROCESSOR_TIME, true, { NULL, "Share", COLUMN_PERCENT, 0 } },
-    { "self_ns", PROCESSOR_TIME, true, { NULL, "CPU", COLUMN_NS, 0 } },
-    { "symbol", WAITED, false, { NULL, "Waited", COLUMN_NS, 0 } },
-    { "run", COPIED, false, { NULL, "Run", COLUMN_ID, 0 } },
-    { "pid", COPIED, false, { NULL, "PID", COLUMN_ID, 0 } },
-    { "tid", COPIED, false, { NULL, "TID", COLUMN_ID, 0 } },
-    { "thread", COPIED, false, { NULL, "Thread", COLUMN_TEXT, 0 } },
-    { "program", COPIED, false, { NULL, "Program", COLUMN_TEXT, 0 } },
-    { "symbol", COPIED, true, { "symbol", "Function", COLUMN_TEXT, 0 } },
-    { "library", COPIED, true, { "library", "Library", COLUMN_TEXT, 0 } },
-    { "self_ns", PROCESSOR_TIME, true, { "cpu_ns", NULL, COLUMN_NS, 0 } },
-    { "self_percent", PROCESSOR_TIME, true, { "cpu_percent", NULL, COLUMN_PERCENT, 0 } },
-    { "caller", COPIED, false, { NULL, "Caller", COLUMN_TEXT, 0 } },
-    { "Site", COPIED, false, { NULL, "Site", COLUMN_TEXT, 0 } },
-    { "symbol", HOT_PLACE, false, { NULL, "Hottest line", COLUMN_TEXT, 3 } },
-    { "calls", IF_COUNTED, true, { "calls", "Calls", COLUMN_COUNT, 0 } },
-    { "mean_ns", LATENCY, false, { "mean_ns", "Mean", COLUMN_NS, 1 } },
-    { "p99_ns", LATENCY, false, { "p99_ns", "p99", COLUMN_NS, 4 } },
-    { "max_ns", LATENCY, false, { "max_ns", "Max", COLUMN_NS, 5 } },
-    { "mangled", COPIED, false, { "mangled", NULL, COLUMN_TEXT, 0 } },
-    { "caller", COPIED, false, { "caller", NULL, COLUMN_TEXT, 0 } },
-    { "file", COPIED, false, { "file", NULL, COLUMN_TEXT, 0 } },
-    { "line", COPIED, false, { "line", NULL, COLUMN_ID, 0 } },
-    { "symbol", HOT_FILE, false, { "file", NULL, COLUMN_TEXT, 0 } },
-    { "symbol", HOT_LINE, false, { "line", NULL, COLUMN_ID, 0 } },
-    { "run", COPIED, false, { "run", NULL, COLUMN_ID, 0 } },
-    { "pid", COPIED, false, { "pid", NULL, COLUMN_ID, 0 } },
-    { "tid", COPIED, false, { "tid", NULL, COLUMN_ID, 0 } },
-    { "thread", COPIED, false, { "thread", NULL, COLUMN_TEXT, 0 } },
-    { "program", COPIED, false, { "program", NULL, COLUMN_TEXT, 0 } },
-    { "estimated", COPIED, false, { "estimated", NULL, COLUMN_ID, 0 } },
+static const struct row_column columns[] = {
+    { ALWAYS, VALUE_CHARGED_SHARE, { NULL, "Share", COLUMN_PERCENT, 0 } },
+    { ALWAYS, VALUE_CHARGED, { NULL, "CPU", COLUMN_NS, 0 } },
+    { BY_FUNCTION, VALUE_WAITED, { NULL, "Waited", COLUMN_NS, 0 } },
+    ROW_THREAD_COLUMNS_FOR_PEOPLE,
+    { ALWAYS, VALUE_ANY_SYMBOL, { "symbol", "Function", COLUMN_TEXT, 0 } },
+    { ALWAYS, VALUE_ANY_LIBRARY, { "library", "Library", COLUMN_TEXT, 0 } },
+    { ALWAYS, VALUE_CHARGED, { "cpu_ns", NULL, COLUMN_NS, 0 } },
+    { ALWAYS, VALUE_CHARGED_SHARE, { "cpu_percent", NULL, COLUMN_PERCENT, 0 } },
+    ROW_CALLER_COLUMNS_FOR_PEOPLE,
+    { BY_FUNCTION, VALUE_HOT_PLACE, { NULL, "Hottest line", COLUMN_TEXT, 3 } },
+    { ALWAYS, VALUE_COUNTED, { "calls", "Calls", COLUMN_COUNT, 0 } },
+    { BY_FUNCTION, VALUE_MEAN, { "mean_ns", "Mean", COLUMN_NS, 1 } },
+    { BY_FUNCTION, VALUE_P99, { "p99_ns", "p99", COLUMN_NS, 4 } },
+    { BY_FUNCTION, VALUE_MAX, { "max_ns", "Max", COLUMN_NS, 5 } },
+    { BY_FUNCTION, VALUE_HOT_FILE, { "file", NULL, COLUMN_TEXT, 0 } },
+    { BY_FUNCTION, VALUE_HOT_LINE, { "line", NULL, COLUMN_ID, 0 } },
+    ROW_KEY_COLUMNS_FOR_PROGRAMS,
+    { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
 };
 
 bool cpu_table_suits(const struct query *query, const struct profile *profile)
@@ -65,23 +57,10 @@ struct profile *cpu_table_profile(struct names *names, struct profile *source)
     return cpu_profile_charged(source);
 }
 
-struct filler {
-    struct table *table;
-    unsigned keys;
+struct extras {
     const struct waits *waits;
     struct source_line *hottest;
 };
-
-static bool is_shown(const struct filler *filler, const struct layout_entry *entry, size_t source)
-{
-    if (entry->origin == LATENCY)
-        return filler->keys & BY_FUNCTION;
-    if (entry->origin == WAITED)
-        return filler->waits && filler->keys == BY_FUNCTION;
-    if (entry->origin >= HOT_PLACE)
-        return (filler->keys & BY_FUNCTION) && !(filler->keys & BY_CALLER);
-    return entry->is_fixed || source != SIZE_MAX;
-}
 
 static struct cell waited_cell(const struct waits *waits, uint32_t function)
 {
@@ -91,57 +70,52 @@ static struct cell waited_cell(const struct waits *waits, uint32_t function)
     return cell_empty();
 }
 
-static struct cell make_cell(const struct filler *filler, const struct row *row, enum origin origin,
-                             struct cell cell)
+/* Processor times are all estimates, so a footnote says so and they carry no mark. */
+static struct cell own_cell(const struct row_subject *subject, unsigned value, const void *data)
 {
-    const struct source_line *hottest = &filler->hottest[row->function];
-    switch (origin) {
-    case PROCESSOR_TIME:
-        /* All processor times are estimates, as a footnote says once. */
-        cell.estimate = false;
-        return cell;
-    case LATENCY:
-        cell.estimate = figures_are_estimates(row->figures.flags & ~FIGURES_TIME_SHARED);
-        return cell;
-    case IF_COUNTED:
-        return cell_if_known(cell.integer);
-    case WAITED:
-        return waited_cell(filler->waits, row->function);
-    case HOT_PLACE:
-        return hottest->line ? cell_text(table_format(filler->table, "%s:%u",
+    const struct extras *extras = data;
+    const struct row *row = subject->row;
+    const struct source_line *hottest = &extras->hottest[row->function];
+    const struct function *function = subject->function;
+    switch (value) {
+    case VALUE_CHARGED:
+        return cell_integer(row->figures.self_ns);
+    case VALUE_CHARGED_SHARE:
+        return cell_real(summary_share(subject->summary, row->figures.self_ns));
+    case VALUE_WAITED:
+        return waited_cell(extras->waits, row->function);
+    case VALUE_ANY_SYMBOL:
+        return subject->keys & BY_FUNCTION ? cell_name(function->name, function->short_name)
+                                           : cell_empty();
+    case VALUE_ANY_LIBRARY:
+        return cell_text(subject->keys & BY_CODE ? function->library : NULL);
+    case VALUE_COUNTED:
+        return cell_if_known(row->figures.calls);
+    case VALUE_HOT_PLACE:
+        return hottest->line ? cell_text(table_format(subject->table, "%s:%u",
                                                       text_file_name(hottest->file), hottest->line))
                              : cell_empty();
-    case HOT_FILE:
+    case VALUE_HOT_FILE:
         return cell_text(hottest->file);
-    case HOT_LINE:
-        return cell_if_known(hottest->line);
     default:
-        return cell;
+        return cell_if_known(hottest->line);
     }
 }
 
-static void fill_rows(struct filler *filler, const struct profile *cpu, const struct rows *rows)
+static void fill_rows(struct table *table, const struct profile *cpu, const struct rows *rows,
+                      unsigned keys, const struct waits *waits)
 {
-    struct table calls = { 0 }, *table = filler->table;
-    rows_table_fill(&calls, cpu, rows, filler->keys);
-    table->strings = calls.strings;
-    calls.strings = (struct string_pool){ 0 };
-    size_t sources[LENGTH_OF(layout)];
-    for (size_t i = 0; i < LENGTH_OF(layout); i++) {
-        sources[i] = table_find_column(&calls, layout[i].from);
-        if (is_shown(filler, &layout[i], sources[i]))
-            table_add_columns(table, &layout[i].column, 1);
+    struct row_column shown[LENGTH_OF(columns)];
+    struct extras extras = { waits, cpu_profile_hottest_lines(cpu) };
+    struct row_layout layout = { shown, 0, own_cell, &extras };
+    for (size_t i = 0; i < LENGTH_OF(columns); i++) {
+        unsigned value = columns[i].value;
+        if (value == VALUE_WAITED ? waits && keys == BY_FUNCTION
+                                  : value < VALUE_HOT_PLACE || !(keys & BY_CALLER))
+            shown[layout.column_count++] = columns[i];
     }
-    for (size_t row = 0; row < rows->count; row++) {
-        for (size_t i = 0; i < LENGTH_OF(layout); i++) {
-            if (!is_shown(filler, &layout[i], sources[i]))
-                continue;
-            struct cell cell =
-                sources[i] == SIZE_MAX ? cell_empty() : *table_cell(&calls, row, sources[i]);
-            table_add(table, make_cell(filler, &rows->items[row], layout[i].origin, cell));
-        }
-    }
-    table_free(&calls);
+    row_cells_fill(table, &layout, cpu, rows, keys);
+    free(extras.hottest);
 }
 
 size_t cpu_table_fill(struct table *table, const struct query *query, struct profile *cpu,
@@ -152,15 +126,17 @@ size_t cpu_table_fill(struct table *table, const struct query *query, struct pro
         cpu_profile_make_lines_sites(cpu);
     bool *selected = selection_of(&query->filters, cpu);
     struct rows rows = rows_group(cpu, keys, selected), shown = rows;
-    size_t count = rows.count;
+    /* These only called what did the work. */
+    while (shown.count && !shown.items[shown.count - 1].figures.self_ns &&
+           !shown.items[shown.count - 1].figures.calls)
+        shown.count--;
+    size_t count = shown.count;
     if (shown.count > row_limit)
         shown.count = row_limit;
-    /* A function that was only counted, and that no sample hit, took no time to speak of. */
+    /* Samples play no part in the latencies. */
     ARRAY_EACH (row, shown)
-        row->figures.flags |= FIGURES_TIMED;
-    struct filler filler = { table, keys, waits, cpu_profile_hottest_lines(cpu) };
-    fill_rows(&filler, cpu, &shown);
-    free(filler.hottest);
+        row->figures.flags &= ~FIGURES_TIME_SHARED;
+    fill_rows(table, cpu, &shown, keys, waits);
     rows_free(&rows);
     free(selected);
     return count;
