@@ -1,5 +1,5 @@
-/* The functions that even freestanding code needs. libc's use vector registers. */
-#include "base/text.h"
+/* libc's versions use vector registers. */
+#include "base/memory.h"
 
 typedef uintptr_t __attribute__((may_alias, aligned(1))) word;
 

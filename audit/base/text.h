@@ -2,12 +2,7 @@
 #ifndef AUDITPROF_BASE_TEXT_H
 #define AUDITPROF_BASE_TEXT_H
 
-#include "base/compiler.h"
-
-/* Defined in memory.c, since compilers call them unasked. */
-void *memcpy(void *restrict to, const void *restrict from, size_t bytes);
-void *memset(void *to, int value, size_t bytes);
-int memcmp(const void *a, const void *b, size_t bytes);
+#include "base/memory.h"
 
 size_t text_length(const char *text);
 bool text_equals(const char *a, const char *b);

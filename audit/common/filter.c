@@ -2,6 +2,8 @@
 
 #include "filter_groups.h"
 
+#include <stddef.h>
+
 struct span {
     const char *start;
     const char *end;
@@ -130,12 +132,59 @@ static const struct filter_group *find_group(struct span name)
     return NULL;
 }
 
+enum { LONGEST_MEMBER = 96 };
+
+/* What glibc's headers put before a name when they redirect it. */
+static const char prefixes[] = "__isoc99_ __isoc23_ _IO_ __ ";
+
+static size_t word_length(const char *word)
+{
+    size_t length = 0;
+    while (word[length] != ' ')
+        length++;
+    return length;
+}
+
+static bool starts_with(const char *text, const char *word, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (text[i] != word[i])
+            return false;
+    return true;
+}
+
+static bool group_has(const struct filter_group *group, const char *symbol)
+{
+    char name[LONGEST_MEMBER];
+    size_t length = 0;
+
+    for (const char *prefix = prefixes; *prefix; prefix += word_length(prefix) + 1)
+        if (starts_with(symbol, prefix, word_length(prefix)))
+            symbol += word_length(prefix);
+    for (; (name[length] = symbol[length]); length++)
+        if (length + 1 == sizeof name)
+            return false;
+    if (filter_words_match(group->members, name))
+        return true;
+    /* Suffixes come off in the order listed: __fread_unlocked_chk, __open64_2. */
+    for (const char *suffix = group->suffixes; *suffix; suffix += word_length(suffix) + 1) {
+        size_t cut = word_length(suffix);
+        if (cut >= length || !starts_with(name + length - cut, suffix, cut))
+            continue;
+        length -= cut;
+        name[length] = '\0';
+        if (filter_words_match(group->members, name))
+            return true;
+    }
+    return false;
+}
+
 static bool symbol_matches(struct span symbol, const char *name)
 {
     if (!is_group(symbol))
         return glob_matches(symbol, name, false);
     const struct filter_group *group = find_group(symbol);
-    return group && filter_group_has(group, name);
+    return group && group_has(group, name);
 }
 
 const char *filter_problem(const char *list)

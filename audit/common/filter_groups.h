@@ -2,8 +2,6 @@
 #ifndef AUDITPROF_COMMON_FILTER_GROUPS_H
 #define AUDITPROF_COMMON_FILTER_GROUPS_H
 
-#include <stdbool.h>
-
 struct filter_group {
     const char *name;
     const char *members;  /* globs, each followed by a space */
@@ -12,7 +10,5 @@ struct filter_group {
 
 /* Ends with a NULL name. */
 extern const struct filter_group filter_groups[];
-
-bool filter_group_has(const struct filter_group *group, const char *symbol);
 
 #endif

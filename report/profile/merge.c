@@ -1,4 +1,5 @@
 /* Adding one profile to another, and subtracting it. */
+#include "base/clock.h"
 #include "profile/profile.h"
 #include "profile/samples.h"
 
@@ -171,15 +172,16 @@ static void subtract_breakdowns(struct profile *profile, const struct profile *e
     }
 }
 
-/* Moments shift a little between readings, as the clock's rate is known better. But a context's
-   calls follow each other, so one is old if its middle is before the last end that was known. */
+/* A context's calls follow each other, so one is old if it lies before the last end that was known.
+   Moments shift a little between readings, as the clock's rate is known better: hence the middle of
+   the call, and a margin for short ones. */
 static void subtract_slow_calls(struct profile *profile, const struct profile *earlier,
                                 const struct translation *to)
 {
     uint64_t *known_until = allocate(profile->contexts.count, sizeof *known_until);
     ARRAY_EACH (call, earlier->slow_calls) {
         uint32_t context = to->contexts[call->context];
-        uint64_t end = saturating_sum(call->start_unix_ns, call->duration_ns);
+        uint64_t end = saturating_sum(call->start_unix_ns, call->duration_ns + NS_PER_MS);
         if (context != NO_INDEX && !(call->flags & SLOW_CALL_IN_PROGRESS) &&
             end > known_until[context])
             known_until[context] = end;

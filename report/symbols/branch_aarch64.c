@@ -1,4 +1,4 @@
-#include "symbols/branch.h"
+#include "symbols/branch_decoders.h"
 
 #include "common/aarch64_fields.h"
 

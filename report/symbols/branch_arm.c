@@ -1,4 +1,4 @@
-#include "symbols/branch.h"
+#include "symbols/branch_decoders.h"
 
 /* The program counter reads two instructions ahead. */
 enum { ARM_PC_AHEAD = 8, THUMB_PC_AHEAD = 4, LINK_REGISTER = 14, THUMB_BX_PC = 0x4778 };

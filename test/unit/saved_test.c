@@ -110,15 +110,15 @@ START_TEST(merging_adds_breakdowns_and_keeps_the_longest_calls)
 START_TEST(subtraction_leaves_what_happened_since)
 {
     struct profile *earlier = sample(DETAIL_THREADS, 2), *later = sample(DETAIL_THREADS, 5);
-    add_slow_call(earlier, 1000, 500, 0);
-    add_slow_call(earlier, 1500, 100, SLOW_CALL_IN_PROGRESS);
-    add_slow_call(later, 1020, 501, 0); /* the first again, by a better clock */
-    add_slow_call(later, 1521, 200, 0);
-    add_slow_call(later, 2000, 300, SLOW_CALL_IN_PROGRESS);
+    add_slow_call(earlier, 10000000, 5000, 0);
+    add_slow_call(earlier, 10010000, 100, SLOW_CALL_IN_PROGRESS);
+    add_slow_call(later, 10020000, 5001, 0); /* the first again, by a better clock */
+    add_slow_call(later, 10030000, 9000000, 0);
+    add_slow_call(later, 20000000, 300, SLOW_CALL_IN_PROGRESS);
     profile_subtract(later, earlier);
     assert_scale(later, 3);
     ck_assert_uint_eq(later->slow_calls.count, 2);
-    ck_assert_uint_eq(later->slow_calls.items[0].duration_ns, 200);
+    ck_assert_uint_eq(later->slow_calls.items[0].duration_ns, 9000000);
     ck_assert_uint_eq(later->slow_calls.items[1].duration_ns, 300);
     profile_free(later);
     profile_free(earlier);
