@@ -6,7 +6,7 @@ static const struct column people_columns[] = {
     { NULL, "Result", COLUMN_TEXT, 0 },       { NULL, "Function", COLUMN_TEXT, 0 },
     { NULL, "Library", COLUMN_TEXT, 3 },      { NULL, "Measure", COLUMN_TEXT, 0 },
     { NULL, "Baseline", COLUMN_REAL, 0 },     { NULL, "Limit", COLUMN_REAL, 0 },
-    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 1 },
+    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 0 },
     { NULL, "95% interval", COLUMN_TEXT, 1 }, { NULL, "Where", COLUMN_TEXT, 0 },
     { NULL, "Note", COLUMN_TEXT, 2 },
 };
@@ -89,7 +89,9 @@ static char *describe_interval(const struct finding *finding)
     const struct change *change = &finding->change;
     if (isnan(change->low) || isnan(finding_change_percent(finding)))
         return format_text("%s", "");
-    return format_text("%+.1f to %+.1f%%", 100 * change->low, 100 * change->high);
+    int decimals = change->high < 1;
+    return format_text("%+.*f to %+.*f%%", decimals, 100 * change->low, decimals,
+                       100 * change->high);
 }
 
 char *finding_sentence(const struct finding *finding)

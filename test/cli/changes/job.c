@@ -63,8 +63,8 @@ static __attribute__((noinline)) int count_nodes(const struct node *list, int kn
 {
 #ifdef QUADRATIC
     known = 0;
-    for (const volatile struct node *node = list; node; node = node->next)
-        known++; /* the walk */
+    for (const volatile struct node *node = list; node; node = node->next, known++) {
+    }
 #endif
     return known + !list;
 }
