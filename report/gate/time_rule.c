@@ -120,18 +120,15 @@ static void settle_functions(struct verdict *verdict, enum run_speed speed)
     }
 }
 
-static void conclude_unknown(struct verdict *verdict, const struct comparison_rules *rules)
+static void advise(struct verdict *verdict, enum design design)
 {
-    verdict->summaries[CHECK_TIME] =
-        rules->from_table ? "a CSV baseline does not keep each run's times"
-                          : verdict_format(verdict, "%zu run%s against %zu, too few for a verdict",
-                                           verdict->run_count, text_plural(verdict->run_count),
-                                           verdict->baseline_run_count);
-    VERDICT_CAVEAT(verdict, "For a verdict on time, %s.",
-                   rules->design == DESIGN_PAIRS ? "leave out --repeat"
-                   : rules->design == DESIGN_ADDED_PAIRS
-                       ? "raise --max-seconds"
-                       : "use --baseline-command, or save each side with --repeat 10");
+    static const char *const remedies[] = {
+        [DESIGN_BATCHES] = "alternate the two builds with --baseline-command, or record each side "
+                           "with a higher --repeat",
+        [DESIGN_PAIRS] = "leave out --repeat",
+        [DESIGN_ADDED_PAIRS] = "raise --max-seconds",
+    };
+    VERDICT_CAVEAT(verdict, "For a verdict on time, %s.", remedies[design]);
 }
 
 static void conclude(struct verdict *verdict, const struct comparison_rules *rules,
@@ -140,8 +137,17 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
     verdict->results[CHECK_TIME] = speed == RUN_NO_SLOWER ? RESULT_PASS
                                    : speed == RUN_SLOWER  ? RESULT_FAIL
                                                           : RESULT_INCONCLUSIVE;
+    bool fails_anyway = verdict_count(verdict, CHECK_CALLS, OUTCOME_REGRESSION) ||
+                        verdict_count(verdict, CHECK_BYTES, OUTCOME_REGRESSION);
+    if (verdict->results[CHECK_TIME] == RESULT_INCONCLUSIVE && !fails_anyway)
+        advise(verdict, rules->design);
     if (speed == RUN_SPEED_UNKNOWN) {
-        conclude_unknown(verdict, rules);
+        verdict->summaries[CHECK_TIME] =
+            rules->from_table
+                ? "a CSV baseline does not keep each run's times"
+                : verdict_format(verdict, "%zu run%s against %zu, too few for a verdict",
+                                 verdict->run_count, text_plural(verdict->run_count),
+                                 verdict->baseline_run_count);
         return;
     }
     double highest = 0;
@@ -162,12 +168,6 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
                            speed == RUN_NO_SLOWER ? "" : "only ", ceil(1000 * highest) / 10, bound);
     else
         verdict->summaries[CHECK_TIME] = verdict_format(verdict, "%s rule out any slowdown", runs);
-    if (verdict->results[CHECK_TIME] == RESULT_INCONCLUSIVE)
-        VERDICT_CAVEAT(verdict, "To settle what is inconclusive, %s.",
-                       rules->design == DESIGN_PAIRS ? "leave out --repeat"
-                       : rules->design == DESIGN_ADDED_PAIRS
-                           ? "raise --max-seconds"
-                           : "alternate the two builds: auditprof --baseline-command OLD -- NEW");
 }
 
 enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pairing,
