@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
@@ -16,17 +17,22 @@
 
 enum {
     STACK_BYTES = 32 << 10,
-    /* Every user may lock the smaller ring for each processor. */
-    SMALL_RING_BYTES = 512 << 10,
-    LARGE_RING_BYTES = 2 << 20,
+    /* Every user may lock the two smallest rings for each processor. */
+    TASK_RING_BYTES = 128 << 10,
+    SMALLEST_RING_BYTES = 256 << 10,
+    USUAL_RING_BYTES = 512 << 10,
+    LARGEST_RING_BYTES = 2 << 20,
     ALL_LARGE_RINGS_BYTES = 8 << 20,
     WAKE_BYTES = 4 * STACK_BYTES,
     RECORD_BYTES = 1 << 16,
 };
 
-/* The kernel lets descendants inherit an event only if each processor has a ring of its own. */
+/* The kernel lets descendants inherit an event only if each processor has a ring of its own. Each
+   has two, so that a flood of samples cannot crowd out the news of a fork or a mapping. */
 struct ring {
     int descriptor;
+    bool has_samples;
+    size_t bytes;
     struct perf_event_mmap_page *control;
     uint64_t tail;
 };
@@ -34,7 +40,7 @@ struct ring {
 struct events {
     int epoll;
     bool include_kernel;
-    size_t ring_bytes, page_bytes;
+    size_t page_bytes;
     ARRAY(struct ring) rings;
     uint64_t record[RECORD_BYTES / sizeof(uint64_t)]; /* what the latest event points to */
 };
@@ -88,16 +94,16 @@ static void unmap_rings(struct events *events)
 {
     ARRAY_EACH (ring, events->rings) {
         if (ring->control)
-            munmap(ring->control, events->page_bytes + events->ring_bytes);
+            munmap(ring->control, events->page_bytes + ring->bytes);
         ring->control = NULL;
     }
 }
 
-static bool map_rings(struct events *events, size_t ring_bytes)
+static bool map_rings(struct events *events, size_t sample_bytes)
 {
-    events->ring_bytes = ring_bytes;
     ARRAY_EACH (ring, events->rings) {
-        void *memory = mmap(NULL, events->page_bytes + ring_bytes, PROT_READ | PROT_WRITE,
+        ring->bytes = ring->has_samples ? sample_bytes : TASK_RING_BYTES;
+        void *memory = mmap(NULL, events->page_bytes + ring->bytes, PROT_READ | PROT_WRITE,
                             MAP_SHARED, ring->descriptor, 0);
         if (memory == MAP_FAILED) {
             unmap_rings(events);
@@ -108,42 +114,74 @@ static bool map_rings(struct events *events, size_t ring_bytes)
     return true;
 }
 
+static bool map_largest_rings(struct events *events, size_t cpu_count)
+{
+    size_t bytes = LARGEST_RING_BYTES;
+    while (bytes > USUAL_RING_BYTES && cpu_count * bytes > ALL_LARGE_RINGS_BYTES)
+        bytes /= 2;
+    while (bytes >= SMALLEST_RING_BYTES && !map_rings(events, bytes))
+        bytes /= 2;
+    return bytes >= SMALLEST_RING_BYTES;
+}
+
+/* Those that the command could move to. The kernel leaves out what is offline, or outside the
+   container. */
+static bool find_usable_cpus(cpu_set_t *usable)
+{
+    cpu_set_t own;
+    if (sched_getaffinity(0, sizeof own, &own) != 0)
+        return false;
+    memset(usable, 0xff, sizeof *usable);
+    sched_setaffinity(0, sizeof *usable, usable);
+    sched_getaffinity(0, sizeof *usable, usable);
+    sched_setaffinity(0, sizeof own, &own);
+    return true;
+}
+
+static bool add_ring(struct events *events, struct perf_event_attr *attributes, pid_t pid, int cpu)
+{
+    int descriptor = open_event(attributes, pid, cpu);
+    if (descriptor >= 0)
+        ARRAY_PUSH(events->rings, (struct ring){ .descriptor = descriptor,
+                                                 .has_samples = attributes->sample_period });
+    return descriptor >= 0;
+}
+
 static bool open_rings(struct events *events, pid_t pid, uint64_t period_ns)
 {
-    struct perf_event_attr attributes = {
-        .size = sizeof attributes,
+    struct perf_event_attr samples = {
+        .size = sizeof samples,
         .type = PERF_TYPE_SOFTWARE,
-        .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = period_ns,
-        .sample_type =
-            PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-        .sample_regs_user = registers_native()->kernel_mask,
-        .sample_stack_user = STACK_BYTES,
+        .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
+        .sample_id_all = true,
+        .use_clockid = true,
+        .clockid = CLOCK_REALTIME,
         .disabled = true,
         .enable_on_exec = true,
         .inherit = true,
         .exclude_hv = true,
-        .mmap = true,
-        .mmap2 = true,
-        .build_id = true,
-        .comm = true,
-        .comm_exec = true,
-        .task = true,
-        .sample_id_all = true,
-        .use_clockid = true,
-        .clockid = CLOCK_REALTIME,
         .watermark = true,
-        .wakeup_watermark = WAKE_BYTES,
-    };
-    for (int cpu = 0, count = (int)sysconf(_SC_NPROCESSORS_CONF); cpu < count; cpu++) {
-        int descriptor = open_event(&attributes, pid, cpu);
-        if (descriptor < 0)
+    }, tasks = samples;
+    samples.config = PERF_COUNT_SW_CPU_CLOCK;
+    samples.sample_period = period_ns;
+    samples.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    samples.sample_regs_user = registers_native()->kernel_mask;
+    samples.sample_stack_user = STACK_BYTES;
+    samples.wakeup_watermark = WAKE_BYTES;
+    tasks.config = PERF_COUNT_SW_DUMMY;
+    tasks.exclude_kernel = true;
+    tasks.mmap = tasks.mmap2 = tasks.build_id = tasks.comm = tasks.comm_exec = tasks.task = true;
+    tasks.wakeup_watermark = TASK_RING_BYTES / 8;
+
+    cpu_set_t cpus;
+    if (!find_usable_cpus(&cpus))
+        return false;
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &cpus) &&
+            !(add_ring(events, &samples, pid, cpu) && add_ring(events, &tasks, pid, cpu)))
             return false;
-        ARRAY_PUSH(events->rings, (struct ring){ .descriptor = descriptor });
-    }
-    events->include_kernel = !attributes.exclude_kernel;
-    bool are_few = events->rings.count * LARGE_RING_BYTES <= ALL_LARGE_RINGS_BYTES;
-    return (are_few && map_rings(events, LARGE_RING_BYTES)) || map_rings(events, SMALL_RING_BYTES);
+    events->include_kernel = !samples.exclude_kernel;
+    return map_largest_rings(events, CPU_COUNT(&cpus));
 }
 
 /* A seccomp filter may answer the call by killing the caller, as systemd's do. */
@@ -208,8 +246,8 @@ static void copy_out(const struct events *events, const struct ring *ring, size_
                      size_t bytes)
 {
     const char *data = (const char *)ring->control + events->page_bytes;
-    size_t start = (ring->tail + offset) & (events->ring_bytes - 1);
-    size_t first = events->ring_bytes - start < bytes ? events->ring_bytes - start : bytes;
+    size_t start = (ring->tail + offset) & (ring->bytes - 1);
+    size_t first = ring->bytes - start < bytes ? ring->bytes - start : bytes;
     memcpy(to, data + start, first);
     memcpy((char *)to + first, data, bytes - first);
 }
