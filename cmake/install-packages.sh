@@ -14,7 +14,8 @@ packages_of() {
         echo check python3 binutils gdb sqlite3 util-linux mount btrfs-progs libunwind-dev libc++1 clang \
             valgrind tmux zsh bash-completion mandoc dpkg-dev file nodejs \
             chromium firefox-esr libdevel-nytprof-perl golang-go gcc-aarch64-linux-gnu \
-            gcc-arm-linux-gnueabihf libc6-dev-arm64-cross libc6-dev-armhf-cross
+            gcc-arm-linux-gnueabihf libc6-dev-arm64-cross libc6-dev-armhf-cross \
+            lld mold dwz xz-utils libdebuginfod1
         ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy node-typescript ;;

@@ -17,8 +17,9 @@ file(GLOB common_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/audit/common/*
 add_library(report STATIC ${sources} ${common_sources})
 target_include_directories(report PUBLIC . "${PROJECT_SOURCE_DIR}/audit"
                                          "${CMAKE_CURRENT_BINARY_DIR}")
-# Capstone's flags name the folder inside, and <capstone/capstone.h> could then be another version's.
-target_include_directories(report SYSTEM PRIVATE "${REPORT_LIBRARIES_capstone_INCLUDEDIR}")
+# Releases differ in which of these they name, and <capstone/capstone.h> may be another release's.
+target_include_directories(report SYSTEM PRIVATE "${REPORT_LIBRARIES_capstone_INCLUDEDIR}"
+                                                 "${REPORT_LIBRARIES_capstone_INCLUDEDIR}/capstone")
 target_compile_definitions(report PUBLIC _FILE_OFFSET_BITS=64
                                   PRIVATE AUDITPROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(report PUBLIC PkgConfig::REPORT_LIBRARIES ${IBERTY_LIBRARY} ${CSV_LIBRARY} m)

@@ -176,6 +176,12 @@ static bool is_in_code(Elf *elf, const GElf_Sym *symbol)
             header.sh_flags & SHF_EXECINSTR);
 }
 
+const char *elf_name_without_version(struct store *store, const char *name)
+{
+    const char *version = strchr(name, '@');
+    return version ? store_format(store, "%.*s", (int)(version - name), name) : name;
+}
+
 struct elf_symbols elf_file_symbols(Elf *elf, unsigned section_type)
 {
     struct elf_symbols table = { .elf = elf };

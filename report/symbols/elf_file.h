@@ -57,6 +57,9 @@ struct elf_symbol {
     bool superseded; /* an old version, kept for programs that were linked against it */
 };
 
+/* "memcpy" for "memcpy@@GLIBC_2.14". */
+const char *elf_name_without_version(struct store *store, const char *name);
+
 struct elf_symbols {
     Elf *elf;
     Elf_Data *entries, *versions;

@@ -3,7 +3,7 @@
 #include "symbols/code_walk.h"
 #include "symbols/imports.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

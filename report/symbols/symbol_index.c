@@ -68,15 +68,14 @@ static bool read_function(struct binary *binary, uint32_t number, struct functio
                           dynamic ? number - index->full.count : number, &symbol) ||
         !symbol.in_code || binary_is_plt(binary, symbol.entry.st_value))
         return false;
-    const char *name = symbol.name, *version = strchr(name, '@');
-    if (version)
-        name = store_format(binary->store, "%.*s", (int)(version - name), name);
+    const char *stub_target =
+        dynamic ? NULL : stub_name_target(binary->store, binary->machine, symbol.name);
     bool thumb = binary->machine == EM_ARM && symbol.entry.st_value & 1;
     *function = (struct function_symbol){
         .address = symbol.entry.st_value - thumb,
         .size = symbol.entry.st_size,
-        .name = name,
-        .stub_target = dynamic ? NULL : stub_name_target(binary->store, binary->machine, name),
+        .name = stub_target ? symbol.name : elf_name_without_version(binary->store, symbol.name),
+        .stub_target = stub_target ? elf_name_without_version(binary->store, stub_target) : NULL,
         .thumb = thumb,
         .exported = dynamic,
         .superseded = symbol.superseded,

@@ -3,7 +3,6 @@
 #include "symbols/elf_file.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 struct variable {
     uint64_t address, size;
@@ -36,9 +35,8 @@ const char *variable_at(struct binary *binary, uint64_t address)
     const struct variable *found = address_list_floor(*answer, address);
     if (!found || address - found->address >= found->size)
         return NULL;
-    int length = (int)strcspn(found->name, "@");
+    const char *name = elf_name_without_version(binary->store, found->name);
     if (address == found->address)
-        return store_format(binary->store, "%.*s", length, found->name);
-    return store_format(binary->store, "%.*s+0x%" PRIx64, length, found->name,
-                        address - found->address);
+        return name;
+    return store_format(binary->store, "%s+0x%" PRIx64, name, address - found->address);
 }

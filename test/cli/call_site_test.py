@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 import unittest
 
 from callers_harness import SOURCES, CallersTest
+from harness import LAUNCHER
 
 
 class Callers(CallersTest):
@@ -161,6 +163,31 @@ class Files(CallersTest):
         self.assertFalse((self.tmp / "cache").exists())
         self.env["DEBUGINFOD_URLS"] = f"file://{self.tmp}/server"
         self.assert_site(self.sites(run), "getpid", "plain")
+
+    def test_the_usual_report_takes_only_what_was_downloaded_before(self):
+        if "libdebuginfod" not in self.tool("/sbin/ldconfig", "-p"):
+            self.skipTest("libdebuginfod is not installed")
+        (self.tmp / "main.c").write_text(
+            "#include <time.h>\nstatic __attribute__((noinline)) void spin(void)\n"
+            "{ while (clock() < 100000) for (volatile int i = 0; i < 1000000; i++) ; }\n"
+            "int main(void) { spin(); }")
+        self.build("-Wl,--build-id=0xabcdef0123456789", source="main.c")
+        (self.tmp / "server/buildid/abcdef0123456789").mkdir(parents=True)
+        shutil.copy(self.app, self.tmp / "server/buildid/abcdef0123456789/debuginfo")
+        self.tool("strip", self.app)
+        self.env.update(DEBUGINFOD_CACHE_PATH=str(self.tmp / "cache"),
+                        DEBUGINFOD_URLS=f"file://{self.tmp}/server")
+
+        def launch(*options):
+            return subprocess.run([LAUNCHER, *options, self.app], env=self.env, check=True, text=True,
+                                  stderr=subprocess.PIPE).stderr
+
+        if "app+0x" not in launch():
+            self.skipTest("needs the kernel's sampler")
+        self.assertIn("run --cpu to ask DEBUGINFOD_URLS", launch())
+        self.assertFalse((self.tmp / "cache").exists())
+        self.assertIn("spin", launch("--cpu"))
+        self.assertIn("spin", launch())
 
     def test_a_folder_must_exist(self):
         for option in ("--sysroot", "--debug-dir", "--source-dir"):
