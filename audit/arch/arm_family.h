@@ -23,16 +23,4 @@ static inline uintptr_t arch_call_sp(const struct arch_call *call)
     return (uintptr_t)call;
 }
 
-static inline bool arch_has_shadow_stack(void)
-{
-    return false;
-}
-
-static inline uintptr_t arch_call_bypass_stub(struct arch_call *call, uintptr_t return_address,
-                                              uintptr_t target)
-{
-    call->return_address = return_address;
-    return target;
-}
-
 #endif

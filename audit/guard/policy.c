@@ -2,6 +2,7 @@
 
 #include "arch/arch.h"
 #include "base/text.h"
+#include "guard/return_address.h"
 #include "guard/watch_confinement.h"
 #include "guard/watch_life.h"
 
@@ -66,6 +67,10 @@ static const struct policy policies[] = {
 static const char instrumentation[] =
     "__morestack* __sanitizer_* __asan_* __tsan_* __msan_* __ubsan_* __hwasan_* ";
 static const struct policy instrumentation_policy = { .reads_return_address = true };
+
+/* These read their return address only to go back there, or to unwind from there. */
+static const char going_back[] = "swapcontext _Unwind_RaiseException _Unwind_Resume* "
+                                 "_Unwind_ForcedUnwind ";
 
 /* Their reports and suppressions name whoever called the functions that they replace. */
 static const char sanitizers[] = "libasan.* libtsan.* liblsan.* libhwasan.* libclang_rt.* ";
@@ -139,13 +144,18 @@ bool policy_needs_binding(const char *name)
 }
 
 /* A second return leaves a shadow stack without the entry that a return stub needs. */
-bool policy_needs_real_caller(const char *name, const struct image *definer)
+bool policy_needs_real_caller(const struct callee *callee)
 {
-    const struct policy *policy = policy_for(name);
+    const struct policy *policy = policy_for(callee->name);
 
-    return (policy && policy->reads_return_address) ||
-           (policy && policy->returns_twice && arch_has_shadow_stack()) ||
-           text_is_among(text_file_name(definer->path), sanitizers);
+    if (policy && policy->returns_twice)
+        return arch_has_shadow_stack();
+    if ((policy && policy->reads_return_address) ||
+        text_is_among(text_file_name(callee->definer->path), sanitizers))
+        return true;
+    return store_header->mode != REC_MODE_COUNT &&
+           return_address_is_read(callee->target, !callee->importer) &&
+           !text_is_among(callee->name, going_back);
 }
 
 bool policy_ignores(const char *name)

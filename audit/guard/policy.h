@@ -3,7 +3,7 @@
 #define AUDITPROF_GUARD_POLICY_H
 
 #include "guard/watched_call.h"
-#include "record/image.h"
+#include "record/callee.h"
 
 struct policy {
     const char *names; /* for text_is_among */
@@ -23,7 +23,7 @@ const struct policy *policy_for(const char *name);
 bool policy_needs_binding(const char *name);
 
 /* Whether the function looks at its return address. It is then counted but not timed. */
-bool policy_needs_real_caller(const char *name, const struct image *definer);
+bool policy_needs_real_caller(const struct callee *callee);
 
 /* Whether to leave it alone altogether. */
 bool policy_ignores(const char *name);

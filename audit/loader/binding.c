@@ -132,7 +132,7 @@ void binding_settle(struct binding *binding)
         follow_slot(binding);
     /* A patched entry is reached through an import that is watched already. */
     binding->policy = callee->importer ? policy_for(callee->name) : NULL;
-    if (policy_needs_real_caller(callee->name, callee->definer))
+    if (policy_needs_real_caller(callee))
         callee->flags |= REC_FUNCTION_UNTIMED;
 }
 

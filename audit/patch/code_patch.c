@@ -119,11 +119,26 @@ bool code_patch_begin(uintptr_t start, uintptr_t end)
     return protect(start, end, PROT_READ | PROT_WRITE | PROT_EXEC);
 }
 
+/* Where an object is marked for AArch64's branch target checks, the loader has turned them on. */
+static int code_protection(const struct object *object)
+{
+    const uint32_t features = 0xc0000000, has_targets_marked = 1;
+    const ElfW(Nhdr) *note = object_note(object, "GNU", NT_GNU_PROPERTY_TYPE_0);
+    const uint32_t *words = note ? (const uint32_t *)(note + 1) + 1 : NULL;
+
+    /* Each property is a type, a size and the data. */
+    for (size_t at = 0; note && (at + 3) * sizeof *words <= note->n_descsz;
+         at += 2 + align_up(words[at + 1], sizeof(void *)) / sizeof *words)
+        if (words[at] == features && words[at + 2] & has_targets_marked)
+            return ARCH_STUB_PROTECTION;
+    return PROT_READ | PROT_EXEC;
+}
+
 void code_patch_end(const struct object *object, uintptr_t start, uintptr_t end)
 {
     const ElfW(Phdr) *segment = object_segment_at(object, start);
 
     arch_sync_code((void *)start, end - start);
     if (!segment || !(segment->p_flags & PF_W))
-        protect(start, end, PROT_READ | PROT_EXEC);
+        protect(start, end, code_protection(object));
 }

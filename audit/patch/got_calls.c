@@ -181,25 +181,13 @@ static void patch_segment(struct patcher *patcher, uintptr_t start, uintptr_t en
         code_patch_end(patcher->table.object, patcher->writable_start, patcher->search_end);
 }
 
-static struct eh_index open_functions(const struct object *object)
-{
-    uintptr_t bias = object->image.bias;
-    const ElfW(Phdr) *header = object_segment(object, PT_GNU_EH_FRAME);
-    const ElfW(Phdr) *holder = header ? object_segment_at(object, bias + header->p_vaddr) : 0;
-
-    if (!holder || !(holder->p_flags & PF_R))
-        return (struct eh_index){ 0 };
-    return eh_index_open((const uint8_t *)(bias + holder->p_vaddr), holder->p_filesz,
-                         (const uint8_t *)(bias + header->p_vaddr));
-}
-
 /* Returns whether all code was searched. */
 static bool patch_object(struct patcher *patcher)
 {
     const struct object *object = patcher->table.object;
     bool is_whole = ARCH_PATCHES_GOT_CALLS && got_search_is_whole(&patcher->table);
 
-    patcher->functions = open_functions(object);
+    patcher->functions = object_functions(object);
     use_spare_bytes_for_shadows(patcher);
     for (size_t i = 0; i < object->header_count; i++) {
         const ElfW(Phdr) *segment = &object->headers[i];

@@ -1,6 +1,7 @@
 #include "patch/got_search.h"
 
 #include "base/text.h"
+#include "common/self_check.h"
 
 enum {
     SMALL_LIBRARY_BYTES = 128 << 10,
@@ -12,13 +13,6 @@ enum {
 /* Compilers call these, and nobody takes their address. */
 static const char signs_of_no_plt[] =
     "__stack_chk_fail __errno_location __tls_get_addr _Unwind_Resume __assert_fail ";
-
-/* Exported by certified cryptography that hashes its code in memory and stops if it differs. */
-static const char *const signs_of_self_check[] = {
-    "BORINGSSL_integrity_test",
-    "FIPS_incore_fingerprint",
-    "wolfCrypt_GetCoreHash_fips",
-};
 
 static size_t code_bytes(const struct object *object)
 {

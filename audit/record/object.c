@@ -91,6 +91,18 @@ const ElfW(Nhdr) * object_note(const struct object *object, const char *owner, u
     return NULL;
 }
 
+struct eh_index object_functions(const struct object *object)
+{
+    uintptr_t bias = object->image.bias;
+    const ElfW(Phdr) *header = object_segment(object, PT_GNU_EH_FRAME);
+    const ElfW(Phdr) *holder = header ? object_segment_at(object, bias + header->p_vaddr) : 0;
+
+    if (!holder || !(holder->p_flags & PF_R))
+        return (struct eh_index){ 0 };
+    return eh_index_open((const uint8_t *)(bias + holder->p_vaddr), holder->p_filesz,
+                         (const uint8_t *)(bias + header->p_vaddr));
+}
+
 static bool try_headers(struct object *object, const ElfW(Phdr) * headers, size_t count)
 {
     object->headers = headers;

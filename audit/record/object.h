@@ -2,6 +2,7 @@
 #ifndef AUDITPROF_RECORD_OBJECT_H
 #define AUDITPROF_RECORD_OBJECT_H
 
+#include "common/eh_frame.h"
 #include "record/image.h"
 
 #include <link.h>
@@ -56,6 +57,9 @@ uintptr_t object_dynamic(const struct object *object, long tag);
 const void *object_dynamic_address(const struct object *object, long tag);
 /* The first note of this owner and type, or NULL. */
 const ElfW(Nhdr) * object_note(const struct object *object, const char *owner, uint32_t type);
+
+/* The bounds of its functions. Empty if it has no unwind table. */
+struct eh_index object_functions(const struct object *object);
 
 static inline size_t relocations_count(struct relocations table)
 {

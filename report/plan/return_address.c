@@ -1,21 +1,16 @@
 #include "plan/return_address.h"
 
+#include "common/return_place.h"
 #include "plan/frame_rules.h"
 
-enum {
-    RETURN_ADDRESS_BYTES = 8,
-    STACK_ALIGNMENT_BYTES = 16,
-    MAX_TAIL_CALL_DEPTH = 64,
-    UNKNOWN_DEPTH = INT32_MIN
-};
+enum { STACK_ALIGNMENT_BYTES = 16, MAX_TAIL_CALL_DEPTH = 64 };
 
 enum verdict { JUDGED = 1 << 0, USES = 1 << 1, RETURNS = 1 << 2, CALLS_ASKEW = 1 << 3 };
 
 /* Where the return address is before some instruction. */
 struct state {
     int32_t depth; /* x86-64: this far above the stack pointer */
-    bool in_link;  /* ARM: still in the link register */
-    bool link_saved;
+    struct link_state link;
     bool is_guessed; /* no branch was seen to lead here */
     bool is_set;
 };
@@ -90,23 +85,14 @@ static void step_on_stack(struct walk *walk, const struct instruction *instructi
         walk->calls_askew |= known ? state->depth % STACK_ALIGNMENT_BYTES == 0 : !walk->has_frame;
     if (instruction->flow == FLOW_RETURN)
         walk->unbalanced |= known && state->depth != 0;
-    if (!known || instruction->traits & TRAIT_LOSES_STACK ||
-        __builtin_add_overflow(state->depth, instruction->pushed_bytes, &state->depth))
-        state->depth = UNKNOWN_DEPTH;
+    state->depth = return_depth_after(state->depth, instruction);
 }
 
-/* Saving the link register once and returning through it are its only innocent uses. */
 static void step_in_link(struct walk *walk, const struct instruction *instruction,
                          struct state *state)
 {
-    if (state->in_link && instruction->reads & REGISTER_LINK && instruction->flow != FLOW_RETURN) {
-        walk->uses |= state->link_saved || !(instruction->traits & TRAIT_SAVES_LINK);
-        state->link_saved = true;
-    }
-    state->in_link &= !(instruction->writes & REGISTER_LINK);
     walk->has_frame |= instruction->traits & TRAIT_SETS_FRAME;
-    walk->uses |= walk->has_frame && instruction->traits & TRAIT_ACCESSES_FRAME &&
-                  instruction->offset == RETURN_ADDRESS_BYTES;
+    walk->uses |= link_state_step(&state->link, instruction, walk->has_frame);
 }
 
 static void step(struct walk *walk, const struct instruction *instruction, struct state *state)
@@ -135,7 +121,8 @@ static void walk_code(struct walk *walk, const struct code_span *code, struct st
         else if (branches && !states[target_at].is_set)
             states[target_at] = state;
         else if (inside && instruction.traits & TRAIT_ACCESSES_TARGET) /* a literal pool */
-            states[target_at] = (struct state){ .depth = UNKNOWN_DEPTH, .is_set = true };
+            states[target_at] = (struct state){
+                .depth = UNKNOWN_DEPTH, .link.is_overwritten = true, .is_set = true };
 
         if (instruction_calls(&instruction) || (branches && inside))
             body = state;
@@ -191,7 +178,7 @@ static void follow_departures(struct walk *walk, unsigned nesting)
 static unsigned judge(struct return_analysis *analysis, const struct routine *routine,
                       unsigned nesting)
 {
-    static const struct state entry = { .in_link = true, .is_set = true };
+    static const struct state entry = { .is_set = true };
     uint8_t *verdict = &analysis->verdicts[routine - analysis->map->routines.items];
     if (*verdict & JUDGED || nesting > MAX_TAIL_CALL_DEPTH)
         return *verdict;

@@ -1,6 +1,7 @@
 #include "plan/runtime.h"
 
 #include "common/filter.h"
+#include "common/self_check.h"
 #include "plan/dynamic.h"
 #include "symbols/elf_file.h"
 
@@ -35,10 +36,13 @@ static const struct marker symbol_markers[] = {
     { "JSGlobalContextCreate", WALKS_STACKS("JavaScriptCore") },
     { "coreclr_initialize", WALKS_STACKS(".NET's runtime") },
     { "mono_jit_init", WALKS_STACKS("Mono") },
+    { "mono_aot_file_info", WALKS_STACKS("Mono's precompiled code") },
     { "Dart_Initialize", WALKS_STACKS("Dart's runtime") },
     { "_kDartVmSnapshotInstructions", WALKS_STACKS("Dart code") },
     { "call_into_lisp", WALKS_STACKS("a Lisp runtime") },
-    { "BORINGSSL_bcm_text_start", "it checks its own code (FIPS)" },
+    { "lj_vm_call", WALKS_STACKS("LuaJIT") },
+    { "RhpReversePInvoke", WALKS_STACKS(".NET's runtime") },
+    { "DotNetRuntimeDebugHeader", WALKS_STACKS(".NET's runtime") },
 };
 
 /* Symbols that the object defines or imports. */
@@ -59,6 +63,9 @@ static void visit_symbol(void *context, const struct elf_symbol *symbol)
     const char **refusal = context;
     if (!*refusal && symbol->entry.st_shndx != SHN_UNDEF)
         *refusal = marker_refusal(symbol_markers, LENGTH_OF(symbol_markers), symbol->name);
+    for (size_t i = 0; symbol->entry.st_shndx != SHN_UNDEF && i < LENGTH_OF(signs_of_self_check); i++)
+        if (strcmp(symbol->name, signs_of_self_check[i]) == 0)
+            *refusal = "it checks its own code (FIPS)";
     if (!*refusal)
         *refusal = marker_refusal(reference_markers, LENGTH_OF(reference_markers), symbol->name);
 }

@@ -25,6 +25,8 @@
 #define ARCH_EARLY_BINDING_TAG 0x70000005
 #define ARCH_EARLY_BINDING_MARK 0x80
 #define ARCH_FINDS_LEAVES 1
+#define ARCH_DECODER instruction_decode_aarch64
+#define ARCH_HAS_LINK_REGISTER 1
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE aarch64_plain_unwind_table
 #define ARCH_CALLS_PROGRAM __attribute__((noinline))
@@ -50,6 +52,7 @@ struct aarch64_features {
 #pragma GCC visibility push(hidden)
 extern struct aarch64_features aarch64_features;
 extern const char aarch64_plain_unwind_table[];
+void aarch64_bypass_stub(void);
 long aarch64_syscall(long a, long b, long c, long d, long e, long f, long number);
 #pragma GCC visibility pop
 
@@ -85,6 +88,25 @@ static inline void arch_sync_code(void *start, size_t bytes)
 static inline uintptr_t *arch_call_argument(struct arch_call *call, unsigned index)
 {
     return &call->x[index];
+}
+
+/* chkfeat, which older processors ignore, clears the bit if the guarded control stack is on. */
+static inline bool arch_has_shadow_stack(void)
+{
+    register uintptr_t missing __asm__("x16") = 1;
+
+    __asm__ volatile("hint #40" : "+r"(missing));
+    return !missing;
+}
+
+static inline uintptr_t arch_call_bypass_stub(struct arch_call *call, uintptr_t return_address,
+                                              uintptr_t target)
+{
+    call->return_address = return_address;
+    if (!arch_has_shadow_stack())
+        return target;
+    call->x[15] = target;
+    return (uintptr_t)aarch64_bypass_stub;
 }
 
 #include "arch/arm_family.h"

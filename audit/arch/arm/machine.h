@@ -40,6 +40,7 @@ struct arch_call {
 
 #pragma GCC visibility push(hidden)
 const void *arm_find_own_table(uintptr_t address, int *entry_count);
+bool arch_copies_return_address(uintptr_t entry);
 #pragma GCC visibility pop
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
@@ -68,6 +69,18 @@ static inline void arch_sync_code(void *start, size_t bytes)
 static inline uintptr_t *arch_call_argument(struct arch_call *call, unsigned index)
 {
     return &call->r[index];
+}
+
+static inline bool arch_has_shadow_stack(void)
+{
+    return false;
+}
+
+static inline uintptr_t arch_call_bypass_stub(struct arch_call *call, uintptr_t return_address,
+                                              uintptr_t target)
+{
+    call->return_address = return_address;
+    return target;
 }
 
 #include "arch/arm_family.h"

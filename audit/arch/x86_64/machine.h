@@ -22,6 +22,8 @@
 #define ARCH_STATIC_TLS_ALIGNMENT 64
 #define ARCH_PATCHES_GOT_CALLS 1
 #define ARCH_FINDS_LEAVES 1
+#define ARCH_DECODER instruction_decode_x86_64
+#define ARCH_HAS_LINK_REGISTER 0
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE x86_plain_unwind_table
 #define ARCH_CALLS_PROGRAM __attribute__((force_align_arg_pointer, noinline))

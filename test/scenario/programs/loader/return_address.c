@@ -1,0 +1,35 @@
+/* A library function that reads its return address finds its real caller, however it comes by it.
+   calls: in_leaf=3 after_call=3 in_cold_part=3 after_early_exit=3 in_switch=3 by_jump=3
+   plt: unsafe when a function reads its return address
+   variant: optimised
+   variant: unoptimised
+   libflags: -O0 -DNO_TAIL_CALLS
+   variant: frame_pointers
+   libflags: -fno-omit-frame-pointer
+   variant: no_unwind_tables
+   libflags: -fno-exceptions -fno-asynchronous-unwind-tables -fno-unwind-tables */
+#include "scenario.h"
+
+typedef void *reader(long choice);
+
+reader in_leaf, after_call, in_cold_part, after_early_exit, in_switch, by_jump;
+
+static void check_is_here(void *address)
+{
+    Dl_info found, own;
+    CHECK(dladdr(address, &found) && dladdr((void *)check_is_here, &own));
+    CHECK(found.dli_fbase == own.dli_fbase);
+}
+
+int main(void)
+{
+    for (int i = 0; i < 3; i++) {
+        check_is_here(in_leaf(1));
+        check_is_here(after_call(1));
+        check_is_here(in_cold_part(1));
+        check_is_here(after_early_exit(1));
+        check_is_here(in_switch(4));
+        check_is_here(by_jump(1));
+    }
+    return 0;
+}

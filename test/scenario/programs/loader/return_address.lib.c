@@ -1,0 +1,68 @@
+#include "scenario.h"
+
+#define CALLER __builtin_return_address(0)
+
+static void *volatile seen;
+
+__attribute__((cold, noipa)) static void complain(void *caller)
+{
+    seen = caller;
+}
+
+__attribute__((noipa)) static void *hidden(long choice)
+{
+    return choice ? CALLER : NULL;
+}
+
+void *in_leaf(long choice)
+{
+    return choice ? CALLER : NULL;
+}
+
+void *after_call(long choice)
+{
+    volatile char frame[300] = { 0 };
+    return work_add(choice, frame[choice]) ? CALLER : NULL;
+}
+
+void *in_cold_part(long choice)
+{
+    if (work_add(choice, 0))
+        complain(CALLER);
+    work_add(choice, 1);
+    return seen;
+}
+
+void *after_early_exit(long choice)
+{
+    if (__builtin_expect(choice == 1, 0))
+        return CALLER;
+    return (void *)(work_add(choice, 1) + work_add(choice, 2));
+}
+
+void *in_switch(long choice)
+{
+    switch (work_add(choice, 0)) {
+    case 0:
+        return (void *)(work_add(choice, 3) + 1);
+    case 1:
+        return (void *)(work_add(choice, 5) * 2);
+    case 2:
+        return (void *)(work_add(choice, 7) - 3);
+    case 3:
+        return (void *)(work_add(choice, 9) ^ 4);
+    case 4:
+        return CALLER;
+    default:
+        return NULL;
+    }
+}
+
+void *by_jump(long choice)
+{
+#ifdef NO_TAIL_CALLS
+    return hidden(choice) ? CALLER : NULL;
+#else
+    return hidden(work_add(choice, 0));
+#endif
+}
