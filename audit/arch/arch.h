@@ -35,8 +35,7 @@
        ARCH_STATIC_TLS_ALIGNMENT  glibc's TCB_ALIGNMENT
        ARCH_PATCHES_GOT_CALLS   whether it provides all of got_code.h
        ARCH_FINDS_LEAVES        optional: whether it provides leaf_step.h
-       ARCH_DECODER             of common/instruction.h, with ARCH_HAS_LINK_REGISTER. A machine
-                                with none provides arch_copies_return_address, as arm/ does.
+       ARCH_DECODER             of common/instruction.h, with ARCH_HAS_LINK_REGISTER; ARMv7 has none
        ARCH_SYMBIND             la_symbind64 or la_symbind32
        ARCH_PLAIN_UNWIND_TABLE  optional: an .eh_frame_hdr for return stubs, for all but libgcc
        ARCH_CALLS_PROGRAM       marks a function that calls the program from a handler

@@ -34,6 +34,7 @@ __attribute__((constructor)) static void read_startup(int count, char **argument
     (void)count;
     startup.arguments = arguments;
     startup.environment = environment;
+    startup.auditors = (char *)startup_variable("LD_AUDIT");
     while (*environment)
         environment++;
     ElfW(auxv_t) *entry = (void *)(environment + 1);

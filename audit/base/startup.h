@@ -9,8 +9,10 @@
 struct startup {
     char **arguments;
     char **environment; /* the program may change it once it runs */
+    char *auditors;     /* the value of LD_AUDIT in it, or NULL */
     size_t page_bytes;
-    const char *executed_path; /* as given to exec, or to the loader if that was run as the program */
+    const char
+        *executed_path; /* as given to exec, or to the loader if that was run as the program */
     uintptr_t vdso;
     uintptr_t loader_base; /* 0 if the loader was run as the program */
     const ElfW(Phdr) * program_headers;

@@ -6,25 +6,35 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-/* Where the plain calls are too narrow, the kernel has wide ones under other names. */
-#ifdef SYS_mmap2
-enum { MAP_CALL = SYS_mmap2, MAP_OFFSET_UNIT = 4096 };
-enum { STATUS_CALL = SYS_fstatat64, USER_CALL = SYS_geteuid32 };
-#else
-enum { MAP_CALL = SYS_mmap, MAP_OFFSET_UNIT = 1 };
-enum { STATUS_CALL = SYS_newfstatat, USER_CALL = SYS_geteuid };
-#endif
-
 enum { LARGEST_ERRNO = 4095, NO_SUCH_ADVICE = 0x7fff };
 
 /* No real mask has SIGKILL. */
 #define NOT_BLOCKED UINT64_MAX
 
 static bool sealed;
+static const struct system_allowance *allowed; /* NULL if all is */
+
+static bool is_allowed(unsigned long number, long protection)
+{
+    bool makes_code =
+        number == SYS_mprotect
+            ? protection & PROT_EXEC
+            : number == SYSTEM_MAP_CALL && protection & PROT_EXEC && protection & PROT_WRITE;
+
+    return number < sizeof allowed->calls * 8 && allowed->calls[number / 8] >> number % 8 & 1 &&
+           (!makes_code || allowed->may_make_code);
+}
+
+void system_restrict(const struct system_allowance *allowance)
+{
+    allowed = allowance;
+}
 
 long system_call(long number, long a, long b, long c, long d, long e, long f)
 {
-    return system_is_sealed() ? -EPERM : arch_syscall(number, a, b, c, d, e, f);
+    if (system_is_sealed() || (allowed && !is_allowed(number, c)))
+        return -EPERM;
+    return arch_syscall(number, a, b, c, d, e, f);
 }
 
 void system_seal(void)
@@ -39,8 +49,8 @@ bool system_is_sealed(void)
 
 void *system_map(void *address, size_t bytes, int protection, int flags, int fd, size_t offset)
 {
-    unsigned long result =
-        SYSTEM_CALL(MAP_CALL, address, bytes, protection, flags, fd, offset / MAP_OFFSET_UNIT);
+    unsigned long result = SYSTEM_CALL(SYSTEM_MAP_CALL, address, bytes, protection, flags, fd,
+                                       offset / SYSTEM_MAP_OFFSET_UNIT);
     return result >= -(unsigned long)LARGEST_ERRNO ? NULL : (void *)result;
 }
 
@@ -66,7 +76,7 @@ long system_read_file(const char *path, char *buffer, size_t capacity)
 long system_status_at(int folder, const char *path, int flags, struct file_status *status)
 {
     struct stat64 found = { 0 };
-    long result = SYSTEM_CALL(STATUS_CALL, folder, path, &found, flags);
+    long result = SYSTEM_CALL(SYSTEM_STATUS_CALL, folder, path, &found, flags);
 
     *status = (struct file_status){ found.st_ino, found.st_size, found.st_mode, found.st_uid };
     return result;
@@ -102,7 +112,7 @@ size_t system_lock_limit(void)
 
 uint32_t system_user(void)
 {
-    return SYSTEM_CALL(USER_CALL);
+    return SYSTEM_CALL(SYSTEM_USER_CALL);
 }
 
 uint64_t system_time_ns(int clock)

@@ -10,6 +10,15 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+/* Where the plain calls are too narrow, the kernel has wide ones under other names. */
+#ifdef SYS_mmap2
+enum { SYSTEM_MAP_CALL = SYS_mmap2, SYSTEM_MAP_OFFSET_UNIT = 4096 };
+enum { SYSTEM_STATUS_CALL = SYS_fstatat64, SYSTEM_USER_CALL = SYS_geteuid32 };
+#else
+enum { SYSTEM_MAP_CALL = SYS_mmap, SYSTEM_MAP_OFFSET_UNIT = 1 };
+enum { SYSTEM_STATUS_CALL = SYS_newfstatat, SYSTEM_USER_CALL = SYS_geteuid };
+#endif
+
 #define SYSTEM_CALL(...) SYSTEM_CALL_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define SYSTEM_CALL_PADDED(number, a, b, c, d, e, f, ...) \
     system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
@@ -20,6 +29,19 @@ long system_call(long number, long a, long b, long c, long d, long e, long f);
    punish it with death. */
 void system_seal(void);
 bool system_is_sealed(void);
+
+struct system_allowance {
+    uint8_t calls[64]; /* a bit for each number */
+    bool may_make_code;
+};
+
+static inline void system_allow(struct system_allowance *allowance, unsigned number)
+{
+    allowance->calls[number / 8] |= 1 << number % 8;
+}
+
+/* The same as sealing, but for all calls outside the allowance, which must stay valid. */
+void system_restrict(const struct system_allowance *allowance);
 
 /* Returns NULL on failure. */
 void *system_map(void *address, size_t bytes, int protection, int flags, int fd, size_t offset);

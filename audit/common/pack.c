@@ -36,12 +36,14 @@ bool pack_decode(const uint8_t *code, size_t code_bytes, struct pack_words words
 
     for (; code < end && i < words.count; i++) {
         unsigned present = *code++;
-        if (end - code < (present ? __builtin_popcount(present) : 1))
+        if (code == end)
             return false;
         if (!present)
             i += *code++;
-        for (; present; present &= present - 1)
+        for (; present && code < end; present &= present - 1)
             words.items[i] ^= (uint64_t)*code++ << 8 * __builtin_ctz(present);
+        if (present)
+            return false;
     }
     return code == end && i == words.count;
 }

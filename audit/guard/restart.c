@@ -179,6 +179,6 @@ void restart_with_extra_tls(size_t bytes)
 
 void restart_without_auditors(void)
 {
-    if (startup_variable("LD_AUDIT") && !is_emulated())
+    if (startup.auditors && !is_emulated())
         execute((char *const[]){ NULL }, "LD_AUDIT=");
 }

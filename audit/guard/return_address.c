@@ -6,6 +6,7 @@
 #include "arch/arch.h"
 #include "base/system.h"
 #include "common/return_place.h"
+#include "guard/return_address_arm.h"
 #include "record/object.h"
 
 #ifdef ARCH_DECODER
@@ -229,7 +230,7 @@ bool return_address_is_read(uintptr_t entry, bool is_moved)
 
 bool return_address_is_read(uintptr_t entry, bool is_moved)
 {
-    return !is_moved && system_can_read((const void *)entry) && arch_copies_return_address(entry);
+    return !is_moved && arm_copies_return_address(entry);
 }
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/heap.h"
 #include "base/system.h"
+#include "guard/inherited_filter.h"
+#include "guard/inline_calls.h"
 #include "record/engine.h"
 #include "record/process.h"
 #include "store/extent.h"
@@ -37,12 +39,23 @@ static void enter_sandbox(bool is_strict)
     system_seal();
 }
 
+static void enter_filter(uintptr_t filter)
+{
+    inherited_filter_expect((const void *)filter);
+    enter_sandbox(false);
+}
+
 void watch_prctl(const struct watched_call *call)
 {
     int option = (int)call->arguments[0], value = (int)call->arguments[1];
 
-    if (option == PR_SET_SECCOMP && (value == SECCOMP_MODE_STRICT || call->arguments[2]))
-        enter_sandbox(value == SECCOMP_MODE_STRICT);
+    if (option == PR_SET_SECCOMP && value == SECCOMP_MODE_STRICT)
+        enter_sandbox(true);
+    else if (option == PR_SET_SECCOMP && call->arguments[2])
+        enter_filter(call->arguments[2]);
+    /* This comes before a filter, and is the last sign of one that will not pass through libc. */
+    if (option == PR_SET_NO_NEW_PRIVS && !system_is_sealed() && inline_calls_beside("prctl"))
+        enter_sandbox(false);
     if (option == PR_SET_TSC && value == PR_TSC_SIGSEGV)
         stop_timing();
 }
@@ -53,9 +66,10 @@ void watch_seccomp(const struct watched_call *call)
     unsigned operation = call->arguments[0], flags = call->arguments[1];
     uintptr_t filter = call->arguments[2];
 
-    if (operation == SECCOMP_SET_MODE_STRICT ? !flags && !filter
-                                             : operation == SECCOMP_SET_MODE_FILTER && filter)
-        enter_sandbox(operation == SECCOMP_SET_MODE_STRICT);
+    if (operation == SECCOMP_SET_MODE_STRICT && !flags && !filter)
+        enter_sandbox(true);
+    else if (operation == SECCOMP_SET_MODE_FILTER && filter)
+        enter_filter(filter);
 }
 
 void watch_lost_path(const struct watched_call *call)

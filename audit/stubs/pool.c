@@ -37,10 +37,9 @@ static struct pool returns = { .template = arch_return_template,
 
 /* The areas make the module's zero-filled data large enough for a huge page, which the first write
    to any of it would then cost. So this runs ahead of the other constructors. */
-__attribute__((constructor(101))) static void refuse_huge_pages(void)
+__attribute__((constructor(102))) static void refuse_huge_pages(void)
 {
-    arch_syscall(SYS_madvise, (long)arch_return_area, ARCH_RETURN_AREA_BYTES, MADV_NOHUGEPAGE, 0, 0,
-                 0);
+    SYSTEM_CALL(SYS_madvise, arch_return_area, ARCH_RETURN_AREA_BYTES, MADV_NOHUGEPAGE);
 }
 
 /* Where writable memory may not become code, the module's own file still may. */

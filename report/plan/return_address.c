@@ -121,8 +121,9 @@ static void walk_code(struct walk *walk, const struct code_span *code, struct st
         else if (branches && !states[target_at].is_set)
             states[target_at] = state;
         else if (inside && instruction.traits & TRAIT_ACCESSES_TARGET) /* a literal pool */
-            states[target_at] = (struct state){
-                .depth = UNKNOWN_DEPTH, .link.is_overwritten = true, .is_set = true };
+            states[target_at] = (struct state){ .depth = UNKNOWN_DEPTH,
+                                                .link.is_overwritten = true,
+                                                .is_set = true };
 
         if (instruction_calls(&instruction) || (branches && inside))
             body = state;

@@ -63,7 +63,8 @@ static void visit_symbol(void *context, const struct elf_symbol *symbol)
     const char **refusal = context;
     if (!*refusal && symbol->entry.st_shndx != SHN_UNDEF)
         *refusal = marker_refusal(symbol_markers, LENGTH_OF(symbol_markers), symbol->name);
-    for (size_t i = 0; symbol->entry.st_shndx != SHN_UNDEF && i < LENGTH_OF(signs_of_self_check); i++)
+    for (size_t i = 0; symbol->entry.st_shndx != SHN_UNDEF && i < LENGTH_OF(signs_of_self_check);
+         i++)
         if (strcmp(symbol->name, signs_of_self_check[i]) == 0)
             *refusal = "it checks its own code (FIPS)";
     if (!*refusal)

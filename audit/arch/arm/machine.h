@@ -40,7 +40,6 @@ struct arch_call {
 
 #pragma GCC visibility push(hidden)
 const void *arm_find_own_table(uintptr_t address, int *entry_count);
-bool arch_copies_return_address(uintptr_t entry);
 #pragma GCC visibility pop
 
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)

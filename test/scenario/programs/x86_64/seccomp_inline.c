@@ -1,7 +1,8 @@
-/* A sandbox is entered by a system call instruction of the program's own, not through libc. The
-   module cannot see that, so this holds only while the recording need not grow.
+/* A sandbox is entered by a system call instruction of the program's own, not through libc. New
+   sites and paths are used inside it.
    needs: native
-   calls: work_add=1001 */
+   calls: work_add=65537
+   plt: unsafe when prctl is called through the GOT */
 #include "seccomp.h"
 
 int main(void)
@@ -15,6 +16,6 @@ int main(void)
                      : "D"(SECCOMP_SET_MODE_FILTER), "S"(0), "d"(filter)
                      : "rcx", "r11", "memory");
     SKIP_UNLESS(result == 0, "needs seccomp");
-    add_times(1000);
+    add_in_65536_contexts(0);
     return 0;
 }
