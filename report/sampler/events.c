@@ -359,8 +359,7 @@ bool events_next(struct events *events, struct event *event)
 {
     /* While one search passes over the rings, a record and a later one may appear on either side
        of it. The second search sees all that came before what the first found. */
-    while (earliest_head(events).ring) {
-        struct head head = earliest_head(events);
+    for (struct head head; earliest_head(events).ring && (head = earliest_head(events)).ring;) {
         bool is_useful = read_event(events, &head, event);
         head.ring->tail += head.header.size;
         __atomic_store_n(&head.ring->control->data_tail, head.ring->tail, __ATOMIC_RELEASE);

@@ -212,7 +212,7 @@ static void name_processes(struct sampler *sampler, const struct folder *recordi
         thread->program = string_pool_intern(&profile->strings, program ? program->path : "");
         thread->start_unix_ns = image->start_unix_ns;
         for (uint32_t k = index_map_find(&firsts, (struct index_key){ .a = image->pid });
-             k != NO_INDEX; k = nexts[k]) {
+             k < recordings->files.count; k = nexts[k]) {
             const struct folder_file *file = &recordings->files.items[k];
             if (file->start_unix_ns < image->start_unix_ns ||
                 file->start_unix_ns > image->end_unix_ns)

@@ -73,11 +73,11 @@ def run(bench: Bench) -> None:
         ("clang", r"\(loading\)", ["clang", "--version"], None),
         ("cc", "slow_constructor|libconstructor", [bench.compile("constructor.c", "constructor", library)], None),
     ]
-    for title, options in ("sampled", []), ("not sampled", ["--cpu-samples", "off"]):
+    for title, options in ("sampled", ""), ("not sampled", "--cpu-samples off"):
         rows = []
         (text / "all.gz").unlink(missing_ok=True)
         for tool, truth, command, load in jobs:
-            row = first_row(bench, [*options, *command], load) if shutil.which(tool) else None
+            row = first_row(bench, [*options.split(), *command], load) if shutil.which(tool) else None
             rows.append({"Job": tool, "First row": row or "not installed",
                          "Leads to the truth": verdict(bool(re.search(truth, row))) if row else ""})
         print_table(f"The default report's first row, {title}", rows)

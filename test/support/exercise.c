@@ -96,11 +96,18 @@ static struct profile *save_and_read(const struct profile *profile)
 /* A view may refuse a profile that lacks what it shows. */
 static void show_details(struct profile *profile)
 {
-    /* A lock with no name would have its binary opened. */
+    /* A lock or a place with no name would have its binary opened. */
     ARRAY_EACH (lock, profile->breakdowns)
         if (lock->kind == BREAKDOWN_LOCK && !*lock->text)
             lock->text = string_pool_intern(&profile->strings, "lock");
+    ARRAY_EACH (place, profile->places)
+        if (!place->source.mangled)
+            place->source =
+                profile_copy_source(profile, &(struct site_source){ .mangled = "main" });
     const struct query queries[] = {
+        { .view = &overview_view },
+        { .view = &cpu_view, .keys = BY_SITE | BY_THREAD },
+        { .view = &top_down_view },
         { .view = &sizes_view, .subject = "*" },
         { .view = &errors_view, .keys = BY_SITE },
         { .view = &waits_view },

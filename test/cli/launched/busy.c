@@ -99,7 +99,8 @@ int main(int argc, char **argv)
             spin();
         else if (strcmp(job, "sort") == 0)
             sort();
-        else if (strcmp(job, "signal") == 0 && signal(SIGUSR1, on_signal) != SIG_ERR)
+        else if (strcmp(job, "signal") == 0 &&
+                 sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal }, NULL) == 0)
             raise(SIGUSR1);
         else if (strcmp(job, "thread") == 0 && pthread_create(&thread, NULL, worker, NULL) == 0)
             pthread_join(thread, NULL);
