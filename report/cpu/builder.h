@@ -34,6 +34,12 @@ struct builder {
     uint32_t loader; /* the object that "(loading)" belongs to, or NO_INDEX until it is needed */
 };
 
+/* `ns` times `part` over `whole`; all of it if the part is the whole. */
+static inline uint64_t part_of(uint64_t ns, uint64_t part, uint64_t whole)
+{
+    return part >= whole ? ns : saturating_round((double)ns * (double)part / (double)whole);
+}
+
 struct builder builder_begin(const struct profile *source);
 
 /* Works out the totals, and frees all but the profile. */

@@ -1,6 +1,11 @@
 #include "cpu/charges.h"
 
+#include "profile/samples.h"
+
 #define OWN_CODE "(own code)"
+
+/* So few samples are off by a third. */
+enum { FEW_SAMPLES = 10 };
 
 struct claim {
     uint32_t thread;
@@ -24,12 +29,21 @@ struct thread_account {
     bool is_sampled;
 };
 
+/* The same of one counted function in one run. */
+struct function_account {
+    uint64_t measured_ns, sampled_ns;
+    uint64_t unsampled_ns; /* the sum of what was measured beyond the samples in each context */
+};
+
 struct ledger {
     struct builder *builder;
     struct profile *profile;
     uint64_t *left_ns; /* for each run */
     struct account *processes;
     struct thread_account *threads;
+    ARRAY(struct function_account) functions;
+    uint32_t *function_of; /* for each counted context, its item in `functions` */
+    uint64_t brief_ns;     /* below this, a function's measured time is better than its samples */
     ARRAY(struct claim) claims;
 };
 
@@ -65,7 +79,7 @@ static void grant_claims(struct ledger *ledger)
         uint32_t run = run_of(profile, claim->thread);
         uint64_t *left_ns = &ledger->left_ns[run], ns = claim->ns;
         if (wanted_ns[run] > *left_ns)
-            ns = saturating_round((double)ns * (double)*left_ns / (double)wanted_ns[run]);
+            ns = part_of(*left_ns, ns, wanted_ns[run]);
         wanted_ns[run] = saturating_difference(wanted_ns[run], claim->ns);
         *left_ns = saturating_difference(*left_ns, ns);
 
@@ -114,6 +128,39 @@ static void open_accounts(struct ledger *ledger)
     }
 }
 
+static void open_function_accounts(struct ledger *ledger)
+{
+    const struct builder *builder = ledger->builder;
+    const struct profile *source = builder->source;
+    struct index_map indexes = { 0 };
+    ledger->function_of = allocate(source->contexts.count, sizeof *ledger->function_of);
+    for (size_t i = 0; i < source->contexts.count; i++) {
+        const struct context *context = &source->contexts.items[i];
+        struct index_key key = { context->function, run_of(source, context->thread), 0 };
+        ledger->function_of[i] = index_map_intern(&indexes, key, ledger->functions.count);
+        if (ledger->function_of[i] >= ledger->functions.count)
+            ARRAY_PUSH(ledger->functions, (struct function_account){ 0 });
+        struct function_account *account = &ledger->functions.items[ledger->function_of[i]];
+        uint64_t cpu_ns = figures_cpu_ns(&context->figures);
+        add(&account->measured_ns, cpu_ns);
+        add(&account->sampled_ns, builder->owned_ns[i]);
+        add(&account->unsampled_ns, saturating_difference(cpu_ns, builder->owned_ns[i]));
+        add(&ledger->threads[context->thread].explained_ns, cpu_ns);
+    }
+    index_map_free(&indexes);
+    uint64_t sampled_ns = 0;
+    ARRAY_EACH (seen, builder->sightings)
+        add(&sampled_ns, seen->ns);
+    if (sampled_ns)
+        ledger->brief_ns = part_of(sampled_ns, FEW_SAMPLES, samples_count(source));
+}
+
+static const struct function_account *function_account_of(const struct ledger *ledger,
+                                                          uint32_t context)
+{
+    return &ledger->functions.items[ledger->function_of[context]];
+}
+
 static void claim_sampled(struct ledger *ledger)
 {
     ARRAY_EACH (seen, ledger->builder->sightings) {
@@ -125,23 +172,35 @@ static void claim_sampled(struct ledger *ledger)
             add(&account_of(ledger, seen->thread)->seen_loading_ns, seen->ns);
         else if (seen->owner == NO_INDEX)
             add(&thread->explained_ns, seen->ns);
+        uint64_t ns = seen->ns;
+        if (seen->owner != NO_INDEX) {
+            const struct function_account *owner = function_account_of(ledger, seen->owner);
+            if (owner->measured_ns < ledger->brief_ns)
+                ns = part_of(owner->measured_ns, ns, owner->sampled_ns);
+        }
         claim(ledger, seen->thread,
               seen->node == NO_INDEX
                   ? NO_INDEX
                   : builder_line_node(ledger->builder, seen->node, &seen->place->source),
-              seen->ns, true);
+              ns, true);
     }
 }
 
-static void claim_calls(struct ledger *ledger)
+/* A brief function that samples did hit has all of its time from claim_sampled. */
+static void claim_calls(struct ledger *ledger, bool brief)
 {
     const struct builder *builder = ledger->builder;
-    for (size_t i = 0; i < builder->source->contexts.count; i++) {
+    for (uint32_t i = 0; i < builder->source->contexts.count; i++) {
         const struct context *context = &builder->source->contexts.items[i];
-        uint64_t cpu_ns = figures_cpu_ns(&context->figures);
-        add(&ledger->threads[context->thread].explained_ns, cpu_ns);
+        const struct function_account *account = function_account_of(ledger, i);
+        if (brief != (account->measured_ns < ledger->brief_ns) || (brief && account->sampled_ns))
+            continue;
+        uint64_t unsampled_ns =
+            saturating_difference(figures_cpu_ns(&context->figures), builder->owned_ns[i]);
         claim(ledger, context->thread, builder->homes[i],
-              saturating_difference(cpu_ns, builder->owned_ns[i]), false);
+              part_of(saturating_difference(account->measured_ns, account->sampled_ns),
+                      unsampled_ns, account->unsampled_ns),
+              false);
     }
 }
 
@@ -223,9 +282,7 @@ static void claim_between_calls(struct ledger *ledger)
         uint64_t gaps_ns = ledger->threads[gap->thread].gaps_ns;
         if (gap->kind == BREAKDOWN_GAP && gaps_ns)
             claim(ledger, gap->thread, gap_node(ledger->builder, gap),
-                  saturating_round((double)gap->figures.self_ns / (double)gaps_ns *
-                                   (double)outside_ns[gap->thread]),
-                  true);
+                  part_of(outside_ns[gap->thread], gap->figures.self_ns, gaps_ns), true);
     }
     free(outside_ns);
 }
@@ -266,11 +323,13 @@ void charges_add(struct builder *builder)
     };
     open_accounts(&ledger);
     ledger.threads = allocate(profile->threads.count, sizeof *ledger.threads);
+    open_function_accounts(&ledger);
 
     claim_sampled(&ledger);
+    claim_calls(&ledger, true);
     grant_claims(&ledger);
 
-    claim_calls(&ledger);
+    claim_calls(&ledger, false);
     claim_start_up(&ledger);
     claim_between_calls(&ledger);
     grant_claims(&ledger);
@@ -281,6 +340,8 @@ void charges_add(struct builder *builder)
     grant_claims(&ledger);
 
     ARRAY_FREE(ledger.claims);
+    ARRAY_FREE(ledger.functions);
+    free(ledger.function_of);
     free(ledger.threads);
     free(ledger.processes);
     free(ledger.left_ns);

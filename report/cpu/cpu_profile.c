@@ -34,11 +34,7 @@ static void share_measured_time(struct builder *builder)
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {
             uint64_t *owned_ns = &builder->owned_ns[seen->owner];
-            if (*owned_ns > ns)
-                ns =
-                    saturating_round((double)left_ns[seen->owner] * (double)ns / (double)*owned_ns);
-            else
-                ns = left_ns[seen->owner];
+            ns = part_of(left_ns[seen->owner], ns, *owned_ns);
             *owned_ns = saturating_difference(*owned_ns, seen->ns);
             left_ns[seen->owner] = saturating_difference(left_ns[seen->owner], ns);
         }

@@ -119,9 +119,14 @@ static void show_details(struct profile *profile)
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    for (const struct query *query = queries; query < queries + LENGTH_OF(queries); query++)
-        error_free(query->view->show(&(struct report){
-            .query = query, .profile = profile, .names.query = query, .sink = { query, stream } }));
+    for (const struct query *query = queries; query < queries + LENGTH_OF(queries); query++) {
+        struct report report = { .query = query,
+                                 .profile = profile,
+                                 .names.query = query,
+                                 .sink = { query, stream, { 0 } } };
+        error_free(query->view->show(&report));
+        names_free(&report.names);
+    }
     bool *selected = selection_of(&queries->filters, profile);
     trace_write(stream, profile, selected);
     free(selected);
