@@ -102,7 +102,9 @@ struct rec_header {
     rec_offset launches;
 
     /* The header of version 1 ends here, and a reader takes the rest as zeros. */
-    uint64_t unix_offset_ns; /* Unix time less the process's monotonic time, at rate_to */
+    /* For a live reader whose monotonic clock is another: Unix time less the process's. */
+    uint64_t unix_offset_ns;
+    uint64_t time_namespace; /* the inode of /proc/PID/ns/time, or 1 once the clock has jumped */
 };
 
 /* Only objects that another record refers to are listed. Duplicates are possible. */

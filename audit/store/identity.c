@@ -17,11 +17,11 @@ uint32_t identity_thread_count(void)
     return read_status("/proc/self/stat").threads;
 }
 
-static uint32_t own_namespace(void)
+static uint32_t inode_of(const char *path)
 {
     struct file_status status;
 
-    system_status("/proc/self/ns/pid", 0, &status);
+    system_status(path, 0, &status);
     return status.inode;
 }
 
@@ -57,7 +57,8 @@ void identity_fill(struct rec_header *header, const struct rec_header *parent)
     header->process.birth = own.birth;
     header->process.pid_namespace = parent && parent_pid == parent->process.pid
                                         ? parent->process.pid_namespace
-                                        : own_namespace();
+                                        : inode_of("/proc/self/ns/pid");
+    header->time_namespace = parent ? parent->time_namespace : inode_of("/proc/self/ns/time");
     if (!parent) {
         find_ancestors(header, parent_pid, own.parent);
         return;

@@ -19,6 +19,8 @@ static struct rec_clock_pair start_afresh(struct rec_clock_pair from)
     while (to.monotonic_ns && to.monotonic_ns - from.monotonic_ns < FRESH_SPAN_NS)
         to = clock_pair();
     store_header->rate_from = from;
+    store_header->time_namespace = 1;
+    store_header->unix_offset_ns = 0;
     return to;
 }
 
@@ -33,7 +35,8 @@ void rate_measure(void)
     struct rec_clock_pair known = store_header->rate_to[!spare], now = clock_pair();
     if (known.monotonic_ns && !clock_rate_has_held(store_header->rate_from, known, now))
         now = start_afresh(now);
-    store_relaxed(&store_header->unix_offset_ns, system_time_ns(CLOCK_REALTIME) - now.monotonic_ns);
+    if (!store_header->unix_offset_ns)
+        store_header->unix_offset_ns = system_time_ns(CLOCK_REALTIME) - now.monotonic_ns;
     store_header->rate_to[spare] = now;
     store_release(&store_header->rate_index, spare);
     store_relaxed(&due_ticks, now.ticks + (now.ticks - store_header->rate_from.ticks));

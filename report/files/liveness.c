@@ -38,18 +38,18 @@ struct process_stat liveness_of_process(uint32_t pid)
     return process_stat_parse(text);
 }
 
-static uint32_t namespace_of(const char *process)
+static uint32_t namespace_of(const char *process, const char *kind)
 {
-    char path[sizeof "/proc//ns/pid" + NAME_MAX];
+    char path[sizeof "/proc//ns/time" + NAME_MAX];
     struct stat status;
-    snprintf(path, sizeof path, "/proc/%s/ns/pid", process);
+    snprintf(path, sizeof path, "/proc/%s/ns/%s", process, kind);
     return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
 /* Whether /proc here numbers the process as it numbers itself. */
 static bool shares_namespace(const struct rec_process_id *process)
 {
-    return !process->pid_namespace || process->pid_namespace == namespace_of("self");
+    return !process->pid_namespace || process->pid_namespace == namespace_of("self", "pid");
 }
 
 static bool is_running(uint32_t pid, uint64_t birth)
@@ -85,7 +85,7 @@ static bool is_mapped_by(const struct rec_process_id *process, uint64_t inode)
     DIR *all = opendir("/proc");
     bool mapped = false;
     for (struct dirent *entry; all && !mapped && (entry = readdir(all));)
-        mapped = namespace_of(entry->d_name) == process->pid_namespace &&
+        mapped = namespace_of(entry->d_name, "pid") == process->pid_namespace &&
                  has_mapped(strtoul(entry->d_name, NULL, 10), process, inode);
     if (all)
         closedir(all);
@@ -110,7 +110,7 @@ bool liveness_of_recording(const struct rec_header *header, int descriptor)
 
 uint64_t liveness_process_clock(const struct rec_header *header, uint64_t monotonic_ns)
 {
-    if (!header->unix_offset_ns)
+    if (!header->unix_offset_ns || header->time_namespace == namespace_of("self", "time"))
         return monotonic_ns;
     return monotonic_ns + (clock_read_ns(CLOCK_REALTIME) - clock_now_ns()) - header->unix_offset_ns;
 }
