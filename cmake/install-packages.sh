@@ -10,14 +10,16 @@ packages_of() {
             libcapstone-dev libjansson-dev libcsv-dev zlib1g-dev libprotobuf-c-dev \
             protobuf-c-compiler libncurses-dev
         ;;
+    basic-test) echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file ;;
     test)
-        echo check python3 binutils gdb sqlite3 util-linux mount btrfs-progs libunwind-dev libc++1 clang \
-            valgrind tmux zsh bash-completion mandoc dpkg-dev file nodejs \
-            chromium firefox-esr libdevel-nytprof-perl golang-go gcc-aarch64-linux-gnu \
-            gcc-arm-linux-gnueabihf libc6-dev-arm64-cross libc6-dev-armhf-cross \
-            lld mold dwz xz-utils libdebuginfod1
+        packages_of basic-test
+        echo btrfs-progs libc++1 clang valgrind tmux zsh bash-completion mandoc dpkg-dev \
+            nodejs chromium firefox-esr libdevel-nytprof-perl golang-go \
+            gcc-aarch64-linux-gnu gcc-arm-linux-gnueabihf libc6-dev-arm64-cross \
+            libc6-dev-armhf-cross lld mold dwz xz-utils libdebuginfod1
         ;;
     cross) echo g++-aarch64-linux-gnu g++-arm-linux-gnueabihf qemu-user ;;
+    roots) echo debootstrap debian-archive-keyring ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy node-typescript ;;
     fuzz) echo clang libclang-rt-dev ;;
     bench) echo python3 jq clang uftrace ltrace libc-devtools sqlite3 gdb ;;

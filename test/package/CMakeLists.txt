@@ -7,7 +7,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB tests CONFIGURE_DEPENDS *_test.py)
 foreach(source IN LISTS tests)
   get_filename_component(name "${source}" NAME_WE)
-  add_test(NAME package.${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+  add_test(NAME package.${name} COMMAND Python3::Interpreter -B ../run_module.py ${name}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   # Each installation rewrites the build's install_manifest.txt.
   set_tests_properties(package.${name} PROPERTIES LABELS package TIMEOUT 600

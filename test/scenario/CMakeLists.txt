@@ -21,5 +21,5 @@ add_scenario_test(all_functions run.py --jobs 1 --build "${PROJECT_BINARY_DIR}" 
 file(GLOB tests CONFIGURE_DEPENDS *_test.py)
 foreach(source IN LISTS tests)
   get_filename_component(name "${source}" NAME_WE)
-  add_scenario_test(${name} -m unittest -v ${name})
+  add_scenario_test(${name} ../run_module.py ${name})
 endforeach()

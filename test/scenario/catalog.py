@@ -5,7 +5,8 @@ from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 DIRECTIVE = re.compile(
-    r"^ +(calls|unseen|declines|status|flags|libflags|env|needs|plt|each|variant): (.*?)(?: \*/)?$", re.M)
+    r"^ +(calls|unseen|declines|status|flags|libflags|env|needs|plt|each|variant|one_binding)"
+    r": (.*?)(?: \*/)?$", re.M)
 
 Directives = list[tuple[str, str]]
 

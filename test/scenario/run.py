@@ -12,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import skips
 from catalog import Scenario, all_scenarios
 from product import DEFAULT_BUILD, TIMEOUT_S, Outcome, Product, ReportError, execute
 from toolchain import BINDINGS, HOST, TRIPLETS, Toolchain
@@ -159,17 +160,18 @@ def main() -> int:
     failed, skipped = set(), set()
     with concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
         jobs = [(scenario.name, binding, pool.submit(runner.faults, scenario, binding))
-                for scenario in scenarios for binding in args.bindings]
+                for scenario in scenarios
+                for binding in (args.bindings[:1] if scenario.words("one_binding") else args.bindings)]
         for name, binding, job in jobs:
             try:
                 for fault in job.result():
                     failed.add(name)
                     print(f"FAILED {name} {binding} {fault}", flush=True)
             except Skipped as reason:
-                if name not in skipped:
-                    print(f"skipped {name}: {reason}", flush=True)
+                if name not in skipped and not skips.announce(name, str(reason)):
+                    failed.add(name)
                 skipped.add(name)
-    print(f"{len(scenarios) - len(failed | skipped)} passed, {len(failed)} failed, {len(skipped)} skipped")
+    print(f"{len(scenarios) - len(failed | skipped)} passed, {len(failed)} failed, {len(skipped - failed)} skipped")
     return 1 if failed or not scenarios else 0
 
 

@@ -1,5 +1,6 @@
-/* 100,000 threads come and go, and the address space does not grow with them.
-   calls: work_add=100000
+/* 25,000 threads come and go, and the address space does not grow with them.
+   calls: work_add=25000
+   one_binding: starting the threads takes seconds
    needs: native */
 #include "scenario.h"
 
@@ -12,11 +13,11 @@ static void *call_once(void *unused)
 int main(void)
 {
     long early_kb = 0;
-    for (int batch = 0; batch < 12500; batch++) {
+    for (int batch = 0; batch < 3125; batch++) {
         in_threads(call_once, 8);
         if (batch == 100)
             early_kb = mapped_kb();
     }
-    CHECK(mapped_kb() - early_kb < 32 << 10);
+    CHECK(mapped_kb() - early_kb < 8 << 10);
     return 0;
 }
