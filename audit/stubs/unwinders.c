@@ -56,6 +56,15 @@ static const uintptr_t *sought_address(const struct callee *callee, const uintpt
     return NULL;
 }
 
+/* It starts with the address, as libgcc's does, whose next word may hold anything. But libunwind
+   zeroes its result, and gives that the format -1. */
+static bool is_libunwinds_search(const uintptr_t *data)
+{
+    enum { RESULT_WORD = 3, FORMAT_WORD = 8 };
+
+    return data[1] && !data[RESULT_WORD] && data[FORMAT_WORD] == UINT32_MAX;
+}
+
 ARCH_CALLS_PROGRAM static int visit_module(object_visitor *visitor, uintptr_t *data,
                                            const uintptr_t *sought)
 {
@@ -70,8 +79,7 @@ ARCH_CALLS_PROGRAM static int visit_module(object_visitor *visitor, uintptr_t *d
         .dlpi_phdr = (const void *)(base + __ehdr_start.e_phoff),
         .dlpi_phnum = __ehdr_start.e_phnum,
     };
-    /* libgcc's structure starts with the address and a zero; libunwind's has a pointer there. */
-    bool is_libgcc = sought == data && !data[1];
+    bool is_libgcc = sought == data && !is_libunwinds_search(data);
 
     if (plain_table && !is_libgcc &&
         *sought - (uintptr_t)arch_return_area < ARCH_RETURN_AREA_BYTES) {
