@@ -58,6 +58,8 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     const char *from;
 
     *cookie = (uintptr_t)object;
+    if (object)
+        object->cookie = cookie;
     if (object && object->is_program)
         is_recording = start_recording(object);
     if (object && is_starting)
@@ -98,13 +100,13 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
         process_mark_end(true);
 }
 
-/* Also comes for objects that la_objopen never saw, whose cookie is still their link map. */
+/* Also comes for objects that la_objopen never saw, whose cookie is still their link map. That is
+   larger than an object, and does not point at the cookie. */
 static struct object *open_object(const uintptr_t *cookie)
 {
-    for (struct image *image = image_list(); image; image = image->next)
-        if (object_of(image) == audit_object(cookie))
-            return object_of(image);
-    return NULL;
+    struct object *object = audit_object(cookie);
+
+    return object && object->cookie == cookie && object->map ? object : NULL;
 }
 
 EXPORTED unsigned la_objclose(uintptr_t *cookie)

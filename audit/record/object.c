@@ -203,12 +203,25 @@ static void identify(struct object *object, const char *path)
     object->identity = text_hash(path, text_length(path)) ^ contents ^ (image->end - image->start);
 }
 
-static struct object *closed_twin(const struct object *object)
+/* The closed objects with this identity, as a list. NULL when there is no memory. */
+static struct object **closed_twins(uint64_t identity)
 {
-    for (struct image *image = image_list(); image; image = image->next)
-        if (!object_of(image)->map && object_of(image)->identity == object->identity)
-            return object_of(image);
-    return NULL;
+    static struct trie_node *identities;
+    struct {
+        struct trie_node node;
+        struct object *first;
+    } *twins = trie_intern(&identities, NULL, identity, sizeof *twins);
+
+    return twins ? &twins->first : NULL;
+}
+
+static struct object *take_closed_twin(uint64_t identity)
+{
+    struct object **twins = closed_twins(identity), *twin = twins ? *twins : NULL;
+
+    if (twin)
+        *twins = twin->next_closed;
+    return twin;
 }
 
 static struct object *new_object(const struct object *model, const char *path)
@@ -220,6 +233,7 @@ static struct object *new_object(const struct object *model, const char *path)
     if (!object || !copy)
         return NULL;
     object->image = model->image;
+    object->image.end = 0;
     object->image.path = copy;
     object->identity = model->identity;
     image_add(&object->image);
@@ -240,7 +254,7 @@ struct object *object_open(struct link_map *map, Lmid_t namespace)
         read_tables(&found);
     identify(&found, path);
 
-    struct object *object = closed_twin(&found);
+    struct object *object = take_closed_twin(found.identity);
     if (!object && !(object = new_object(&found, path)))
         return NULL;
     image_place(&object->image, found.image.start, found.image.end, found.image.bias);
@@ -260,5 +274,11 @@ struct object *object_open(struct link_map *map, Lmid_t namespace)
 
 void object_close(struct object *object)
 {
+    struct object **twins = closed_twins(object->identity);
+
     object->map = NULL;
+    if (twins) {
+        object->next_closed = *twins;
+        *twins = object;
+    }
 }

@@ -30,6 +30,8 @@ struct object {
     bool has_static_tls;
     uint8_t noted_slot_kinds; /* a bit for each enum slot_kind */
     uint64_t identity;
+    struct object *next_closed; /* with the same identity */
+    const uintptr_t *cookie;    /* where the loader keeps this object for the module */
     struct trie_node *bindings;
 };
 
