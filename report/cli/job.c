@@ -98,7 +98,7 @@ static struct error *show(struct job *job)
             job->exit_status = result == RESULT_FAIL ? EXIT_REGRESSION : EXIT_BAD_INPUT;
     }
     if (options->query.format == &page_format)
-        return page_show(&options->page, &job->report, verdict);
+        return page_show(&options->page, &job->report, verdict ? &job->gate : NULL);
     if (verdict)
         return gate_show(&job->gate, &job->report);
     return view ? view->show(&job->report) : NULL;

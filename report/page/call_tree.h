@@ -5,7 +5,7 @@
 
 #include "page/contents.h"
 
-/* Writes the members "sites", "nodes" and "contexts", each after a comma. */
+/* Writes the members "sites", "nodes", "contexts" and "processorTree", each after a comma. */
 void call_tree_write(FILE *stream, const struct contents *contents);
 
 #endif

@@ -34,7 +34,7 @@ static struct index_key site_key(struct catalog *catalog, const struct site_sour
 
 static struct linker linker_for(const struct contents *contents)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile = contents_tree(contents)->profile;
     struct linker linker = { .catalog = contents->catalog };
     for (uint32_t i = 0; i < profile->sites.count; i++)
         index_map_intern(&linker.sites, site_key(linker.catalog, &profile->sites.items[i].source),

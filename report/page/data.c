@@ -13,6 +13,7 @@ enum {
     FLAG_SPLIT = 8,
     FLAG_SIZED = 16,
     FLAG_FALLIBLE = 32,
+    FLAG_CALLS_SHARED = 64,
 };
 
 /* In JSON a '<' can only be in a string, where its escape means the same. */
@@ -42,7 +43,8 @@ void data_write_sums(FILE *stream, const struct figures *figures)
                 (figures_are_estimates(has) ? FLAG_ESTIMATED : 0) |
                 (has & FIGURES_RECURSIVE ? FLAG_RECURSIVE : 0) |
                 (has & FIGURES_SPLIT ? FLAG_SPLIT : 0) | (has & FIGURES_SIZED ? FLAG_SIZED : 0) |
-                (has & FIGURES_FALLIBLE ? FLAG_FALLIBLE : 0),
+                (has & FIGURES_FALLIBLE ? FLAG_FALLIBLE : 0) |
+                (has & FIGURES_CALLS_SHARED ? FLAG_CALLS_SHARED : 0),
             figures->calls);
     if (has & FIGURES_TIMED)
         fprintf(stream, ",%" PRIu64 ",%" PRIu64, figures->total_ns, figures->self_ns);

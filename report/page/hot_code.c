@@ -1,5 +1,6 @@
 #include "page/hot_code.h"
 
+#include "profile/samples.h"
 #include "symbols/call_site.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 /* Together these keep the code in a page to a few megabytes, and its making to under a second. */
 enum {
     MOST_HOT_SITES = 200,
+    MOST_SAMPLED_ROWS = 16000,
     MOST_HOT_ROWS = 24000,
     MOST_ROWS = 30000,
     MOST_ROWS_EACH = 4000,
@@ -34,6 +36,11 @@ uint32_t hot_code_function_at(const struct hot_code *code, struct binary *binary
 uint32_t hot_code_first_call(const struct hot_code *code, struct binary *binary, uint64_t address)
 {
     return index_map_find(&code->first_calls, code_key(binary, address));
+}
+
+uint32_t hot_code_spot(const struct hot_code *code, struct binary *binary, uint64_t address)
+{
+    return index_map_find(&code->spot_indexes, code_key(binary, address));
 }
 
 /* Of a very long function, keeps the part around `address`. */
@@ -80,9 +87,9 @@ static void add_frame(struct hot_code *code, uint32_t index, uint32_t frame)
 static void add_callee(struct hot_code *code, struct names *names, const struct contents *contents,
                        uint32_t index)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile = contents_tree(contents)->profile;
     const struct function *function = &profile->functions.items[index];
-    if (function->object == NO_INDEX)
+    if (function->object == NO_INDEX || index >= contents->counted.profile->functions.count)
         return;
     struct binary *binary = names_binary(names, profile, function->object);
     uint64_t address = function_that_ran(binary, function->mangled, function->address);
@@ -103,10 +110,79 @@ static void chain_call(struct hot_code *code, struct hot_call call, struct binar
     ARRAY_PUSH(code->calls, call);
 }
 
+/* Lists the function that really holds a sampled instruction, as the code of its frame. */
+static uint32_t add_holder(struct hot_code *code, struct binary *binary,
+                           const struct contents *contents, const struct place *place,
+                           size_t most_rows)
+{
+    uint32_t holder = add_function(code, binary, place->address, most_rows);
+    for (const struct place *outer; (outer = samples_inlined_at(contents->counted.profile, place));)
+        place = outer;
+    add_frame(code, holder, catalog_caller(contents->catalog, &place->source));
+    return holder;
+}
+
+static void add_sampled_site(struct hot_code *code, struct names *names,
+                             const struct contents *contents, uint32_t index, size_t most_rows)
+{
+    const struct profile *source = contents->counted.profile;
+    const struct site *site = &contents->stacks.profile->sites.items[index];
+    uint32_t found = samples_find_place(source, site->object, site->source.address);
+    const struct place *place = found == NO_INDEX ? NULL : &source->places.items[found];
+    /* The outer places of an instruction are sites too, but of calls that were inlined. */
+    if (!place || !place->address || place->source.mangled != site->source.mangled ||
+        place->source.line != site->source.line)
+        return;
+    struct binary *binary = names_binary(names, source, place->object);
+    chain_call(code, (struct hot_call){ .site = index }, binary, place->address);
+    add_holder(code, binary, contents, place, most_rows);
+}
+
+static int hottest_first(const void *first, const void *second)
+{
+    const struct hot_spot *a = first, *b = second;
+    if (a->ns != b->ns)
+        return a->ns < b->ns ? 1 : -1;
+    return a->place > b->place ? 1 : -1;
+}
+
+static void add_spots(struct hot_code *code, struct names *names, const struct contents *contents)
+{
+    const struct profile *source = contents->counted.profile;
+    uint64_t *times = samples_place_times(source);
+    for (size_t i = 0; i < source->places.count; i++) {
+        const struct place *place = &source->places.items[i];
+        if (place->kind == PLACE_CODE && place->entry && times[i])
+            ARRAY_PUSH(code->spots, (struct hot_spot){ place, times[i] });
+    }
+    free(times);
+    if (code->spots.count)
+        qsort(code->spots.items, code->spots.count, sizeof *code->spots.items, hottest_first);
+    ARRAY_EACH (spot, code->spots) {
+        struct binary *binary = names_binary(names, source, spot->place->object);
+        index_map_intern(&code->spot_indexes, code_key(binary, spot->place->address),
+                         spot - code->spots.items);
+        add_holder(code, binary, contents, spot->place, MOST_SAMPLED_ROWS);
+    }
+}
+
+/* Once every function is chosen. */
+static void sum_spots(struct hot_code *code, struct names *names, const struct contents *contents)
+{
+    ARRAY_EACH (spot, code->spots) {
+        struct binary *binary = names_binary(names, contents->counted.profile, spot->place->object);
+        uint32_t holder = add_holder(code, binary, contents, spot->place, 0);
+        if (holder != NO_INDEX) {
+            uint64_t *ns = &code->functions.items[holder].sampled_ns;
+            *ns = saturating_sum(*ns, spot->ns);
+        }
+    }
+}
+
 static void add_site(struct hot_code *code, struct names *names, const struct contents *contents,
                      uint32_t index, size_t most_rows)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile = contents_tree(contents)->profile;
     const struct site *site = &profile->sites.items[index];
     const struct call_site *call = names_call_site(names, profile, site);
     if (!call || !call->binary || !call->address)
@@ -136,13 +212,13 @@ static int heaviest_first(const void *first, const void *second)
 /* Returns an array to free. Sites that are not selected come last, with no calls. */
 static struct site_weight *rank_sites(const struct contents *contents)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile = contents_tree(contents)->profile;
     struct site_weight *weights = allocate(profile->sites.count, sizeof *weights);
     for (size_t site = 0; site < profile->sites.count; site++)
         weights[site].site = site;
     ARRAY_EACH (context, profile->contexts) {
         struct site_weight *weight = &weights[context->site];
-        if (contents->counted.selected[context->site]) {
+        if (contents_tree(contents)->selected[context->site]) {
             /* Mostly where the time is spent, but also the way that leads there. */
             uint64_t ns = context->figures.self_ns + context->figures.total_ns / 8;
             weight->ns = saturating_sum(weight->ns, ns);
@@ -169,11 +245,12 @@ static void add_targets(struct hot_code *code)
 
 struct hot_code hot_code_choose(struct names *names, const struct contents *contents)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile = contents_tree(contents)->profile;
     struct hot_code code = { .of_function = allocate(profile->functions.count, sizeof(uint32_t)) };
     for (size_t function = 0; function < profile->functions.count; function++)
         code.of_function[function] = NO_INDEX;
 
+    add_spots(&code, names, contents);
     struct site_weight *weights = rank_sites(contents);
     for (size_t rank = 0; rank < profile->sites.count; rank++) {
         if (!weights[rank].ns && !weights[rank].calls)
@@ -181,12 +258,14 @@ struct hot_code hot_code_choose(struct names *names, const struct contents *cont
         uint32_t index = weights[rank].site;
         const struct site *site = &profile->sites.items[index];
         bool hot = rank < MOST_HOT_SITES;
-        add_site(&code, names, contents, index, hot ? MOST_HOT_ROWS : 0);
+        (site->kind == SITE_SAMPLED ? add_sampled_site : add_site)(&code, names, contents, index,
+                                                                   hot ? MOST_HOT_ROWS : 0);
         if (hot && code.of_function[site->function] == NO_INDEX)
             add_callee(&code, names, contents, site->function);
     }
     free(weights);
     add_targets(&code);
+    sum_spots(&code, names, contents);
     return code;
 }
 
@@ -200,4 +279,6 @@ void hot_code_free(struct hot_code *code)
     index_map_free(&code->first_calls);
     free(code->of_function);
     ARRAY_FREE(code->calls);
+    index_map_free(&code->spot_indexes);
+    ARRAY_FREE(code->spots);
 }

@@ -4,6 +4,7 @@
 #include "page/data.h"
 #include "page/excerpts.h"
 #include "page/hot_code.h"
+#include "profile/samples.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -54,13 +55,33 @@ static void add_links(json_t *object, struct embedder *embedder,
         data_set_index(object, "jumps", target ? (uint32_t)(target - function->rows) : NO_INDEX);
     }
     json_t *sites = json_array(), *onward = json_array();
-    for (uint32_t at = hot_code_first_call(code, function->binary, row->address); at != NO_INDEX;
-         at = code->calls.items[at].next) {
-        const struct hot_call *call = &code->calls.items[at];
-        json_array_append_new(call->onward ? onward : sites, json_integer(call->site));
+    /* A sampled call is known by its last byte. */
+    for (uint64_t address = row->address; address < row->address + row->size; address++) {
+        for (uint32_t at = hot_code_first_call(code, function->binary, address); at != NO_INDEX;
+             at = code->calls.items[at].next) {
+            const struct hot_call *call = &code->calls.items[at];
+            json_array_append_new(call->onward ? onward : sites, json_integer(call->site));
+        }
     }
     set_unless_empty(object, "sites", sites);
     set_unless_empty(object, "onward", onward);
+}
+
+static void add_samples(json_t *object, struct embedder *embedder, struct binary *binary,
+                        uint64_t address)
+{
+    uint32_t index = hot_code_spot(&embedder->code, binary, address);
+    if (index == NO_INDEX)
+        return;
+    const struct hot_spot *spot = &embedder->code.spots.items[index];
+    const struct contents *contents = embedder->contents;
+    json_t *frames = json_array();
+    for (const struct place *place = spot->place; place;
+         place = samples_inlined_at(contents->counted.profile, place))
+        json_array_append_new(frames,
+                              json_integer(catalog_caller(contents->catalog, &place->source)));
+    json_object_set_new(object, "sampledNs", json_integer((json_int_t)spot->ns));
+    json_object_set_new(object, "sampledIn", frames);
 }
 
 /* Its index in the page's list of names. */
@@ -99,6 +120,7 @@ static json_t *instruction_json(struct embedder *embedder, const struct hot_func
     if (strcmp(row->text[SYNTAX_INTEL], row->text[SYNTAX_ATT]) != 0)
         json_object_set_new_nocheck(object, "att", json_text(row->text[SYNTAX_ATT]));
     add_links(object, embedder, function, row);
+    add_samples(object, embedder, function->binary, row->address);
     if (embedder->excerpts)
         add_places(object, embedder, function->binary, row->location);
     return object;
@@ -115,7 +137,8 @@ static json_t *listing_json(struct embedder *embedder, const struct hot_function
                               instruction_json(embedder, function, &function->rows[row]));
     }
     const char *label = function->listing->label;
-    return json_pack("{sosososbsoso}", "name", name_json(embedder->names, label, true), "signature",
+    return json_pack("{sIsosososbsoso}", "sampledNs", (json_int_t)function->sampled_ns, "name",
+                     name_json(embedder->names, label, true), "signature",
                      name_json(embedder->names, label, false), "library",
                      json_text(binary_file_name(function->binary)), "cut",
                      function->row_count < function->listing->row_count, "frames", frames,

@@ -9,13 +9,21 @@
 
 enum level { LEVEL_ALL, LEVEL_PROGRAM, LEVEL_PROCESS, LEVEL_THREAD };
 
+/* One profile's rows by function, ready to be summed over any threads. */
+struct thread_rows {
+    const struct profile *profile; /* may be NULL */
+    struct rows rows;
+    ARRAY(const struct row *) * of_thread;
+    uint64_t *self_ns;    /* of each thread, whatever the filters */
+    struct figures *sums; /* for each function; empty between scopes */
+};
+
 struct writer {
     FILE *stream;
-    struct catalog *catalog;
-    const struct profile *profile;
-    uint32_t *threads; /* by program, then process; a scope is a range of these */
-    ARRAY(const struct row *) * thread_rows;
-    struct figures *sums; /* for each function; empty between scopes */
+    const struct contents *contents;
+    const struct profile *profile; /* the one that has every thread */
+    uint32_t *threads;             /* by program, then process; a scope is a range of these */
+    struct thread_rows counted, tree, charged;
     int scope_count;
 };
 
@@ -93,27 +101,52 @@ static void write_figures(FILE *stream, uint32_t frame, const struct figures *fi
     fputc(']', stream);
 }
 
-static void write_functions(struct writer *writer, struct range range)
+static void write_processor_time(FILE *stream, uint32_t frame, const struct figures *figures)
+{
+    fprintf(stream, "[%" PRIu32 ",%" PRIu64 "]", frame, figures->self_ns);
+}
+
+static void write_functions(struct writer *writer, struct thread_rows *rows, struct range range,
+                            void (*write)(FILE *, uint32_t frame, const struct figures *))
 {
     ARRAY(uint32_t) functions = { 0 };
     struct index_map seen = { 0 };
     for (const uint32_t *thread = range.first; thread < range.end; thread++) {
-        ARRAY_EACH (row, writer->thread_rows[*thread]) {
+        ARRAY_EACH (row, rows->of_thread[*thread]) {
             uint32_t function = (*row)->function;
             if (index_map_intern(&seen, (struct index_key){ .a = function }, functions.count) ==
                 functions.count)
                 ARRAY_PUSH(functions, function);
-            figures_add(&writer->sums[function], &(*row)->figures);
+            figures_add(&rows->sums[function], &(*row)->figures);
         }
     }
+    fputc('[', writer->stream);
     ARRAY_EACH (function, functions) {
         fputs(function == functions.items ? "" : ",", writer->stream);
-        write_figures(writer->stream, catalog_function(writer->catalog, writer->profile, *function),
-                      &writer->sums[*function]);
-        figures_free(&writer->sums[*function]);
+        write(writer->stream, catalog_function(writer->contents->catalog, rows->profile, *function),
+              &rows->sums[*function]);
+        figures_free(&rows->sums[*function]);
     }
+    fputc(']', writer->stream);
     index_map_free(&seen);
     ARRAY_FREE(functions);
+}
+
+/* What a profile's shares are shares of, as in struct summary, and our cost beside that. */
+static json_t *whole_json(const struct thread_rows *rows, struct range range)
+{
+    const struct profile *profile = rows->profile;
+    uint64_t active_ns = 0, profiled_ns = 0, overhead_ns = 0;
+    for (const uint32_t *thread = range.first; profile && thread < range.end; thread++) {
+        if (*thread >= profile->threads.count)
+            continue;
+        active_ns = saturating_sum(active_ns, profile->threads.items[*thread].active_ns);
+        overhead_ns = saturating_sum(overhead_ns, profile->threads.items[*thread].overhead_ns);
+        profiled_ns = saturating_sum(profiled_ns, rows->self_ns[*thread]);
+    }
+    return json_pack("{sIsI}", "ns",
+                     (json_int_t)(active_ns > profiled_ns ? active_ns : profiled_ns), "overheadNs",
+                     (json_int_t)overhead_ns);
 }
 
 static void write_scope(struct writer *writer, struct range range, enum level level, int parent)
@@ -124,17 +157,16 @@ static void write_scope(struct writer *writer, struct range range, enum level le
     free(label);
     fprintf(stream, ",\"parent\":%d,\"isThread\":%s,\"threads\":[", parent,
             level == LEVEL_THREAD ? "true" : "false");
-    uint64_t active_ns = 0, overhead_ns = 0;
-    for (const uint32_t *thread = range.first; thread < range.end; thread++) {
-        const struct thread *times = &writer->profile->threads.items[*thread];
-        active_ns = saturating_sum(active_ns, times->active_ns);
-        overhead_ns = saturating_sum(overhead_ns, times->overhead_ns);
+    for (const uint32_t *thread = range.first; thread < range.end; thread++)
         fprintf(stream, "%s%" PRIu32, thread == range.first ? "" : ",", *thread);
-    }
-    fprintf(stream, "],\"activeNs\":%" PRIu64 ",\"overheadNs\":%" PRIu64 ",\"functions\":[",
-            active_ns, overhead_ns);
-    write_functions(writer, range);
-    fputs("]}", stream);
+    data_write(stream, "],\"counted\":", whole_json(&writer->counted, range));
+    data_write(stream, ",\"tree\":", whole_json(&writer->tree, range));
+    data_write(stream, ",\"charged\":", whole_json(&writer->charged, range));
+    fputs(",\"functions\":", stream);
+    write_functions(writer, &writer->counted, range, write_figures);
+    fputs(",\"processor\":", stream);
+    write_functions(writer, &writer->charged, range, write_processor_time);
+    fputc('}', stream);
 }
 
 static void write_members(struct writer *writer, struct range range, enum level level, int parent)
@@ -150,18 +182,48 @@ static void write_members(struct writer *writer, struct range range, enum level 
     }
 }
 
+static struct thread_rows thread_rows_of(const struct chosen_calls *calls, size_t thread_count)
+{
+    struct thread_rows rows = { .profile = calls->profile };
+    rows.of_thread = allocate(thread_count, sizeof *rows.of_thread);
+    if (!rows.profile)
+        return rows;
+    rows.rows = rows_group(rows.profile, BY_FUNCTION | BY_THREAD, calls->selected);
+    rows.self_ns = allocate(thread_count, sizeof *rows.self_ns);
+    rows.sums = allocate(rows.profile->functions.count, sizeof *rows.sums);
+    /* Sampled code that was only on the way to other code has no row of its own. */
+    ARRAY_EACH (row, rows.rows)
+        if (row->figures.calls || row->figures.self_ns)
+            ARRAY_PUSH(rows.of_thread[row->thread], row);
+    ARRAY_EACH (context, rows.profile->contexts) {
+        uint64_t *ns = &rows.self_ns[context->thread];
+        *ns = saturating_sum(*ns, context->figures.self_ns);
+    }
+    return rows;
+}
+
+static void thread_rows_free(struct thread_rows *rows, size_t thread_count)
+{
+    for (size_t thread = 0; thread < thread_count; thread++)
+        ARRAY_FREE(rows->of_thread[thread]);
+    rows_free(&rows->rows);
+    free(rows->of_thread);
+    free(rows->self_ns);
+    free(rows->sums);
+}
+
 void scopes_write(FILE *stream, const struct contents *contents)
 {
-    const struct profile *profile = contents->counted.profile;
+    const struct profile *profile =
+        contents->charged.profile ? contents->charged.profile : contents_tree(contents)->profile;
     size_t thread_count = profile->threads.count;
-    struct writer writer = { .stream = stream, .catalog = contents->catalog, .profile = profile };
-    writer.threads = allocate(thread_count, sizeof *writer.threads);
-    writer.thread_rows = allocate(thread_count, sizeof *writer.thread_rows);
-    writer.sums = allocate(profile->functions.count, sizeof *writer.sums);
-    struct rows rows = rows_group(profile, BY_FUNCTION | BY_THREAD, contents->counted.selected);
-    ARRAY_EACH (row, rows) {
-        ARRAY_PUSH(writer.thread_rows[row->thread], row);
-    }
+    struct writer writer = { .stream = stream,
+                             .contents = contents,
+                             .profile = profile,
+                             .threads = allocate(thread_count, sizeof *writer.threads),
+                             .counted = thread_rows_of(&contents->counted, thread_count),
+                             .tree = thread_rows_of(contents_tree(contents), thread_count),
+                             .charged = thread_rows_of(&contents->charged, thread_count) };
     for (size_t thread = 0; thread < thread_count; thread++)
         writer.threads[thread] = thread;
     qsort_r(writer.threads, thread_count, sizeof *writer.threads, compare_threads, (void *)profile);
@@ -172,10 +234,8 @@ void scopes_write(FILE *stream, const struct contents *contents)
     write_members(&writer, all, LEVEL_PROGRAM, 0);
     fputc(']', stream);
 
-    for (size_t thread = 0; thread < thread_count; thread++)
-        ARRAY_FREE(writer.thread_rows[thread]);
-    rows_free(&rows);
-    free(writer.sums);
-    free(writer.thread_rows);
+    thread_rows_free(&writer.counted, thread_count);
+    thread_rows_free(&writer.tree, thread_count);
+    thread_rows_free(&writer.charged, thread_count);
     free(writer.threads);
 }

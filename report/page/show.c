@@ -6,7 +6,6 @@
 #include "page/listings.h"
 #include "page/page.h"
 #include "profile/notices.h"
-#include "query/selection.h"
 
 /* Each thread brings its own contexts and table of functions into the page. */
 enum { MOST_THREADS = 1000 };
@@ -69,30 +68,20 @@ static json_t *page_notices(struct report *report, bool merged)
 }
 
 struct error *page_show(const struct page_options *options, struct report *report,
-                        const struct verdict *verdict)
+                        const struct gate *gate)
 {
     FILE *stream;
     TRY(sink_stream(&report->sink, &stream));
 
     struct profile *merged = merged_by_program(report);
-    const struct profile *profile = merged ? merged : report->profile;
-    struct catalog catalog = { 0 };
-    struct contents contents = {
-        .counted = { profile, selection_of(&report->query->filters, profile) },
-        .catalog = &catalog,
-        .verdict = verdict,
-        .listings = json_array(),
-        .files = json_array(),
-        .names = json_array(),
-    };
+    struct contents contents = contents_of(report, merged ? merged : report->profile, gate);
     if (!options->no_code)
         listings_embed(&report->names, &contents, !options->no_source);
     if (json_array_size(contents.files))
         notice("the page embeds source code; --no-source leaves it out");
     contents.notices = page_notices(report, merged);
     page_write(stream, &contents);
-    free(contents.counted.selected);
-    catalog_free(&catalog);
+    contents_free(&contents);
     profile_free(merged);
     return NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_PAGE_SHOW_H
 #define AUDITPROF_PAGE_SHOW_H
 
-#include "gate/verdict.h"
+#include "gate/gate.h"
 #include "query/option.h"
 #include "query/view.h"
 
@@ -17,8 +17,8 @@ extern const struct option_group page_options;
 /* What --html chooses. page_show stands in for both a view and a writer. */
 extern const struct format page_format;
 
-/* `verdict` may be NULL. */
+/* `gate` has judged the report, or is NULL. */
 struct error *page_show(const struct page_options *options, struct report *report,
-                        const struct verdict *verdict);
+                        const struct gate *gate);
 
 #endif

@@ -157,22 +157,30 @@ static uint64_t *find_left_out_time(const struct profile *profile, const bool *s
     return left_out_ns;
 }
 
-/* A function that is also entered through a pointer, or inlined, is a mere caller there. */
+static struct index_key node_name_key(const struct profile *profile, const struct tree_node *node)
+{
+    if (node->function == NO_INDEX) {
+        const struct site_source *source = &profile->sites.items[node->site].source;
+        return name_key(source->mangled, source->library, 0);
+    }
+    const struct function *function = &profile->functions.items[node->function];
+    return name_key(function->mangled, function->library, 0);
+}
+
+/* Where a counted function is also entered through a pointer, or inlined, only samples or the calls
+   that it makes show it. Callers must not have their children's calls yet. */
 static void mark_uncounted(const struct profile *profile, struct tree *tree)
 {
     struct index_map counted = { 0 };
-    ARRAY_EACH (node, *tree) {
-        if (node->function != NO_INDEX) {
-            const struct function *function = &profile->functions.items[node->function];
-            index_map_intern(&counted, name_key(function->mangled, function->library, 0), 0);
-        }
-    }
-    ARRAY_EACH (node, *tree) {
-        if (node->function == NO_INDEX && node->site != NO_INDEX) {
-            const struct site_source *source = &profile->sites.items[node->site].source;
-            node->uncounted =
-                index_map_find(&counted, name_key(source->mangled, source->library, 0)) != NO_INDEX;
-        }
+    for (size_t i = 1; i < tree->count; i++)
+        if (tree->items[i].calls)
+            index_map_intern(&counted, node_name_key(profile, &tree->items[i]), 0);
+    for (struct tree_node *node = tree->items + 1; node < tree->items + tree->count; node++) {
+        enum site_kind kind = profile->sites.items[node->site].kind;
+        bool has_count = node->calls || node->recursive ||
+                         (node->function != NO_INDEX && kind != SITE_SAMPLED && kind != SITE_ROOT);
+        node->uncounted =
+            !has_count && index_map_find(&counted, node_name_key(profile, node)) != NO_INDEX;
     }
     index_map_free(&counted);
 }

@@ -12,8 +12,8 @@ struct tree_node {
     uint32_t function;                  /* NO_INDEX for the root and for a caller */
     uint32_t site;                      /* one of the node's sites */
     bool recursive;                     /* top-down: the function is also further up */
-    bool uncounted; /* top-down: a caller with counted calls of its own elsewhere */
-    bool tail_call; /* every one of its calls was a tail call */
+    bool uncounted;                     /* top-down: its function has counted calls, but not here */
+    bool tail_call;                     /* every one of its calls was a tail call */
     uint64_t calls;
     uint64_t self_ns;
     uint64_t total_ns;

@@ -177,7 +177,7 @@ void cpu_table_rank(struct rows *rows, const struct profile *cpu, unsigned keys)
     index_map_free(&places);
 }
 
-static uint64_t peak_bytes_of(const struct profile *profile)
+uint64_t cpu_table_peak_bytes(const struct profile *profile)
 {
     uint64_t without_profiler = 0, with_profiler = 0;
     ARRAY_EACH (process, profile->processes)
@@ -193,7 +193,7 @@ void cpu_table_add_headings(struct table *table, const struct profile *source,
                             const struct profile *cpu)
 {
     struct summary charged = summary_of(cpu, NO_INDEX);
-    uint64_t peak_bytes = peak_bytes_of(source);
+    uint64_t peak_bytes = cpu_table_peak_bytes(source);
     rows_table_add_what_ran(table, source);
     TABLE_HEADING(
         table, "Processor time: %s. Peak memory: %s. Profiling added %s (%s), left out here.",

@@ -21,6 +21,9 @@ size_t cpu_table_fill(struct table *table, const struct query *query, struct pro
 /* Puts rows of the source that hold several functions each into the order of that table. */
 void cpu_table_rank(struct rows *rows, const struct profile *cpu, unsigned keys);
 
+/* Of the largest process; 0 if unknown. */
+uint64_t cpu_table_peak_bytes(const struct profile *profile);
+
 /* The lines on the whole run: its times, its memory and our cost. */
 void cpu_table_add_headings(struct table *table, const struct profile *source,
                             const struct profile *cpu);

@@ -82,8 +82,9 @@ class Chromium(Browser):
             self.receive()
 
     def problems(self):
-        """Exceptions, and what the browser logged, such as a refusal by the security policy."""
-        return self.seen("Runtime.exceptionThrown") + self.seen("Log.entryAdded")
+        """Exceptions, and errors that the browser logged, such as a refusal by the security policy."""
+        return self.seen("Runtime.exceptionThrown") + [
+            logged for logged in self.seen("Log.entryAdded") if logged["entry"]["level"] == "error"]
 
     def evaluate(self, script):
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True,

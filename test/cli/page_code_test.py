@@ -4,10 +4,7 @@ import platform
 import unittest
 
 import sorting_job
-from page_harness import SELECTED, PageTest
-
-INSTRUCTION = f'[aria-label="Disassembly"] {SELECTED}'
-SOURCE_LINE = f'[aria-label="Source"] {SELECTED}'
+from page_harness import INSTRUCTION, SELECTED, SOURCE_LINE, PageTest
 
 
 class RealProgram(PageTest):

@@ -1,9 +1,7 @@
 """The page of a run that is compared with a baseline."""
 
-import subprocess
-
 import sorting_job
-from harness import LAUNCHER, call
+from harness import call
 from page_harness import SELECTED, PageTest
 
 
@@ -42,10 +40,9 @@ class Comparison(PageTest):
 
     def test_one_run_is_told_from_the_sum_of_all(self):
         sorting_job.record(self.tmp)
-        subprocess.run([LAUNCHER, "--repeat", "10", "--save", "runs", "--", "./job"], cwd=self.tmp,
-                       env=self.env, capture_output=True, check=True)
+        runs = self.launch("job", "--repeat", "10")
         (self.tmp / "budget.csv").write_text("symbol,max_calls\ntwice,1\n")
-        self.open(self.tmp / "runs", "--budget", self.tmp / "budget.csv", status=1, view="Comparison")
+        self.open(runs, "--budget", self.tmp / "budget.csv", status=1, view="Comparison")
         self.browser.click(".row", "over-budget")
         self.assertRegex(self.browser.texts(SELECTED)[0], "1,405")
         self.assertIn("Figures are for one run", self.browser.texts(".status")[0])
@@ -57,3 +54,24 @@ class Comparison(PageTest):
         self.assertEqual(self.details_title(), "job+0xfff")
         self.browser.press("3")
         self.assertIn("job+0xfff", self.browser.texts(SELECTED)[0])
+
+    def test_the_flame_graph_shows_the_difference(self):
+        def job(grown, variant, *more):
+            return [call("parse", 1, 10**6), call("malloc", grown, 100, depth=1), call(variant, 200, 100), *more]
+
+        self.compare(job(100, "snprintf", call("free", 300, 100)), job(400, "__snprintf_chk"))
+        self.browser.press("5")
+        self.browser.choose("Width", "calls")
+        [canvas] = self.browser.each("canvas", "e.getBoundingClientRect().toJSON()")
+        for words, fraction, depth, hue in (("malloc\u2003100 calls → 400 calls a run, +300.0%", 0.3, 4, "red"),
+                                            ("free\u2003300 calls → 0 calls a run, -100.0%", 0.7, 2, "blue"),
+                                            ("__snprintf_chk\u2003200 calls → 200 calls a run\u2003", 0.99, 2, "grey")):
+            x, y = int(fraction * canvas["width"]), 20 * depth + 4
+            [(red, _, blue, _)] = self.browser.each("canvas", f"[...e.getContext('2d').getImageData({x}, {y}, 1, 1).data]")
+            self.assertEqual("red" if red > blue else "blue" if blue > red else "grey", hue)
+            self.browser.click_at(canvas["x"] + x, canvas["y"] + y)
+            self.assertIn(words, self.browser.texts(".readout")[0])
+            self.browser.click(".button", "Reset zoom")
+        self.browser.choose("Colour", "library")
+        self.browser.press("/", *"malloc")
+        self.assertIn("Matches: 400 calls, 66.6% of all", self.browser.texts(".status"))

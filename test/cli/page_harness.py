@@ -1,14 +1,17 @@
 """What the tests of the HTML report share."""
 
 import os
+import subprocess
 import unittest
 
 from chromium import Chromium
 from firefox import Firefox
-from harness import ReportTest, call, idle, process, thread
+from harness import LAUNCHER, ReportTest, call, idle, process, thread
 
 BROWSER = {"chromium": Chromium, "firefox": Firefox}[os.environ.get("PAGE_BROWSER", "chromium")]
 SELECTED = '.row[aria-selected="true"]'
+INSTRUCTION = f'[aria-label="Disassembly"] {SELECTED}'
+SOURCE_LINE = f'[aria-label="Source"] {SELECTED}'
 MAIN_THREAD = [
     call("parse", 10, 60000, library="/lib/libparse.so"),
     call("malloc", 900, 100, depth=1),
@@ -43,6 +46,17 @@ class PageTest(ReportTest):
         if view:
             self.browser.click("[role=tab]", view)
         return result
+
+    def compile(self, name, text, *flags):
+        (self.tmp / f"{name}.c").write_text(text)
+        subprocess.run([os.environ["CC"], "-g", "-O2", "-w", f"{name}.c", "-o", name, *flags],
+                       cwd=self.tmp, check=True)
+
+    def launch(self, name, *options):
+        """Runs a program of the test's under auditprof, and returns the saved profile."""
+        subprocess.run([LAUNCHER, *options, "--save", "saved", "--", f"./{name}"], cwd=self.tmp,
+                       env=self.env, capture_output=True, check=True)
+        return self.tmp / "saved"
 
     def reload(self):
         """Opens the page's address anew, once that has caught up with the last key."""

@@ -1,16 +1,13 @@
 """The page's Code view on optimised programs: inlined code, IFUNCs and calls through pointers."""
 
-import os
 import pathlib
 import platform
 import subprocess
 import unittest
 
 from harness import MODULE
-from page_harness import SELECTED, PageTest
+from page_harness import INSTRUCTION, SOURCE_LINE, PageTest
 
-INSTRUCTION = f'[aria-label="Disassembly"] {SELECTED}'
-SOURCE_LINE = f'[aria-label="Source"] {SELECTED}'
 SAMPLE = (pathlib.Path(__file__).resolve().parents[2] / "samples/regression/totals.c").read_text()
 LEVELS = 30
 NESTED = "#include <unistd.h>\n#define level0 getppid\n" + "".join(
@@ -49,11 +46,6 @@ int NAME(void) { return helper() + 1; }
 
 
 class OptimisedCode(PageTest):
-    def compile(self, name, text, *flags):
-        (self.tmp / f"{name}.c").write_text(text)
-        subprocess.run([os.environ["CC"], "-g", "-O2", "-w", f"{name}.c", "-o", name, *flags],
-                       cwd=self.tmp, check=True)
-
     def open_program(self, name, text, *flags):
         self.compile(name, text, "-fno-builtin", *flags)
         subprocess.run([self.tmp / name], check=True, stdout=subprocess.DEVNULL,

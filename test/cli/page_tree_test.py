@@ -111,4 +111,4 @@ class Trees(PageTest):
         self.browser.press("3", "/", *"halve", "Enter")
         self.browser.click(".row", "uncounted")
         self.assertEqual(self.details_title(), "halve")
-        self.assertIn("From there it led to 2 calls", self.browser.texts("#details")[0])
+        self.assertRegex(self.browser.texts("#details")[0], "not counted.*led to 2 calls")

@@ -1,8 +1,9 @@
 // The rows of the two trees. Children are made when a row is unfolded: a whole bottom-up tree
 // would be many times the size of the profile.
 
-import { ScopeProfile, TreeNode, currentProfile } from "./scope_profile.js";
+import { ScopeProfile, currentProfile } from "./scope_profile.js";
 import { Sums, heaviest, weightOf } from "./sums.js";
+import { TreeNode } from "./tree_node.js";
 
 export class Branch extends Sums {
   open = false;
@@ -29,6 +30,10 @@ export class Branch extends Sums {
     this.uncounted = false;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  get sampled() {
+    return this.node.profiled && !this.node.own.calls;
   }
 
   get children() {
@@ -76,6 +81,10 @@ function topDownRoots({ nodes }, matches) {
       if (!child.profiled)
         branch.calls = child.children.reduce((sum, { own }) => sum + own.calls, 0);
       branch.total = child.below.total;
+      branch.wait = child.below.wait;
+      branch.errors = child.below.errors;
+      branch.bytes =
+        child.below.bytes === null ? null : Math.max(child.below.bytes, child.own.bytes ?? 0);
       branch.estimated = child.below.estimated;
       branch.uncounted = child.uncounted;
       branch.open = leadsToMatch[child.id] === 1;
@@ -104,6 +113,8 @@ function bottomUpRoots({ nodes }, matches) {
       if (at.parent?.parent) found.onward.push({ origin, at: at.parent });
     }
     return [...groups.values()].map(({ branch, onward }) => {
+      // Only the callers of a counted function were counted; those of sampled code were sampled.
+      branch.callsEstimated = Boolean(parent?.parent && (parent.sampled || parent.callsEstimated));
       if (onward.length) branch.grow = () => group(onward, branch);
       return branch;
     });

@@ -13,6 +13,7 @@ import {
   heaviestListing,
   listingChoices,
   listingOfFrame,
+  sampleColumns,
 } from "./listings.js";
 import { embedsSource, report } from "./report.js";
 import { canGoBack, navigate, route, select, whenChanged } from "./route.js";
@@ -47,9 +48,10 @@ function targetsOf(row) {
     return [{ label: target, follow: () => enterListing(enters) }];
   const callees = heaviestFirst(calleesAt(row), "total").map(([frame, { calls }], _, all) => {
     const listing = listingOfFrame.get(frame);
-    const name = target ?? report.frames[frame].short;
+    const { short } = report.frames[frame];
+    const name = all.length > 1 ? short : (target ?? short);
     return {
-      label: all.length > 1 ? `${report.frames[frame].short} ${formatCount(calls)}\u00d7` : name,
+      label: all.length > 1 && calls ? `${name} ${formatCount(calls)}\u00d7` : name,
       follow: listing === undefined ? undefined : () => enterListing(listing),
     };
   });
@@ -89,8 +91,8 @@ function wholeText(row) {
   return `${instructionText(row)}${targets.join("")}`;
 }
 
-/** @param {CodeRow[]} rows @returns {Column<CodeRow>[]} */
-function codeColumns(rows) {
+/** @param {Listing} listing @param {CodeRow[]} rows @returns {Column<CodeRow>[]} */
+function codeColumns(listing, rows) {
   /** @param {string} title @param {(row: CodeRow) => string} text @returns {Column<CodeRow>} */
   const plain = (title, text) => ({
     title,
@@ -98,6 +100,7 @@ function codeColumns(rows) {
     cell: (row) => span("muted", text(row)),
   });
   return [
+    ...sampleColumns(listing),
     ...callColumns(),
     { ...plain("Address", (row) => row.address), numeric: true },
     ...(route.opcodes ? [plain("Opcodes", (row) => row.bytes)] : []),
@@ -186,7 +189,10 @@ export function codeView() {
 
   /** @param {CodeRow[]} rows */
   function hottest(rows) {
-    return heaviest(rows, ({ sums }) => (sums ? 1 + weightOf(sums, "total") : 0));
+    return heaviest(
+      rows,
+      ({ sums, sampledNs = 0 }) => sampledNs + (sums ? 1 + weightOf(sums, "total") : 0),
+    );
   }
 
   /**
@@ -217,7 +223,7 @@ export function codeView() {
       sums: callsAt(each),
       match: false,
     }));
-    grid.setColumns(codeColumns(rows));
+    grid.setColumns(codeColumns(listing, rows));
     grid.setRows(rows);
   });
 

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { formatBytes, formatCount, formatPlural, shareBar, timeText } from "./format.js";
 import { widthOfTexts } from "./grid_layout.js";
-import { report } from "./report.js";
+import { ranksByCpu, report } from "./report.js";
 import { currentProfile } from "./scope_profile.js";
 import { Figures, Sums, weightOf } from "./sums.js";
 
@@ -13,7 +13,7 @@ function countText(count) {
 }
 
 /** @param {number | null} bytes */
-function bytesText(bytes) {
+export function bytesText(bytes) {
   if (bytes === null) return null;
   return element("span", { title: formatPlural(bytes, "byte") }, formatBytes(bytes));
 }
@@ -52,12 +52,15 @@ export const FIGURES = {
 };
 /** @typedef {keyof typeof FIGURES} FigureName */
 
+export const SHARE_WIDTH = 110;
 const MAIN_FIGURES = ["calls", "self", "total"];
 export const wholeRun = report.scopes[0].functions.map((fields) => new Figures(fields));
 
 /** The figures that this report has, in the order of the table of functions. */
 export const RECORDED_FIGURES = /** @type {FigureName[]} */ (Object.keys(FIGURES)).filter(
-  (name) => name === "calls" || wholeRun.some((figures) => figures[name] !== null),
+  (name) =>
+    (report.timed ? MAIN_FIGURES : ["calls"]).includes(name) ||
+    wholeRun.some((figures) => figures[name] !== null),
 );
 
 /** @param {Sums & Partial<Record<FigureName, number | null>>} sums @param {FigureName} name @returns {Child} */
@@ -69,6 +72,11 @@ export function figureOf(sums, name) {
   if (name === "calls" && sums instanceof Figures && report.frames[sums.frame].undercounted) {
     const title = "Some calls may have gone uncounted";
     return element("span", { class: "warn", title }, `\u2265${formatCount(sums.calls)}`);
+  }
+  if (name === "calls" && !(sums instanceof Figures)) {
+    // Code that was only sampled has no count.
+    if (!sums.calls) return null;
+    if (sums.callsEstimated) return `~${formatCount(sums.calls)}`;
   }
   return FIGURES[name].text(sums[name] ?? null, sums.estimated);
 }
@@ -122,20 +130,26 @@ export function libraryColumn() {
   };
 }
 
-/** @param {"total" | "self"} time @returns {Column<Sums>} */
-export function shareColumn(time) {
+/**
+ * The column that a table is ranked by at first.
+ * @param {"total" | "self"} time
+ * @param {"counted" | "tree"} source
+ * @returns {Column<Sums>}
+ */
+export function shareColumn(time, source) {
+  const help = ranksByCpu
+    ? `${FIGURES[time].title} time without waits, as a share of the processor time`
+    : `${FIGURES[time].title} time as a share of the run's`;
   return {
-    title: "Share",
-    width: 110,
+    title: ranksByCpu ? "CPU share" : "Share",
+    width: SHARE_WIDTH,
     numeric: true,
     expendable: 1,
-    help: report.timed
-      ? `${FIGURES[time].title} time as a share of the run's`
-      : "Share of all calls",
+    help: report.timed ? help : "Share of all calls",
     cell: (row) =>
       report.timed && row[time] === null
         ? timeText(null)
-        : shareBar(weightOf(row, time), currentProfile().whole),
+        : shareBar(weightOf(row, time), currentProfile().wholeOf(source)),
     key: (row) => weightOf(row, time),
   };
 }

@@ -2,14 +2,14 @@
 
 import { FIGURES, RECORDED_FIGURES, figureOf, wholeRun } from "./columns.js";
 import { button, element, span } from "./dom.js";
-import { formatCount, formatPlural, formatTime } from "./format.js";
+import { formatCount, formatPlural, formatShare, formatTime, timeText } from "./format.js";
 import { histogram } from "./histogram.js";
 import { frameLink, siteLinks } from "./links.js";
 import { codeOfFrame, openCodeOf } from "./listings.js";
-import { report } from "./report.js";
+import { hottestLineOf, report } from "./report.js";
 import { route, select } from "./route.js";
 import { currentProfile } from "./scope_profile.js";
-import { Figures, Sums, heaviestFirst } from "./sums.js";
+import { Figures, Sums, addToGroup, heaviestFirst } from "./sums.js";
 import { unseenList } from "./unseen.js";
 
 const RELATIVES_AT_FIRST = 8;
@@ -46,7 +46,7 @@ function relatives(title, groups, label) {
           "div",
           {},
           label(key),
-          span("number", `${formatCount(sums.calls)}\u00d7`),
+          span("number", sums.calls ? `${figureOf(sums, "calls")}\u00d7` : ""),
           span("number", report.timed ? figureOf(sums, "total") : ""),
         ),
       );
@@ -56,6 +56,24 @@ function relatives(title, groups, label) {
   }
   add(RELATIVES_AT_FIRST);
   return element("section", { "aria-label": title }, element("h3", {}, title), list, more);
+}
+
+/**
+ * Sums the sites of one caller's line, as in copies of inlined code, under the heaviest of them.
+ * @param {Map<number, Sums>} sites
+ */
+function byPlace(sites) {
+  /** @type {Map<string, number>} */
+  const firsts = new Map();
+  /** @type {Map<number, Sums>} */
+  const groups = new Map();
+  for (const [site, sums] of heaviestFirst(sites, "total")) {
+    const { caller, place, route: how } = report.sites[site];
+    const key = `${caller} ${place} ${how}`;
+    if (!firsts.has(key)) firsts.set(key, site);
+    addToGroup(groups, firsts.get(key) ?? site, sums);
+  }
+  return groups;
 }
 
 /** What the figures cover, since a row beside them may cover one path or one run. */
@@ -68,11 +86,30 @@ function coverage() {
 function uncountedRemark(frame) {
   const sums = new Sums();
   for (const node of currentProfile().nodesOf(frame)) if (node.uncounted) sums.add(node.below);
-  if (!sums.calls) return null;
-  const time = sums.total === null ? "" : `, which took ${formatTime(sums.total)}`;
+  if (!sums.calls && !sums.total) return null;
+  const time = sums.total ? `took ${formatTime(sums.total)} and ` : "";
   return warning(
     "It was also entered in a way that is not counted, such as through a pointer. From there it " +
-      `led to ${formatPlural(sums.calls, "call")}${time}. The trees have those; Total does not.`,
+      `${time}led to ${formatPlural(sums.calls, "call")}. The trees have that; Total does not.`,
+  );
+}
+
+/**
+ * Its row of --cpu.
+ * @param {number} frame
+ */
+function processorSection(frame) {
+  const { processor, scope } = currentProfile();
+  const ns = processor.get(frame);
+  if (!ns) return null;
+  const line = hottestLineOf(frame);
+  return element(
+    "section",
+    { "aria-label": "Processor" },
+    element("h3", {}, "Processor time in its own code"),
+    timeText(ns),
+    `, ${formatShare(ns, scope.charged.ns)} of all`,
+    line && span("muted", "; most at ", line),
   );
 }
 
@@ -89,7 +126,9 @@ export function detailsOf(index) {
   const everCalled = wholeRun.some((each) => each.frame === index);
   const absence = everCalled
     ? "Not called in this process or thread."
-    : "Not profiled itself, so its time in the trees is only that of the calls below.";
+    : profile.processor.has(index) || profile.nodesOf(index).some(({ profiled }) => profiled)
+      ? "Its calls were not counted."
+      : "Not profiled itself, so its time in the trees is only that of the calls below.";
   return [
     element(
       "div",
@@ -123,11 +162,12 @@ export function detailsOf(index) {
         )
       : null,
     uncountedRemark(index),
+    processorSection(index),
     figures?.latency.length
       ? element("section", {}, element("h3", {}, "Latency"), histogram(figures.latency))
       : null,
     unseenList(({ mangled }) => mangled === (frame.mangled || frame.name)),
-    relatives("Callers", profile.sitesOf("callee", index), siteLinks),
+    relatives("Callers", byPlace(profile.sitesOf("callee", index)), siteLinks),
     relatives("Callees", profile.calleesOf(index), frameLink),
   ];
 }

@@ -1,13 +1,13 @@
 // Lays out and draws the call tree on a canvas, with callers above their callees.
 
+import { beginDrawing, drawLabel } from "./canvas.js";
 import { element } from "./dom.js";
 import { report } from "./report.js";
-import { TreeNode } from "./scope_profile.js";
 import { isDark } from "./theme.js";
+import { TreeNode } from "./tree_node.js";
 
 const FLAME_ROW_HEIGHT = 20;
 const NARROWEST_BOX = 0.5;
-const NARROWEST_LABEL = 28;
 
 /** @typedef {{ node: TreeNode, x: number, width: number }} Box */
 
@@ -23,6 +23,11 @@ export class FlameGraph {
     );
     /** @type {(node: TreeNode) => number} */
     this.weigh = () => 0;
+    /**
+     * From -1 for a box that is gone to 1 for a new one; null to colour by library.
+     * @type {((node: TreeNode) => number) | null}
+     */
+    this.changeOf = null;
     /** @type {TreeNode | null} */
     this.zoom = null;
     /** @type {TreeNode | null} */
@@ -79,24 +84,12 @@ export class FlameGraph {
   }
 
   draw() {
-    const { clientWidth: width, clientHeight: height, scrollTop } = this.element;
-    const context = this.canvas.getContext("2d");
-    if (!context) return;
-    this.canvas.width = width * devicePixelRatio;
-    this.canvas.height = height * devicePixelRatio;
-    this.canvas.style.width = `${width}px`;
-    this.canvas.style.height = `${height}px`;
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.translate(0, -scrollTop);
-    const { color, fontFamily } = getComputedStyle(this.element);
-    context.font = `12px ${fontFamily}`;
-    context.textBaseline = "middle";
-    context.strokeStyle = color;
-    context.lineWidth = 2;
+    const { clientHeight: height, scrollTop } = this.element;
+    const { context, ink } = beginDrawing(this.canvas, this.element);
     const first = Math.floor(scrollTop / FLAME_ROW_HEIGHT);
     const dark = isDark();
     for (const level of this.levels.slice(first, first + height / FLAME_ROW_HEIGHT + 2)) {
-      for (const box of level) this.drawBox(context, box, dark, color);
+      for (const box of level) this.drawBox(context, box, dark, ink);
     }
   }
 
@@ -113,23 +106,23 @@ export class FlameGraph {
     context.fillRect(x, y, inner, FLAME_ROW_HEIGHT - 1);
     if (node === this.cursor)
       context.strokeRect(x + 1, y + 1, Math.max(0, inner - 2), FLAME_ROW_HEIGHT - 3);
-    if (width < NARROWEST_LABEL) return;
-    const name = node.parent ? report.frames[node.frame].short : "All profiled calls";
-    let length = Math.min(name.length, Math.floor(width / 4));
-    const label = () => (length < name.length ? `${name.slice(0, length)}\u2026` : name);
-    while (length > 0 && context.measureText(label()).width > width - 9) length--;
-    if (!length) return;
-    context.fillStyle = ink;
-    context.fillText(label(), x + 5, y + FLAME_ROW_HEIGHT / 2);
+    drawLabel(context, nodeName(node), x, y + FLAME_ROW_HEIGHT / 2, width, ink);
   }
 
   /**
-   * A hue for each library, and grey for code that is not profiled.
+   * A hue for each library, and grey for code that is not profiled; or red for more and blue for less.
    * @param {TreeNode} node
    * @param {boolean} dark
    */
   colourOf(node, dark) {
     if (this.matches?.[node.frame]) return dark ? "#8b3fb0" : "#e0a6fa";
+    const change = this.matches ? undefined : this.changeOf?.(node);
+    if (change !== undefined) {
+      // The square root brings out the small changes, which are the usual ones.
+      const depth = Math.sqrt(Math.abs(change));
+      const lightness = dark ? 24 + 14 * depth : 90 - 22 * depth;
+      return `hsl(${change > 0 ? 4 : 212} ${85 * depth}% ${lightness}%)`;
+    }
     if (!node.profiled || this.matches) return dark ? "#333b47" : "#dde2ea";
     const hue = libraryHue(report.frames[node.frame].library) + ((node.frame * 7) % 15);
     return dark ? `hsl(${hue} 52% 31%)` : `hsl(${hue} 82% 73%)`;
@@ -147,6 +140,11 @@ export class FlameGraph {
     const least = top + FLAME_ROW_HEIGHT - this.element.clientHeight;
     this.element.scrollTop = Math.min(top, Math.max(least, this.element.scrollTop));
   }
+}
+
+/** @param {TreeNode} node */
+export function nodeName({ parent, frame }) {
+  return parent ? report.frames[frame].short : report.sampled ? "All" : "All profiled calls";
 }
 
 const LIBRARY_HUES = [24, 200, 135, 350, 44, 170, 225, 80];

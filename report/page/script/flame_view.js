@@ -1,39 +1,18 @@
 // The flame graph's controls: what it measures, zooming, searching and moving by keyboard.
 
 import { button, chooser, controlBar, element, fill, span, statusLine } from "./dom.js";
-import { FlameGraph } from "./flame_graph.js";
-import { formatPlural, formatShare, formatTime } from "./format.js";
+import { FlameGraph, nodeName } from "./flame_graph.js";
+import { comparedTree, flameMeasures, plainTree } from "./flame_trees.js";
+import { formatPlural } from "./format.js";
 import { report } from "./report.js";
 import { navigate, route, select, whenChanged } from "./route.js";
-import { ScopeProfile, TreeNode, currentProfile } from "./scope_profile.js";
+import { ScopeProfile, currentProfile } from "./scope_profile.js";
 import { matchingFrames, searchField } from "./search.js";
 import { heaviest } from "./sums.js";
+import { TreeNode } from "./tree_node.js";
 
-/**
- * @typedef {object} Measure
- * @property {string} name
- * @property {(node: TreeNode) => number} weigh
- * @property {(weight: number, estimated: boolean) => string} describe
- */
-
-/** @returns {Measure[]} */
-function flameMeasures() {
-  /** @type {Measure} */
-  const time = {
-    name: "time",
-    weigh: ({ below }) => below.total ?? 0,
-    describe: (ns, estimated) =>
-      `${estimated ? "~" : ""}${formatTime(ns)}, ${formatShare(ns, currentProfile().totalNs)} of the run`,
-  };
-  /** @type {Measure} */
-  const calls = {
-    name: "calls",
-    weigh: ({ below }) => below.calls,
-    describe: (count) =>
-      `${formatPlural(count, "call")}, ${formatShare(count, currentProfile().sums.calls)} of all`,
-  };
-  return [...(report.timed ? [time] : []), calls];
-}
+/** @typedef {import("./flame_trees.js").FlameTree} FlameTree */
+/** @typedef {import("./flame_trees.js").Measure} Measure */
 
 /** @returns {View} */
 export function flameView() {
@@ -41,55 +20,78 @@ export function flameView() {
   const readout = element("div", { class: "readout clip", role: "status" });
   const status = statusLine();
   const measures = flameMeasures();
-  const measure = () => measures.find(({ name }) => name === route.width) ?? measures[0];
   const width = chooser(
     "Width",
     measures.map(({ name }) => [name, `Width: ${name}`]),
-    (name) => navigate({ width: name, zoom: 0 }),
+    (name) => navigate({ width: name, zoom: 0, row: "" }),
   );
-  const zoomOut = button(
-    { class: "button" },
-    () => zoomTo(currentProfile().nodes[0]),
-    "Reset zoom",
+  const colour = chooser(
+    "Colour",
+    [
+      ["", "Colour: change"],
+      ["library", "Colour: library"],
+    ],
+    (name) => navigate({ colour: name, zoom: 0, row: "" }),
   );
+  const zoomOut = button({ class: "button" }, () => zoomTo(tree.nodes[0]), "Reset zoom");
+  /** @type {FlameTree} */
+  let tree;
 
   /** @param {TreeNode | null | undefined} node */
   function describe(node) {
-    const hint = "Click to zoom in. Colours go by library; grey is a caller that is not profiled.";
-    if (!node) return fill(readout, [span("muted", hint)]);
-    const frame = node.parent && report.frames[node.frame];
+    if (!node) return fill(readout, [span("muted", `Click to zoom in. ${tree.legend}`)]);
     fill(readout, [
-      element("strong", {}, frame ? frame.short : "All profiled calls"),
-      `\u2003${measure().describe(graph.weigh(node), node.below.estimated)}`,
-      node.profiled ? `\u2003called ${formatPlural(node.own.calls, "time")}` : null,
+      element("strong", {}, nodeName(node)),
+      `\u2003${tree.describe([node])}`,
+      node.own.calls
+        ? `\u2003called ${node.own.callsEstimated ? "~" : ""}${formatPlural(node.own.calls, "time")}`
+        : null,
       node.uncounted ? span("warn", "\u2003entered uncounted, so not in its Total") : null,
-      frame && span("muted", `\u2003${frame.library}`),
+      node.parent && span("muted", `\u2003${report.frames[node.frame].library}`),
     ]);
   }
 
-  const highlight = whenChanged((/** @type {TreeNode} */ root, ..._choices) => {
+  const load = whenChanged(
+    (
+      /** @type {ScopeProfile} */ profile,
+      /** @type {Measure} */ measure,
+      /** @type {boolean} */ compared,
+    ) => {
+      tree =
+        compared && measure.difference
+          ? comparedTree(measure.difference, measure)
+          : plainTree(profile, measure);
+      graph.weigh = tree.weigh;
+      graph.changeOf = tree.changeOf;
+    },
+  );
+
+  const highlight = whenChanged((..._choices) => {
     const matches = (graph.matches = matchingFrames());
-    let weight = 0;
-    const waiting = matches ? [root] : [];
+    const found = [];
+    const waiting = matches ? [tree.nodes[0]] : [];
     for (let node; (node = waiting.pop());) {
-      if (matches?.[node.frame]) weight += graph.weigh(node);
+      if (matches?.[node.frame]) found.push(node);
       else for (const child of node.children) waiting.push(child);
     }
-    status.textContent = matches ? `Matches: ${measure().describe(weight, false)}` : "";
+    status.textContent = matches ? `Matches: ${tree.describe(found)}` : "";
   });
 
-  const layOut = whenChanged((/** @type {TreeNode} */ zoom, _weigh) => {
+  const layOut = whenChanged((/** @type {TreeNode} */ zoom, _tree) => {
     graph.zoom = zoom;
     graph.layOut();
     graph.scrollTo(zoom);
   });
 
-  const point = whenChanged((/** @type {ScopeProfile} */ profile, ..._chosen) => {
-    const chosen = route.row ? profile.nodes[Number(route.row)] : undefined;
-    graph.cursor =
-      chosen ??
-      (route.frame < 0 ? null : heaviest(profile.nodesOf(route.frame), graph.weigh)) ??
-      null;
+  /** @param {(node: TreeNode) => boolean | undefined} wanted */
+  function widest(wanted) {
+    const found = tree.nodes.filter((node) => node.parent && wanted(node) && tree.weigh(node));
+    return heaviest(found, tree.weigh);
+  }
+
+  const point = whenChanged((..._chosen) => {
+    const chosen = route.row ? tree.nodes[Number(route.row)] : undefined;
+    graph.cursor = chosen ?? widest(({ frame }) => frame === route.frame) ?? null;
     if (graph.cursor) graph.scrollTo(graph.cursor);
   });
 
@@ -125,20 +127,25 @@ export function flameView() {
 
   /** Goes to the widest match. */
   function enter() {
-    const found = currentProfile().nodes.filter((node) => graph.matches?.[node.frame]);
-    const widest = heaviest(found, graph.weigh);
-    if (widest) choose(widest);
+    const match = widest(({ frame }) => graph.matches?.[frame]);
+    if (match) choose(match);
     graph.element.focus();
   }
 
   function show() {
-    const profile = currentProfile();
-    const [root] = profile.nodes;
-    width.value = measure().name;
-    graph.weigh = measure().weigh;
-    highlight(root, route.search, graph.weigh);
-    layOut(profile.nodes[route.zoom] ?? root, graph.weigh);
-    point(profile, route.row, route.frame, graph.weigh);
+    const measure =
+      measures.find(({ name }) => name === route.width) ??
+      measures.find(({ difference }) => difference) ??
+      measures[0];
+    // A baseline's processes are not this run's.
+    colour.hidden = !measure.difference || route.scope !== 0;
+    colour.value = route.colour === "library" ? "library" : "";
+    width.value = measure.name;
+    load(currentProfile(), measure, !colour.hidden && !colour.value);
+    const [root] = tree.nodes;
+    highlight(tree, route.search);
+    layOut(tree.nodes[route.zoom] ?? root, tree);
+    point(tree, route.row, route.frame);
     graph.draw();
     zoomOut.disabled = graph.zoom === root;
     describe(graph.cursor);
@@ -158,7 +165,7 @@ export function flameView() {
     element: element(
       "div",
       {},
-      controlBar(searchField("Highlight functions"), width, zoomOut, status),
+      controlBar(searchField("Highlight functions"), width, colour, zoomOut, status),
       graph.element,
       readout,
     ),

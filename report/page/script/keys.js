@@ -39,7 +39,7 @@ function pressedOnPage(key, views, view) {
     history.back();
   } else if (key === "Escape") {
     if (view.hasDetails && route.frame >= 0) select({ frame: -1 });
-    else navigate({ zoom: 0 });
+    else navigate({ zoom: 0, from: 0, to: 0 });
     view.pane?.element.focus();
   } else {
     return false;

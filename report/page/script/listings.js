@@ -1,6 +1,9 @@
 // Finds the embedded code of a function or of a call site.
 
 import { figureColumns } from "./columns.js";
+import { element } from "./dom.js";
+import { formatCount, formatShare, formatTime } from "./format.js";
+import { widthOfTexts } from "./grid_layout.js";
 import { report } from "./report.js";
 import { navigate } from "./route.js";
 import { currentProfile } from "./scope_profile.js";
@@ -10,12 +13,15 @@ import { Sums, addToGroup, heaviest, heaviestFirst, weightOf } from "./sums.js";
 
 /** @type {Map<number, number>} */
 export const listingOfFrame = new Map();
+/** @type {Set<number>} */
+const codeIsSampled = new Set();
 /** @type {Map<number, CodePlace>} */
 export const codeOfSite = new Map();
 
 report.listings.forEach(({ frames, instructions }, listing) => {
   for (const frame of frames) if (!listingOfFrame.has(frame)) listingOfFrame.set(frame, listing);
-  instructions.forEach(({ sites = [], places = [] }, instruction) => {
+  instructions.forEach(({ sites = [], places = [], sampledIn = [] }, instruction) => {
+    for (const frame of sampledIn) codeIsSampled.add(frame);
     for (const site of sites) {
       const lines = places.map(([file, line]) => `${report.files[file].path}:${line}`);
       const level = Math.max(0, lines.lastIndexOf(report.sites[site].place));
@@ -34,6 +40,24 @@ export function codeOfHeaviest(sites) {
 }
 
 /**
+ * The instruction where samples found a function most.
+ * @param {number} frame
+ * @returns {CodePlace | undefined}
+ */
+function hottestCodeOf(frame) {
+  const found = report.listings.flatMap(({ instructions }, listing) =>
+    instructions.flatMap((row, instruction) =>
+      row.sampledIn?.includes(frame) ? [{ row, listing, instruction }] : [],
+    ),
+  );
+  const hottest = heaviest(found, ({ row }) => row.sampledNs ?? 0);
+  if (!hottest) return undefined;
+  const names = hottest.row.places?.map((place) => report.names[place[2]]) ?? [];
+  const level = Math.max(0, names.lastIndexOf(report.frames[frame].short));
+  return { listing: hottest.listing, instruction: hottest.instruction, level };
+}
+
+/**
  * A function's own listing, or else the place where it was inlined.
  * @param {number} frame
  * @returns {CodePlace | undefined}
@@ -41,7 +65,7 @@ export function codeOfHeaviest(sites) {
 export function codeOfFrame(frame) {
   const listing = listingOfFrame.get(frame);
   if (listing !== undefined) return { listing, instruction: -1, level: 0 };
-  return codeOfHeaviest(currentProfile().sitesOf("caller", frame));
+  return hottestCodeOf(frame) ?? codeOfHeaviest(currentProfile().sitesOf("caller", frame));
 }
 
 /** @param {number} frame */
@@ -80,7 +104,12 @@ export function callsAt(instruction) {
 
 /** The listing where the scope spent most, in the function itself and in those that it called. */
 export function heaviestListing() {
-  const { figures } = currentProfile();
+  const { figures, processor } = currentProfile();
+  const busiest = heaviest(
+    [...processor].filter(([frame]) => codeIsSampled.has(frame)),
+    ([, ns]) => ns,
+  );
+  if (busiest) return codeOfFrame(busiest[0])?.listing;
   /** @param {Sums | null | undefined} sums */
   const weigh = (sums) => (sums ? 1 + weightOf(sums, "self") : 0);
   return heaviest(report.listings.keys(), (index) => {
@@ -119,11 +148,33 @@ export function listingChoices() {
     .map(({ index, label }) => [String(index), label]);
 }
 
+/**
+ * A column only if samples hit the listing.
+ * @param {Listing} listing
+ * @returns {Column<{ sampledNs?: number }>[]}
+ */
+export function sampleColumns({ sampledNs: whole }) {
+  /** @type {Column<{ sampledNs?: number }>} */
+  const column = {
+    title: "Share",
+    help: `Of the ${formatTime(whole)} that samples found in this function, in all processes`,
+    width: widthOfTexts(["100.0%"], "--code-font"),
+    numeric: true,
+    cell({ sampledNs }) {
+      if (!sampledNs) return null;
+      const title = `${formatCount(sampledNs)} ns`;
+      const heat = sampledNs > whole / 20 ? "bad" : "";
+      return element("span", { class: heat, title }, formatShare(sampledNs, whole));
+    },
+  };
+  return whole ? [column] : [];
+}
+
 /** @returns {Column<{ sums: Sums | null }>[]} */
 export function callColumns() {
   return figureColumns(["calls", "total"]).map((column) => ({
     title: column.title === "Calls" ? "Calls" : "Time",
-    help: "Of the profiled calls that were made here",
+    help: "Of the calls that were made here",
     width: column.width,
     numeric: true,
     cell: ({ sums }) => sums && column.cell(sums),

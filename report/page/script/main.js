@@ -13,6 +13,7 @@ import { followRoute, navigate, route, whenChanged } from "./route.js";
 import { ScopeFilter } from "./scope_filter.js";
 import { summaryView } from "./summary_view.js";
 import { setUpTheme } from "./theme.js";
+import { timelineView } from "./timeline_view.js";
 import { bottomUpView, topDownView } from "./tree_view.js";
 
 const views = [
@@ -23,6 +24,7 @@ const views = [
   flameView(),
   codeView(),
   ...(report.comparison ? [comparisonView(report.comparison)] : []),
+  ...(report.timeline.calls.length ? [timelineView(report.timeline)] : []),
 ];
 const tabs = views.map(({ name, title }) =>
   button({ role: "tab", id: `tab-${name}` }, () => navigate({ view: name }), title),

@@ -1,12 +1,26 @@
 // The embedded data, which types.d.ts describes.
 
 import { byId, element } from "./dom.js";
+import { fileName } from "./format.js";
 
 /** @type {ProfileReport} */
 export const report = JSON.parse(byId("data").textContent ?? "");
 export const embedsSource = report.files.length > 0;
+/** So that a thread which is only parked never leads. */
+export const ranksByCpu = report.answer !== null && !report.answer.waitsLead;
 
 const LONGEST_FULL_NAME = 48;
+
+const hottestLines = new Map(report.answer?.hottestLines);
+
+/**
+ * The line where samples found a function most, in the whole run; null if there is none.
+ * @param {number} frame
+ */
+export function hottestLineOf(frame) {
+  const place = hottestLines.get(frame);
+  return place ? element("span", { title: place }, fileName(place)) : null;
+}
 
 /**
  * Long C++ names lose their parameters; the tooltip has them.

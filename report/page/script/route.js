@@ -2,8 +2,8 @@
 
 import { report } from "./report.js";
 
-/** What another view would not understand. */
-const WITHIN_VIEW = { search: "", row: "", zoom: 0 };
+/** What another view would not understand. `from` and `to` are the time line's, in ns. */
+const WITHIN_VIEW = { search: "", row: "", zoom: 0, from: 0, to: 0 };
 /** A place in the code; with no listing, that of the chosen function. */
 const WITHIN_CODE = { listing: -1, instruction: -1, level: 0 };
 const FIRST_ROUTE = {
@@ -13,8 +13,11 @@ const FIRST_ROUTE = {
   frame: -1,
   /** A column's title, after "-" if its figures fall. A table without that column ignores it. */
   sort: "",
-  /** What the flame graph measures. */
+  /** Which functions the table has. */
+  table: "",
+  /** What the flame graph's widths and colours stand for. */
   width: "",
+  colour: "",
   syntax: "intel",
   opcodes: 0,
   ...WITHIN_VIEW,

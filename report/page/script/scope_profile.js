@@ -1,46 +1,12 @@
 // The call tree, and the sums of its nodes and of the call sites within one scope.
 
-import { report } from "./report.js";
+import { ranksByCpu, report } from "./report.js";
 import { route } from "./route.js";
 import { Figures, Sums, addToGroup, heaviest, sumOf, weightOf } from "./sums.js";
-
-// As in call_tree.c.
-const NODE_FIELDS = 3; // parent, frame, kind
-const KIND_PROFILED = 1;
-const KIND_UNCOUNTED = 2;
-
-export class TreeNode {
-  /**
-   * Those with calls in the scope.
-   * @type {TreeNode[]}
-   */
-  children = [];
-  /** Its contexts' sums, which count a recursive function's time once. */
-  own = new Sums();
-  /** Its own figures and its descendants'. `total` has the time of calls that a filter hid, too. */
-  below = new Sums();
-
-  /** @param {number} id @param {TreeNode | null} parent @param {number} frame @param {number} kind */
-  constructor(id, parent, frame, kind) {
-    this.id = id;
-    this.parent = parent;
-    /** -1 at the root. */
-    this.frame = frame;
-    /** False for code that only made the calls below it. */
-    this.profiled = kind === KIND_PROFILED;
-    /** A profiled function, where it was entered in a way that is not counted. */
-    this.uncounted = kind === KIND_UNCOUNTED;
-    /** @type {number} */
-    this.depth = parent ? parent.depth + 1 : 0;
-  }
-}
+import { readNodes } from "./tree_node.js";
 
 export class ScopeProfile {
-  /**
-   * Parents come first.
-   * @type {TreeNode[]}
-   */
-  nodes = [];
+  nodes = readNodes(report.nodes);
   /** @type {Map<number, Sums>} */
   sites = new Map();
 
@@ -50,20 +16,20 @@ export class ScopeProfile {
     this.functions = scope.functions.map((fields) => new Figures(fields));
     this.figures = new Map(this.functions.map((figures) => [figures.frame, figures]));
     this.sums = this.functions.reduce((sums, figures) => sums.add(figures), new Sums());
-    this.totalNs = Math.max(scope.activeNs, this.sums.self ?? 0);
-    /** What a weight is a share of. */
-    this.whole = report.timed ? this.totalNs : this.sums.calls;
-    this.makeNodes();
+    this.processor = new Map(scope.processor);
     this.addContexts();
     this.sumUpwards();
   }
 
-  makeNodes() {
-    const fields = report.nodes;
-    for (let at = 0; at < fields.length; at += NODE_FIELDS) {
-      const parent = this.nodes[fields[at]] ?? null;
-      this.nodes.push(new TreeNode(this.nodes.length, parent, fields[at + 1], fields[at + 2]));
-    }
+  /**
+   * What a weight is a share of.
+   * @param {"counted" | "tree"} source
+   */
+  wholeOf(source) {
+    if (!report.timed) return this.sums.calls;
+    if (!ranksByCpu) return this.scope[source].ns;
+    const all = source === "tree" ? this.nodes[0].below : this.sums;
+    return Math.max(this.scope.charged.ns, weightOf(all, "self"));
   }
 
   addContexts() {
@@ -75,12 +41,18 @@ export class ScopeProfile {
       const node = this.nodes[fields[at++]];
       const site = fields[at++];
       const leftOutNs = fields[at++];
+      const bytesOnce = fields[at++];
       at = sums.read(fields, at);
       if (!threads.has(thread)) continue;
       node.own.add(sums);
-      addToGroup(this.sites, site, sums);
+      // Only the sharing of a site's calls among the nodes is an estimate.
+      sums.callsEstimated = false;
+      if (report.sites[site].caller >= 0) addToGroup(this.sites, site, sums);
       sums.total = sumOf(sums.self, leftOutNs || null);
+      sums.bytes &&= bytesOnce;
       node.below.add(sums);
+      node.ownTime += sums.total ?? 0;
+      node.ownBytes += bytesOnce;
     }
   }
 

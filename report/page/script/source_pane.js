@@ -5,7 +5,7 @@ import { button, element, fill, span } from "./dom.js";
 import { fileName } from "./format.js";
 import { Grid } from "./grid.js";
 import { widthOfTexts } from "./grid_layout.js";
-import { callColumns, callsAt } from "./listings.js";
+import { callColumns, callsAt, sampleColumns } from "./listings.js";
 import { report } from "./report.js";
 import { whenChanged } from "./route.js";
 import { currentProfile } from "./scope_profile.js";
@@ -14,7 +14,7 @@ import { Sums, addToGroup } from "./sums.js";
 
 /**
  * A line of 0 stands for lines left out.
- * @typedef {{ line: number, text: string, sums: Sums | null, match: boolean }} SourceRow
+ * @typedef {{ line: number, text: string, sums: Sums | null, sampledNs?: number, match: boolean }} SourceRow
  */
 
 const sourceTexts = report.files.map(({ lines }) => new Map(lines));
@@ -29,14 +29,15 @@ function placeLabel([file, line]) {
   return `${fileName(report.files[file].path)}:${line}`;
 }
 
-/** @param {SourceRow[]} rows @returns {Column<SourceRow>[]} */
-function sourceColumns(rows) {
+/** @param {Listing} listing @param {SourceRow[]} rows @returns {Column<SourceRow>[]} */
+function sourceColumns(listing, rows) {
   const texts = rows.map((row) => row.text);
   return [
+    ...sampleColumns(listing),
     ...callColumns().slice(-1),
     {
       title: "Line",
-      width: widthOfTexts([String(rows[rows.length - 1]?.line), "0000"], "--code-font"),
+      width: widthOfTexts([String(rows[rows.length - 1]?.line ?? 0), "0000"], "--code-font"),
       numeric: true,
       cell: (row) => span("muted", String(row.line || "\u22ee")),
     },
@@ -54,18 +55,28 @@ function sourceColumns(rows) {
 function sourceRows({ instructions }, file) {
   /** @type {Map<number, Sums>} */
   const calls = new Map();
+  /** @type {Map<number, number>} */
+  const samples = new Map();
   for (const instruction of instructions) {
     const sums = callsAt(instruction);
     const here = instruction.places?.filter((place) => place[0] === file);
-    for (const line of new Set(here?.map((place) => place[1])))
+    for (const line of new Set(here?.map((place) => place[1]))) {
       if (sums) addToGroup(calls, line, sums);
+      samples.set(line, (samples.get(line) ?? 0) + (instruction.sampledNs ?? 0));
+    }
   }
   /** @type {SourceRow[]} */
   const rows = [];
   for (const [line, text] of report.files[file]?.lines ?? []) {
     if (rows.length && rows[rows.length - 1].line !== line - 1)
       rows.push({ line: 0, text: "", sums: null, match: false });
-    rows.push({ line, text, sums: calls.get(line) ?? null, match: false });
+    rows.push({
+      line,
+      text,
+      sums: calls.get(line) ?? null,
+      sampledNs: samples.get(line),
+      match: false,
+    });
   }
   return rows;
 }
@@ -99,7 +110,7 @@ export class SourcePane {
   load = whenChanged((/** @type {Listing} */ listing, /** @type {number} */ file, _profile) => {
     const rows = sourceRows(listing, file);
     this.file = file;
-    this.grid.setColumns(sourceColumns(rows));
+    this.grid.setColumns(sourceColumns(listing, rows));
     this.grid.setRows(rows);
   });
 

@@ -1,6 +1,6 @@
 // The figures of a set of calls. One that was not measured is null.
 
-import { report } from "./report.js";
+import { ranksByCpu, report } from "./report.js";
 
 // As in data.c.
 const FLAG_TIMED = 1;
@@ -9,6 +9,7 @@ const FLAG_RECURSIVE = 4;
 const FLAG_SPLIT = 8;
 const FLAG_SIZED = 16;
 const FLAG_FALLIBLE = 32;
+const FLAG_CALLS_SHARED = 64;
 
 export class Sums {
   calls = 0;
@@ -26,6 +27,8 @@ export class Sums {
   errors = null;
   estimated = false;
   recursive = false;
+  /** The calls were shared among their callers as the samples were. */
+  callsEstimated = false;
 
   /**
    * Takes what data_write_sums wrote, and returns where that ends.
@@ -43,6 +46,7 @@ export class Sums {
     this.errors = flags & FLAG_FALLIBLE ? fields[at++] : null;
     this.estimated = Boolean(flags & FLAG_ESTIMATED);
     this.recursive = Boolean(flags & FLAG_RECURSIVE);
+    this.callsEstimated = Boolean(flags & FLAG_CALLS_SHARED);
     return at;
   }
 
@@ -62,6 +66,7 @@ export class Sums {
     this.errors = sumOf(this.errors, other.errors);
     this.estimated ||= other.estimated;
     this.recursive ||= other.recursive;
+    this.callsEstimated ||= other.callsEstimated;
     return this;
   }
 }
@@ -98,12 +103,13 @@ export function addToGroup(groups, key, sums) {
 }
 
 /**
- * Time, or calls where nothing was timed.
+ * What the page ranks by: processor time, or all time, or calls where nothing was timed.
  * @param {Sums} sums
  * @param {"total" | "self"} time
  */
 export function weightOf(sums, time) {
-  return report.timed ? (sums[time] ?? 0) : sums.calls;
+  if (!report.timed) return sums.calls;
+  return Math.max(0, (sums[time] ?? 0) - (ranksByCpu ? (sums.wait ?? 0) : 0));
 }
 
 /** @template Key @param {Iterable<[Key, Sums]>} groups @param {"total" | "self"} time */

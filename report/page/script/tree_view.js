@@ -10,7 +10,7 @@ import {
 } from "./columns.js";
 import { button, controlBar, element, tag } from "./dom.js";
 import { Grid } from "./grid.js";
-import { frameLabel } from "./report.js";
+import { frameLabel, report } from "./report.js";
 import { route, select, whenChanged } from "./route.js";
 import { ScopeProfile, currentProfile } from "./scope_profile.js";
 import { matchingFrames, searchField } from "./search.js";
@@ -21,6 +21,7 @@ const INDENT_PIXELS = 14;
 /** What a name keeps of its column, however deep it is. */
 const NAME_PIXELS = 230;
 const LEAST_INDENT_SHARE = 0.15;
+const SELF_HELP = "Time in the function, without the counted or sampled code that it called";
 
 /**
  * Each depth's indent. Where the rows in view are too deep for `room`, only the levels among them
@@ -48,7 +49,7 @@ function treeView({ name, title, explanation }, time, shape) {
   /** @type {Branch[]} */
   let roots = [];
   let indents = indentsFor([], 0);
-  const share = shareColumn(time);
+  const share = shareColumn(time, "tree");
   /** @type {Grid<Branch>} */
   const grid = new Grid({
     label: title,
@@ -58,9 +59,15 @@ function treeView({ name, title, explanation }, time, shape) {
       functionColumn(nameCell, 340),
       libraryColumn(),
       share,
-      ...figureColumns(["calls", "total", "self", "wait", "bytes", "errors"]),
+      ...figureColumns(["calls", "total"]),
+      ...figureColumns(["self"]).map((column) => ({ ...column, help: SELF_HELP })),
+      ...figureColumns(["wait", "bytes", "errors"]).map((column) =>
+        time === "total"
+          ? { ...column, help: `${column.title}, with that of the rows below` }
+          : column,
+      ),
     ]),
-    sort: "-Share",
+    sort: `-${share.title}`,
     breakTie: mostCallsFirst,
     selected: (row) => select({ frame: row.frame, row: addressOf(row) }),
     activated: (row) => (row.open ? setOpen(row, false) : openHeaviestPath(row)),
@@ -207,7 +214,8 @@ const UNCOUNTED_HELP =
 
 export function topDownView() {
   const explanation =
-    "Callees under their callers. A grey caller is not profiled, and has only the calls that it made.";
+    "Callees under their callers. A grey caller has only the time of the calls below it." +
+    (report.sampled ? " Code with no count was sampled." : "");
   return treeView({ name: "top-down", title: "Top-down", explanation }, "total", TOP_DOWN);
 }
 

@@ -8,6 +8,8 @@ interface Frame {
   library: string;
   /** Some of its calls may have gone uncounted. */
   undercounted?: boolean;
+  /** What it does with its bytes: "allocated", "copied", "read" or "written". */
+  bytesAre?: string;
 }
 
 interface Site {
@@ -20,16 +22,26 @@ interface Site {
   route: string;
 }
 
+/** What shares are shares of, and the profiler's cost beside it. */
+interface Whole {
+  ns: number;
+  overheadNs: number;
+}
+
 /** A choice of the filter: everything, a program, a process or a thread. Each follows its parent. */
 interface Scope {
   label: string;
   parent: number;
   isThread: boolean;
   threads: number[];
-  activeNs: number;
-  overheadNs: number;
+  /** For the table of calls, the trees, and the processor's time. */
+  counted: Whole;
+  tree: Whole;
+  charged: Whole;
   /** See Figures in sums.js. */
   functions: number[][];
+  /** Frames and their processor time, as --cpu has them. */
+  processor: [number, number][];
 }
 
 /** A file, a line, and the function that the line is in, as an index into the report's names. */
@@ -51,6 +63,9 @@ interface Instruction {
   onward?: number[];
   /** Its source line, then those of what was inlined there. */
   places?: Place[];
+  /** Of the samples that hit it, in all processes, and the frames that they were in. */
+  sampledNs?: number;
+  sampledIn?: number[];
 }
 
 interface Listing {
@@ -58,6 +73,7 @@ interface Listing {
   signature: string;
   library: string;
   cut: boolean;
+  sampledNs: number;
   /** Those whose own code this is. */
   frames: number[];
   instructions: Instruction[];
@@ -88,10 +104,44 @@ interface Comparison {
   rows: TableCell[][];
 }
 
+/** A frame, how long it waited, and its calls. */
+type Wait = [number, number, number];
+
+interface Answer {
+  peakBytes: number;
+  waitsLead: boolean;
+  delays: Wait[];
+  parked: Wait[];
+  hottestLines: [number, string][];
+  remarks: string[];
+}
+
+interface SlowCall {
+  site: number;
+  thread: number;
+  /** Indexes into the time line's lists. */
+  lane: number;
+  callers: number;
+  start: number;
+  duration: number;
+  /** "ran", "waited", "idle" or "". */
+  state: string;
+  estimated: boolean;
+  unfinished: boolean;
+}
+
+interface Timeline {
+  calls: SlowCall[];
+  lanes: string[];
+  callers: string[];
+}
+
 interface ProfileReport {
   generator: string;
   program: string;
   timed: boolean;
+  /** Whether the tree has sampled code in it. */
+  sampled: boolean;
   runs: number;
   calls: number;
   wallNs: number;
@@ -108,6 +158,11 @@ interface ProfileReport {
   names: string[];
   files: { path: string; lines: [number, string][] }[];
   comparison: Comparison | null;
+  answer: Answer | null;
+  /** See flame_sources.js for both. */
+  processorTree: { nodes: number[]; times: number[] } | null;
+  differences: Record<"counted" | "stacks" | "charged", number[] | null>;
+  timeline: Timeline;
 }
 
 type Child = Node | string | null;
@@ -146,6 +201,6 @@ interface View {
   element: HTMLElement;
   /** Called whenever the route changes. */
   show(): void;
-  pane?: Pane;
+  readonly pane?: Pane;
   hasDetails?: boolean;
 }
