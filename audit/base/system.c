@@ -2,6 +2,7 @@
 
 #include "arch/arch.h"
 
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -82,11 +83,12 @@ long system_status_at(int folder, const char *path, int flags, struct file_statu
     return result;
 }
 
-/* The kernel reads the new mask before it rejects the way to apply it. */
+/* The kernel compares the word before it wakes and moves no waiters at all. */
 bool system_can_read(const void *address)
 {
-    uintptr_t word = (uintptr_t)address & -sizeof(uint64_t);
-    return word && SYSTEM_CALL(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) != -EFAULT;
+    uintptr_t word = (uintptr_t)address & -sizeof(uint32_t);
+    return word &&
+           SYSTEM_CALL(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, word, 0) != -EFAULT;
 }
 
 size_t system_limit(int resource)
