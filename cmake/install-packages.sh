@@ -10,7 +10,10 @@ packages_of() {
             libcapstone-dev libjansson-dev libcsv-dev zlib1g-dev libprotobuf-c-dev \
             protobuf-c-compiler libncurses-dev
         ;;
-    basic-test) echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file ;;
+    basic-test)
+        echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file
+        command -v ld.gold >/dev/null || echo binutils-gold
+        ;;
     test)
         packages_of basic-test
         echo btrfs-progs libc++1 clang valgrind tmux zsh bash-completion mandoc dpkg-dev \
