@@ -1,12 +1,14 @@
 #include "plan/frame_rules.h"
 
+#include "symbols/elf_file.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <stdlib.h>
 
 Dwarf_CFI *frame_rules_open(struct binary *binary)
 {
-    return dwarf_getcfi_elf(binary_elf(binary));
+    return elf_file_unwind_rules(binary_elf(binary));
 }
 
 void frame_rules_close(Dwarf_CFI *rules)

@@ -91,7 +91,7 @@ static void open_file(struct code_files *files, struct code_file *file)
     }
     file->build_id = build_id;
     file->elf = elf;
-    file->tables = dwarf_getcfi_elf(elf);
+    file->tables = file->role == CODE_VDSO ? dwarf_getcfi_elf(elf) : elf_file_unwind_rules(elf);
 }
 
 bool code_file_address(struct code_files *files, struct code_file *file, uint64_t offset,

@@ -267,6 +267,24 @@ bool elf_file_has_symbol_table(Elf *elf)
     return section_type(elf, ".symtab") == SHT_SYMTAB;
 }
 
+/* libdw overlooks the index in .eh_frame_hdr if that section comes second, as gold puts it, and
+   then reads all of .eh_frame. With no section of that name it goes by the program headers. */
+Dwarf_CFI *elf_file_unwind_rules(Elf *elf)
+{
+    GElf_Shdr header, index_header;
+    Elf_Scn *rules = elf_file_section(elf, ".eh_frame", &header);
+    Elf_Scn *index = elf_file_section(elf, ".eh_frame_hdr", &index_header);
+    Dwarf_CFI *indexed = NULL;
+    if (rules && index && elf_ndxscn(index) > elf_ndxscn(rules)) {
+        GElf_Shdr unnamed = header;
+        unnamed.sh_name = 0;
+        gelf_update_shdr(rules, &unnamed);
+        indexed = dwarf_getcfi_elf(elf);
+        gelf_update_shdr(rules, &header);
+    }
+    return indexed ? indexed : dwarf_getcfi_elf(elf);
+}
+
 static bool names_code(const char *kind)
 {
     static const char *const kinds[] = { "abbrev",   "addr",     "aranges", "info",

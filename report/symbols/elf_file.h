@@ -82,6 +82,9 @@ bool elf_file_has_code(Elf *elf); /* false for a separate debug file */
 bool elf_file_has_dwarf(Elf *elf);
 bool elf_file_has_symbol_table(Elf *elf);
 
+/* As dwarf_getcfi_elf, for a file from elf_file_open, and quick whichever linker made it. */
+struct Dwarf_CFI_s *elf_file_unwind_rules(Elf *elf);
+
 /* Inflates the debug sections that name code, and hides the others, which are large, from libdw.
    Returns NULL, or why it cannot. */
 const char *elf_file_inflate_dwarf(struct store *store, Elf *elf);

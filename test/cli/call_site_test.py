@@ -145,7 +145,7 @@ class Files(CallersTest):
         self.assertIn("build ID mismatch", self.notices(run, "--sysroot", root))
 
     def test_a_shared_debug_file_is_checked(self):
-        self.build()
+        self.build(compiler="gcc")  # dwz cannot read clang's DWARF 5
         self.tool("dwz", "-m", self.tmp / "shared", self.app, shutil.copy(self.app, self.tmp / "twin"))
         run = self.record()
         self.assert_site(self.sites(run), "getppid", "inlined")
