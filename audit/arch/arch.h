@@ -29,11 +29,12 @@
        ARCH_COUNTER_HIDES_LOADS optional: whether a reading waits for earlier loads but overlaps
                                 later ones, so that a call's edge is best sought after it
        ARCH_OWN_CONVENTION      names, each followed by a space, that no stub may stand in for
-       ARCH_RELOCATION_SLOT, ARCH_RELOCATION_ADDRESS,
+       ARCH_RELOCATION_SLOT, ARCH_RELOCATION_ADDRESS, ARCH_RELOCATION_POINTER,
+       ARCH_RELOCATION_CHOICE, ARCH_RELOCATION_COPY,
        ARCH_RELOCATION_STATIC_TLS, ARCH_RELOCATION_TLS_DESCRIPTOR
        ARCH_FIRST_SOUND_TLS_DESCRIPTORS  glibc 2.N's slow path for them keeps every register
        ARCH_STATIC_TLS_ALIGNMENT  glibc's TCB_ALIGNMENT
-       ARCH_PATCHES_GOT_CALLS   whether it provides all of got_code.h
+       ARCH_ISA_AT(address)     the struct isa of the code there; patching.h has the rest
        ARCH_FINDS_LEAVES        optional: whether it provides leaf_step.h
        ARCH_DECODER             of common/instruction.h, with ARCH_HAS_LINK_REGISTER; ARMv7 has none
        ARCH_SYMBIND             la_symbind64 or la_symbind32
@@ -41,8 +42,8 @@
        ARCH_CALLS_PROGRAM       marks a function that calls the program from a handler
        ARCH_TABLE_FINDER_NAME   optional: libc's function that gives the unwind table of an address,
        ARCH_OWN_TABLE_FINDER    and what answers in its place for the module's addresses
-       ARCH_EARLY_BINDING_TAG   optional: the dynamic tag of objects, and the st_other bit of
-       ARCH_EARLY_BINDING_MARK  imports, that a lazy loader binds at once and without auditing
+       ARCH_EARLY_BINDING_MARK  optional: the st_other bit of imports that a lazy loader binds at
+                                once and without auditing
 
    and `struct arch_call`, the registers that a thunk saved, with a member `return_address` that
    the thunk reloads. plt.h describes the loader's PLT hooks; x86_64/plt.h explains it. */
@@ -59,8 +60,7 @@
 #define ARCH_PLAIN_UNWIND_TABLE NULL
 #endif
 
-#ifndef ARCH_EARLY_BINDING_TAG
-#define ARCH_EARLY_BINDING_TAG 0
+#ifndef ARCH_EARLY_BINDING_MARK
 #define ARCH_EARLY_BINDING_MARK 0
 #endif
 #ifndef ARCH_COUNTER_HIDES_LOADS

@@ -2,9 +2,24 @@
 
 #include "base/heap.h"
 
+static uint64_t path_of(const void *owner, uint64_t number)
+{
+    return (number ^ ((uint64_t)(uintptr_t)owner << 16)) * 0x9e3779b97f4a7c15;
+}
+
+void *trie_find(struct trie_node *const *root, const void *owner, uint64_t number)
+{
+    struct trie_node *node = load_acquire(root);
+
+    for (uint64_t path = path_of(owner, number);
+         node && (node->number != number || node->owner != owner); path <<= 1)
+        node = load_acquire(&node->children[path >> 63]);
+    return node;
+}
+
 void *trie_intern(struct trie_node **root, const void *owner, uint64_t number, size_t bytes)
 {
-    uint64_t path = (number ^ ((uint64_t)(uintptr_t)owner << 16)) * 0x9e3779b97f4a7c15;
+    uint64_t path = path_of(owner, number);
     struct trie_node *fresh = NULL;
 
     for (struct trie_node **link = root;; path <<= 1) {

@@ -14,5 +14,7 @@ struct trie_node {
 /* Returns the item with this key, whose first member is its node. A missing one is made of `bytes`
    zeroed bytes. Returns NULL when there is no memory. */
 void *trie_intern(struct trie_node **root, const void *owner, uint64_t number, size_t bytes);
+/* NULL if there is no such item. */
+void *trie_find(struct trie_node *const *root, const void *owner, uint64_t number);
 
 #endif

@@ -14,6 +14,18 @@ static inline int64_t signed_field(uint32_t word, unsigned low, unsigned width)
     return sign_extend(bit_field(word, low, width), width);
 }
 
+/* Branches, exceptions and system instructions. */
+static inline bool is_control(uint32_t word)
+{
+    return (word & 0x1c000000) == 0x14000000;
+}
+
+/* b and bl */
+static inline bool is_long_branch(uint32_t word)
+{
+    return (word & 0x7c000000) == 0x14000000;
+}
+
 static inline bool is_test_branch(uint32_t word)
 {
     return (word & 0x7e000000) == 0x36000000;

@@ -11,7 +11,6 @@ enum {
     ENCODING_FORMAT = 0x0f,
     ENCODING_PC_RELATIVE = 0x10,
     ENCODING_DATA_RELATIVE = 0x30,
-    ENCODING_OMIT = 0xff,
 };
 
 enum { CFA_DEF_CFA = 0x0c, CFA_DEF_CFA_OFFSET = 0x0e, INDEX_ENTRY_BYTES = 8 };
@@ -21,11 +20,6 @@ struct cursor {
     uintptr_t at;
     uintptr_t end;
     bool failed;
-};
-
-struct encodings {
-    uint8_t address;
-    uint8_t landing_table;
 };
 
 static struct cursor cursor_at(const struct eh_index *index, uintptr_t address)
@@ -93,7 +87,8 @@ static void limit(struct cursor *cursor, uintptr_t bytes)
     cursor->end = cursor->at + bytes;
 }
 
-static bool read_cie(const struct eh_index *index, uintptr_t address, struct encodings *encodings)
+/* Finds how its functions' addresses are encoded. */
+static bool read_cie(const struct eh_index *index, uintptr_t address, uint8_t *encoding)
 {
     struct cursor cursor = cursor_at(index, address);
     limit(&cursor, read_fixed(&cursor, 4));
@@ -105,14 +100,14 @@ static bool read_cie(const struct eh_index *index, uintptr_t address, struct enc
     for (int i = 0; i < 4; i++)
         read_uleb128(&cursor);
 
-    *encodings = (struct encodings){ ENCODING_POINTER, ENCODING_OMIT };
+    *encoding = ENCODING_POINTER;
     if (read_fixed(&letters, 1) != 'z')
         return false;
     for (unsigned letter; (letter = read_fixed(&letters, 1));) {
         if (letter == 'R')
-            encodings->address = read_fixed(&cursor, 1);
+            *encoding = read_fixed(&cursor, 1);
         else if (letter == 'L')
-            encodings->landing_table = read_fixed(&cursor, 1);
+            read_fixed(&cursor, 1);
         else if (letter == 'P')
             read_number(&cursor, read_fixed(&cursor, 1));
         else if (letter != 'S' && letter != 'B') /* a signal's frame, AArch64's B key: no data */
@@ -126,15 +121,14 @@ static bool read_fde(const struct eh_index *index, uintptr_t address, struct eh_
     struct cursor cursor = cursor_at(index, address);
     limit(&cursor, read_fixed(&cursor, 4));
     uintptr_t cie_field = cursor.at;
-    struct encodings encodings;
-    if (!read_cie(index, cie_field - read_fixed(&cursor, 4), &encodings))
+    uint8_t encoding;
+    if (!read_cie(index, cie_field - read_fixed(&cursor, 4), &encoding))
         return false;
 
-    *function = (struct eh_function){ .start = read_address(&cursor, encodings.address) };
-    function->bytes = read_number(&cursor, encodings.address);
-    read_uleb128(&cursor); /* the length of the next field */
-    if (encodings.landing_table != ENCODING_OMIT)
-        function->landing_table = read_address(&cursor, encodings.landing_table);
+    *function = (struct eh_function){ .start = read_address(&cursor, encoding) };
+    function->bytes = read_number(&cursor, encoding);
+    for (uint32_t extra_bytes = read_uleb128(&cursor); extra_bytes && !cursor.failed; extra_bytes--)
+        read_fixed(&cursor, 1);
     if (cursor.failed)
         return false;
     unsigned first_rule = read_fixed(&cursor, 1);
@@ -186,29 +180,4 @@ bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh
     }
     return low && read_fde(index, entry_field(index, low - 1, 1), function) &&
            address - function->start < function->bytes;
-}
-
-bool eh_read_landings(const struct eh_index *index, const struct eh_function *function,
-                      struct eh_landing *landings, size_t capacity, size_t *count)
-{
-    *count = 0;
-    if (!function->landing_table)
-        return true;
-    struct cursor cursor = cursor_at(index, function->landing_table);
-    if (read_fixed(&cursor, 1) != ENCODING_OMIT)
-        return false; /* the pads are in another fragment */
-    if (read_fixed(&cursor, 1) != ENCODING_OMIT)
-        read_uleb128(&cursor); /* where the catch types are */
-    uint8_t encoding = read_fixed(&cursor, 1);
-    limit(&cursor, read_uleb128(&cursor));
-
-    while (!cursor.failed && cursor.at < cursor.end && *count < capacity) {
-        struct eh_landing *landing = &landings[*count];
-        landing->start = read_number(&cursor, encoding);
-        landing->end = landing->start + read_number(&cursor, encoding);
-        landing->pad = read_number(&cursor, encoding);
-        read_uleb128(&cursor); /* the action */
-        *count += landing->pad && !cursor.failed;
-    }
-    return !cursor.failed && cursor.at == cursor.end;
 }

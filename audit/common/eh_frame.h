@@ -1,4 +1,4 @@
-/* Reads function bounds and landing pads from an object's unwind tables, which are not trusted:
+/* Reads function bounds from an object's unwind tables, which are not trusted:
    nothing outside the given memory is read. An address is where the thing would lie if the whole
    object were mapped around that memory. Freestanding and signal-safe. */
 #ifndef AUDITPROF_COMMON_EH_FRAME_H
@@ -19,15 +19,7 @@ struct eh_index {
 struct eh_function {
     uintptr_t start;
     uintptr_t bytes;
-    uintptr_t landing_table; /* 0 if it has none */
-    bool is_fragment;        /* begins with a frame already built, as a function's cold part does */
-};
-
-/* An exception that leaves a call in [start, end) continues at `pad`. Offsets in the function. */
-struct eh_landing {
-    uint32_t start;
-    uint32_t end;
-    uint32_t pad;
+    bool is_fragment; /* begins with a frame already built, as a function's cold part does */
 };
 
 /* `header` is .eh_frame_hdr, inside `memory`. An unusable one gives an empty index. */
@@ -38,9 +30,5 @@ uintptr_t eh_function_start(const struct eh_index *index, size_t position);
 
 bool eh_find_function(const struct eh_index *index, uintptr_t address,
                       struct eh_function *function);
-
-/* Returns false if the function's table cannot be read or does not fit. */
-bool eh_read_landings(const struct eh_index *index, const struct eh_function *function,
-                      struct eh_landing *landings, size_t capacity, size_t *count);
 
 #endif

@@ -252,3 +252,13 @@ bool filter_words_match(const char *globs, const char *text)
     }
     return false;
 }
+
+size_t filter_exact_name(const char *item, size_t length)
+{
+    size_t end = 0;
+    for (; end < length && item[end] != '@'; end++)
+        if (item[end] == '*' || item[end] == '?' || item[end] == '[' || item[end] == '\\' ||
+            item[end] == ':')
+            return 0;
+    return end;
+}

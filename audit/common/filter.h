@@ -23,6 +23,9 @@ bool filter_names_libraries(const char *list);
 /* Moves to the list's next item and returns its length, or 0 at the end. */
 size_t filter_next_item(const char **list);
 
+/* If the item names one symbol and nothing else, returns that name's length; otherwise 0. */
+size_t filter_exact_name(const char *item, size_t length);
+
 /* Matches all of `text` against one glob. */
 bool filter_glob_matches(const char *glob, size_t glob_length, const char *text);
 

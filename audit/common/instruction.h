@@ -25,14 +25,15 @@ enum trait {
     TRAIT_ALSO_LANDING_PAD = 1 << 2, /* does that as well as its own work */
     TRAIT_TAKES_ADDRESS = 1 << 3,    /* of `target` */
     TRAIT_ACCESSES_TARGET = 1 << 4,
-    TRAIT_SAVES_LINK = 1 << 5,      /* on the stack */
+    TRAIT_SAVES_LINK = 1 << 5,      /* on the stack; on ARMv7, in the module, any push */
     TRAIT_SETS_FRAME = 1 << 6,      /* copies the stack pointer to the frame pointer */
     TRAIT_LOSES_STACK = 1 << 7,     /* changes the stack pointer by an unknown amount */
     TRAIT_ACCESSES_STACK = 1 << 8,  /* at the stack pointer plus `offset` */
     TRAIT_ACCESSES_FRAME = 1 << 9,  /* at the frame pointer plus `offset` */
     TRAIT_SWITCHES_STACK = 1 << 10, /* gives the stack pointer a value from elsewhere */
     TRAIT_ENTERS_KERNEL = 1 << 11,
-    TRAIT_BREAKPOINT = 1 << 12, /* a debugger's, which may hide any instruction */
+    TRAIT_BREAKPOINT = 1 << 12,  /* a debugger's, which may hide any instruction */
+    TRAIT_READS_TABLE = 1 << 13, /* x86-64: in a way that suits a jump table */
 };
 
 enum watched_register {

@@ -119,7 +119,7 @@ static void describe_control(uint32_t word, struct instruction *instruction)
     static const uint8_t by_register[] = { FLOW_INDIRECT_JUMP, FLOW_INDIRECT_CALL, FLOW_RETURN,
                                            FLOW_TRAP };
     bool on_flags = (word & 0xff000000) == 0x54000000;
-    if ((word & 0x7c000000) == 0x14000000) {
+    if (is_long_branch(word)) {
         instruction->flow = word >> 31 ? FLOW_CALL : FLOW_JUMP;
         instruction->target = instruction->address + signed_field(word, 0, 26) * WORD_BYTES;
     } else if (on_flags || (word & 0x7c000000) == 0x34000000) {
@@ -155,7 +155,7 @@ bool instruction_decode_aarch64(const struct code_span *code, size_t offset,
     unsigned group = bit_field(word, 25, 4);
     if ((group & 0xe) == 0x8)
         describe_immediate(word, instruction);
-    else if ((group & 0xe) == 0xa)
+    else if (is_control(word))
         describe_control(word, instruction);
     else if ((group & 0x5) == 0x4)
         describe_memory(word, instruction);

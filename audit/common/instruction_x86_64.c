@@ -229,7 +229,7 @@ static unsigned memory_traits(const struct x86_fields *fields)
     if (fields->x86.rip_at)
         return TRAIT_ACCESSES_TARGET;
     if (fields->indexed)
-        return 0;
+        return fields->scale_bits >= 2 ? TRAIT_READS_TABLE : 0;
     if (fields->base == RSP)
         return TRAIT_ACCESSES_STACK;
     return fields->base == RBP ? TRAIT_ACCESSES_FRAME : 0;

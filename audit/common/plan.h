@@ -77,9 +77,8 @@ struct plan_object {
 
 enum plan_relocation_kind {
     PLAN_X86_REL32, /* four bytes, relative to their end */
-    /* The target is the original of a RIP-relative displacement, which the module may have pointed
-       at another slot by then. The field must refer to whatever that one does. */
-    PLAN_X86_LIVE,
+    /* A copy of the RIP-relative displacement at the target, which must refer to the same. */
+    PLAN_X86_COPIED,
     PLAN_A64_BRANCH,
     PLAN_A64_PAGE, /* adrp */
     PLAN_ARM_BRANCH,
@@ -96,12 +95,12 @@ enum plan_function_flag {
 
 /* Addresses are ELF addresses. */
 struct plan_function {
-    uint64_t entry;      /* as a pointer to it reads, with ARM's Thumb bit */
-    plan_offset name;    /* text */
-    uint32_t moved;      /* an offset in the block, with the Thumb bit */
-    plan_offset patch;   /* patch_bytes to find in the code, then as many to put in their place */
-    uint32_t live_bytes; /* a bit for each of the former that may differ: see PLAN_X86_LIVE */
-    int8_t patch_at;     /* from `entry` */
+    uint64_t entry;    /* as a pointer to it reads, with ARM's Thumb bit */
+    plan_offset name;  /* text */
+    uint32_t moved;    /* an offset in the block, with the Thumb bit */
+    plan_offset patch; /* patch_bytes to find in the code, then as many to put in their place */
+    uint32_t unused;
+    int8_t patch_at; /* from `entry` */
     uint8_t patch_bytes;
     uint8_t jump_at;   /* the offset in the patch of the field that leads to the island */
     uint8_t jump_kind; /* enum plan_relocation_kind */
@@ -145,7 +144,7 @@ const struct plan_object *plan_find(const struct plan_header *plan,
                                     const struct plan_identity *identity);
 
 /* Makes the four bytes at `field`, which will run at `place`, refer to `target`. Returns false if
-   that is out of their reach. For PLAN_X86_LIVE they must hold the original's bytes. */
+   that is out of their reach. For PLAN_X86_COPIED they must hold the original's bytes. */
 bool plan_relocate(uint8_t *field, enum plan_relocation_kind kind, uint64_t place, uint64_t target);
 
 /* Begin with a hash of 0. It finds damage; it does not resist forgery. */

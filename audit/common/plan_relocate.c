@@ -28,7 +28,7 @@ bool plan_relocate(uint8_t *field, enum plan_relocation_kind kind, uint64_t plac
     case PLAN_X86_REL32:
         *word = distance - 4;
         return fits(distance - 4, 32);
-    case PLAN_X86_LIVE:
+    case PLAN_X86_COPIED:
         distance += (int32_t)*word;
         *word = distance;
         return fits(distance, 32);

@@ -239,7 +239,8 @@ enum rec_note_kind {
     /* These functions of `object` were planned but not patched. */
     REC_NOTE_PLAN_SKIPPED,
     /* Only calls through a PLT are counted for these functions of `object`. Each line of this kind
-       and the one before is a name, a tab and the reason. */
+       and the one before is a name and, unless the line above has the same, a tab and the reason.
+     */
     REC_NOTE_ENTRY_SKIPPED,
 };
 

@@ -8,4 +8,7 @@
 const char *setting_parse_mode(const char *text, enum rec_mode *mode);
 const char *setting_parse_megabytes(const char *text, unsigned *megabytes);
 
+/* Lists functions to count however they are called. The launcher puts a budget's there. */
+#define SETTING_EVERY_ROUTE "AUDITPROF_EVERY_ROUTE"
+
 #endif

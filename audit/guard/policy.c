@@ -60,6 +60,7 @@ static const struct policy policies[] = {
     { .names = "dl_iterate_phdr " ARCH_TABLE_FINDER_NAME,
       .reads_return_address = true,
       .is_asked_for_unwind_tables = true },
+    { .names = "dladdr dladdr1 ", .looks_up_address = true },
     { .names = "_dl_find_object ", .is_asked_for_unwind_tables = true },
 };
 
@@ -133,7 +134,7 @@ static void watch_syscall(const struct watched_call *call)
         for (size_t i = 0; i < COUNT_OF(policy->system_calls) && policy->system_calls[i]; i++)
             if (policy->system_calls[i] == (int)words[0])
                 policy->watcher(
-                    &(struct watched_call){ { words[1], words[2], words[3] }, call->sp });
+                    &(struct watched_call){ { words[1], words[2], words[3] }, call->sp, false });
 }
 
 bool policy_needs_binding(const char *name)
@@ -154,7 +155,7 @@ bool policy_needs_real_caller(const struct callee *callee)
         text_is_among(text_file_name(callee->definer->path), sanitizers))
         return true;
     return store_header->mode != REC_MODE_COUNT &&
-           return_address_is_read(callee->target, !callee->importer) &&
+           return_address_is_read(callee->moved ? callee->moved : callee->target, callee->moved) &&
            !text_is_among(callee->name, going_back);
 }
 

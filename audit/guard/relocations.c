@@ -1,8 +1,6 @@
 #include "guard/relocations.h"
 
 #include "base/heap.h"
-#include "base/startup.h"
-#include "base/system.h"
 #include "base/text.h"
 
 static void add_to_dynamic(const struct object *object, long tag, uintptr_t amount)
@@ -12,9 +10,9 @@ static void add_to_dynamic(const struct object *object, long tag, uintptr_t amou
             entry->d_un.d_val += amount;
 }
 
-/* Gives the loader a copy of the table, with one more entry that does nothing. Returns how far the
-   table moved, or 0. */
-static uintptr_t move_table(struct object *object)
+/* Gives the loader a copy of the table, with one more entry that does nothing. Returns whether it
+   could. */
+static bool move_table(struct object *object)
 {
     struct relocations *table = &object->data_relocations;
     bool has_addends = table->stride == sizeof(ElfW(Rela));
@@ -23,19 +21,19 @@ static uintptr_t move_table(struct object *object)
     /* Some linkers count the PLT's relocations in too, which the loader tells by their address. */
     if (!table->end || table->end == object->slot_relocations.end ||
         !(object_segment(object, PT_DYNAMIC)->p_flags & PF_W))
-        return 0;
+        return false;
     long size_tag = has_addends ? DT_RELASZ : DT_RELSZ;
     size_t bytes = object_dynamic(object, size_tag);
     char *copy = heap_allocate(bytes + table->stride);
     if (!copy)
-        return 0;
+        return false;
     memcpy(copy, table->end - bytes, bytes);
     uintptr_t distance = (uintptr_t)(copy + bytes) - (uintptr_t)table->end;
     add_to_dynamic(object, address_tag, distance);
     add_to_dynamic(object, size_tag, table->stride);
     table->start = (const char *)((uintptr_t)table->start + distance);
     table->end = copy + bytes + table->stride;
-    return distance;
+    return true;
 }
 
 void relocations_add(struct object *object, uint32_t type, uintptr_t *place)
@@ -45,21 +43,4 @@ void relocations_add(struct object *object, uint32_t type, uintptr_t *place)
     if (move_table(object))
         *(ElfW(Rel) *)(table->end - table->stride) =
             (ElfW(Rel)){ (uintptr_t)place - object->image.bias, type };
-}
-
-/* A table can take megabytes, so it is copied only where it shares its pages with code. */
-bool relocations_divert(struct object *object, const ElfW(Rel) * relocation, uintptr_t *place)
-{
-    uintptr_t entry = (uintptr_t)relocation, page = entry & -startup.page_bytes;
-    const ElfW(Phdr) *segment = object_segment_at(object, entry);
-    bool is_opened = segment && segment->p_flags == PF_R &&
-                     !SYSTEM_CALL(SYS_mprotect, page, 1, PROT_READ | PROT_WRITE);
-    uintptr_t distance = is_opened ? 0 : move_table(object);
-
-    if (!is_opened && !distance)
-        return false;
-    ((ElfW(Rel) *)(entry + distance))->r_offset = (uintptr_t)place - object->image.bias;
-    if (is_opened)
-        SYSTEM_CALL(SYS_mprotect, page, 1, PROT_READ);
-    return true;
 }

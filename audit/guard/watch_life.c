@@ -65,6 +65,8 @@ void watch_raw_clone(const struct watched_call *call)
 
 void watch_exec(const struct watched_call *call)
 {
+    if (call->is_internal)
+        return;
     launches_add_exec((const char *)call->arguments[0]);
     process_mark_end(false);
 }
@@ -75,9 +77,12 @@ void watch_exec_by_descriptor(const struct watched_call *call)
     process_mark_end(false);
 }
 
+/* The child shares memory as vfork's does, and calls patched functions. */
 void watch_spawn(const struct watched_call *call)
 {
-    launches_add_spawn((const char *)call->arguments[1]);
+    if (!call->is_internal)
+        launches_add_spawn((const char *)call->arguments[1]);
+    watch_vfork(call);
 }
 
 void watch_shell(const struct watched_call *call)

@@ -2,11 +2,13 @@
 #ifndef AUDITPROF_GUARD_WATCHED_CALL_H
 #define AUDITPROF_GUARD_WATCHED_CALL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct watched_call {
     uintptr_t arguments[4];
     uintptr_t sp;
+    bool is_internal; /* libc makes it, in the course of a call that was watched already */
 };
 
 /* Runs just before the function, whatever the filters say. */

@@ -9,6 +9,8 @@
 #include "guard/early_malloc.h"
 #include "guard/restart.h"
 #include "guard/static_tls.h"
+#include "loader/ready.h"
+#include "loader/routes.h"
 #include "loader/settings.h"
 #include "loader/silent_slots.h"
 #include "record/careful.h"
@@ -17,7 +19,6 @@
 
 enum { ALREADY_LOADED = 0x61756470 };
 
-static bool audit_is_partial; /* as before glibc 2.35 */
 static bool is_recording;
 static bool is_starting = true;
 static bool is_exiting;
@@ -32,7 +33,7 @@ unsigned audit_start(const struct engine *chosen, unsigned version)
         return 0;
     *startup.unused_word = ALREADY_LOADED;
     engine = chosen;
-    audit_is_partial = version < 2;
+    silent_slots_expected = version < 2;
     restart_finish();
     return version;
 }
@@ -57,9 +58,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     struct object *object = object_open(map, namespace);
     const char *from;
 
-    *cookie = (uintptr_t)object;
-    if (object)
-        object->cookie = cookie;
+    *cookie = (uintptr_t)object + AUDIT_COOKIE_MARK;
     if (object && object->is_program)
         is_recording = start_recording(object);
     if (object && is_starting)
@@ -80,6 +79,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     object->is_audited = object->is_loader;
     if (!object->is_loader)
         engine->object_opened(object);
+    ready_expect(object, is_starting);
     careful_resume(paused_ticks);
     return LA_FLG_BINDTO | (object->is_loader ? 0 : LA_FLG_BINDFROM);
 }
@@ -93,27 +93,20 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
         *startup.unused_word = 0;
         early_malloc_end();
     }
-    if (is_starting && is_recording && audit_is_partial)
-        silent_slots_replace();
+    if (is_starting && is_recording)
+        ready_take_objects();
     is_starting = false;
     if (is_exiting)
         process_mark_end(true);
 }
 
-/* Also comes for objects that la_objopen never saw, whose cookie is still their link map. That is
-   larger than an object, and does not point at the cookie. */
-static struct object *open_object(const uintptr_t *cookie)
-{
-    struct object *object = audit_object(cookie);
-
-    return object && object->cookie == cookie && object->map ? object : NULL;
-}
-
+/* Also comes for objects that la_objopen never saw. */
 EXPORTED unsigned la_objclose(uintptr_t *cookie)
 {
-    struct object *object = is_recording ? open_object(cookie) : NULL;
+    struct object *object =
+        is_recording && *cookie & AUDIT_COOKIE_MARK ? audit_object(cookie) : NULL;
 
-    if (!object)
+    if (!object || !object->map)
         return 0;
     if (object->is_program) {
         is_exiting = true;
@@ -132,10 +125,11 @@ bool audit_is_import(const uintptr_t *importer, unsigned flags)
     return true;
 }
 
-uintptr_t audit_look_up(const char *name, uintptr_t address)
+uintptr_t audit_look_up(const uintptr_t *asker, const uintptr_t *definer, unsigned symbol_index,
+                        const char *name, uintptr_t address)
 {
-    if (is_recording && audit_is_partial)
-        silent_slots_replace();
+    if (is_recording && !is_starting)
+        return routes_look_up(audit_object(asker), audit_object(definer), symbol_index, address);
     if (is_starting && text_equals(name, "calloc"))
         return early_malloc_guard_calloc(address);
     return is_starting && text_equals(name, "realloc") ? dynamic_tls_guard_realloc(address)

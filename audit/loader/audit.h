@@ -11,12 +11,16 @@ unsigned audit_start(const struct engine *chosen, unsigned version);
 /* First of all in la_symbind. False for dlsym, whose result the program gets and may compare. */
 bool audit_is_import(const uintptr_t *importer, unsigned flags);
 /* What to answer then. At start-up it is the loader that asks. */
-uintptr_t audit_look_up(const char *name, uintptr_t address);
+uintptr_t audit_look_up(const uintptr_t *asker, const uintptr_t *definer, unsigned symbol_index,
+                        const char *name, uintptr_t address);
+
+/* Tells a cookie that la_objopen set from the link map that the loader starts it as. */
+enum { AUDIT_COOKIE_MARK = 1 };
 
 /* Only for objects that la_objopen asked to hear about. */
 static inline struct object *audit_object(const uintptr_t *cookie)
 {
-    return (struct object *)*cookie;
+    return (struct object *)(*cookie - AUDIT_COOKIE_MARK);
 }
 
 #endif

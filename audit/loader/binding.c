@@ -1,37 +1,54 @@
 #include "loader/binding.h"
 
+#include "base/text.h"
 #include "common/filter.h"
 #include "guard/policy.h"
 #include "loader/settings.h"
 #include "record/engine.h"
+#include "record/process.h"
 
-static bool is_excluded(const char *name, const char *library)
+bool binding_is_excluded(const struct image *definer, const char *name)
 {
     const char *exclude = settings.recording.exclude;
 
-    /* With the library unknown, an item that names one cannot be said to match. */
-    return exclude && (library || !filter_names_libraries(exclude)) &&
-           filter_matches(exclude, name, library);
+    return exclude && filter_matches(exclude, name, definer->path);
 }
 
-bool binding_is_wanted(const struct object *importer, const struct image *definer, const char *name)
+bool binding_is_wanted(const struct image *definer, const char *name)
 {
-    const char *include = settings.recording.include, *library = definer ? definer->path : NULL;
+    const char *include = settings.recording.include;
 
-    return importer->is_profiled_caller && !policy_ignores(name) && !is_excluded(name, library) &&
-           (!include || filter_matches(include, name, library));
+    return !policy_ignores(name) && !binding_is_excluded(definer, name) &&
+           (!include || filter_matches(include, name, definer->path));
 }
 
-bool binding_may_be_needed(const struct object *importer, const char *name)
+struct binding *binding_find_entry(struct object *definer, uintptr_t address)
 {
-    return !policy_ignores(name) &&
-           (binding_is_wanted(importer, NULL, name) || policy_needs_binding(name));
+    struct binding *entry = trie_find(&definer->entries, NULL, address);
+
+    return entry && load_acquire(&entry->load_count) == definer->load_count ? entry : NULL;
 }
 
-static struct binding *intern(struct object *holder, const void *kind, uintptr_t number,
+static const struct binding *patched_entry_at(uintptr_t address)
+{
+    struct image *image = image_at(address);
+    const struct binding *entry =
+        image ? binding_find_entry(object_of(image), address - image->bias) : NULL;
+
+    return entry && !entry->refusal ? entry : NULL;
+}
+
+bool binding_is_planned(uintptr_t address)
+{
+    const struct binding *entry = settings.plan ? patched_entry_at(address) : NULL;
+
+    return entry && entry->callee.flags & REC_FUNCTION_PLANNED;
+}
+
+static struct binding *intern(struct trie_node **bindings, const void *kind, uintptr_t number,
                               const char *name)
 {
-    struct binding *binding = trie_intern(&holder->bindings, kind, number, sizeof *binding);
+    struct binding *binding = trie_intern(bindings, kind, number, sizeof *binding);
 
     if (binding)
         binding->callee.name = name;
@@ -43,15 +60,20 @@ static struct binding *intern(struct object *holder, const void *kind, uintptr_t
 struct binding *binding_for_import(struct object *importer, struct object *definer,
                                    unsigned symbol_index, const char *name, uintptr_t target)
 {
+    /* A planned function has one row for all of its names. */
+    bool is_planned = binding_is_planned(target);
     bool is_recorded =
-        binding_is_wanted(importer, &definer->image, name) && !engine->counts_at_entry(target);
-    struct binding *binding = target && (is_recorded || policy_needs_binding(name))
-                                  ? intern(importer, definer, symbol_index, name)
-                                  : NULL;
+        !is_planned && importer->is_profiled_caller && binding_is_wanted(&definer->image, name);
+    bool is_needed =
+        is_recorded || (policy_needs_binding(name) &&
+                        !(is_planned && text_equals(name, patched_entry_at(target)->callee.name)));
+    struct binding *binding =
+        target && is_needed ? intern(&importer->bindings, definer, symbol_index, name) : NULL;
 
     if (!binding)
         return NULL;
-    binding->callee.target = target;
+    binding->address = binding->callee.target = target;
+    binding->callee.patched_entry = binding->callee.moved = 0;
     binding->callee.definer = &definer->image;
     binding->callee.importer = &importer->image;
     binding->is_recorded = is_recorded;
@@ -64,30 +86,14 @@ struct binding *binding_find_import(struct object *importer, struct object *defi
     return trie_intern(&importer->bindings, definer, symbol_index, sizeof(struct binding));
 }
 
-struct binding *binding_for_slot(struct object *importer, unsigned symbol_index,
-                                 const uintptr_t *slot)
-{
-    const char *name = importer->strings + importer->symbols[symbol_index].st_name;
-    struct binding *binding = intern(importer, NULL, symbol_index, name);
-
-    if (!binding)
-        return NULL;
-    binding->callee.target = 0;
-    binding->callee.importer = &importer->image;
-    binding->slot = slot;
-    return binding;
-}
-
 struct binding *binding_for_entry(struct object *definer, uintptr_t address, const char *name,
-                                  uint32_t flags, uintptr_t target)
+                                  uint32_t flags)
 {
-    struct binding *binding = is_excluded(name, definer->image.path)
-                                  ? NULL
-                                  : intern(definer, &definer->bindings, address, name);
+    struct binding *binding = intern(&definer->entries, NULL, address, name);
 
     if (!binding)
         return NULL;
-    binding->callee.target = target;
+    binding->address = definer->image.bias + address;
     binding->callee.definer = &definer->image;
     binding->callee.patched_entry = address;
     binding->callee.flags = flags;
@@ -95,43 +101,51 @@ struct binding *binding_for_entry(struct object *definer, uintptr_t address, con
     return binding;
 }
 
-/* A program without PIE lends its PLT entry to everyone as the function's address, and a call that
-   goes there is counted by the program's own binding. */
-static bool is_borrowed_plt_entry(const struct object *holder, uintptr_t address)
+void binding_conclude_entry(struct binding *entry, const char *refusal)
 {
-    if (!holder->is_program || holder->image.bias)
-        return false;
-    FOR_EACH_RELOCATION (relocation, holder->slot_relocations) {
-        const ElfW(Sym) *symbol = &holder->symbols[RELOCATION_SYMBOL(relocation)];
-        if (symbol->st_shndx == SHN_UNDEF && symbol->st_value == address)
-            return true;
+    struct object *definer = object_of(entry->callee.definer);
+    bool was_called = false;
+
+    entry->refusal = refusal;
+    store_release(&entry->load_count, definer->load_count);
+    if (refusal || !entry->past_entry || !definer->is_ready)
+        return;
+    /* Imports that have gone to the entry so far must settle again. */
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    for (struct binding *import = load_acquire(&definer->called_imports); import;
+         import = import->next_called) {
+        if (import->address == entry->address) {
+            import->callee.target = entry->past_entry;
+            was_called |= engine->stub_for(import) != 0;
+        }
     }
-    return false;
+    if (was_called)
+        process_new_epoch();
 }
 
-static void follow_slot(struct binding *binding)
+/* An import keeps its own name and importer, and so must not be counted again at the entry. */
+static void pass_patched_entry(struct binding *import)
 {
-    struct callee *callee = &binding->callee;
-    uintptr_t target = load_relaxed(binding->slot);
-    struct image *definer = image_at(target);
+    struct callee *callee = &import->callee;
 
-    callee->definer = definer ? definer : callee->importer;
-    /* Outside every object lies the stub of an import that the loader did audit, or a hook's. */
-    binding->is_recorded =
-        definer && binding_is_wanted(object_of(callee->importer), callee->definer, callee->name) &&
-        !engine->counts_at_entry(target) &&
-        !is_borrowed_plt_entry(object_of(callee->definer), target);
-    store_release(&callee->target, target);
+    if (!__atomic_exchange_n(&import->is_called, true, __ATOMIC_RELAXED))
+        push_atomically(&object_of(callee->definer)->called_imports, &import->next_called, import);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    const struct binding *entry = patched_entry_at(import->address);
+    if (entry && entry->past_entry) {
+        callee->patched_entry = entry->callee.patched_entry;
+        callee->moved = entry->callee.moved;
+        store_release(&callee->target, entry->past_entry);
+    }
 }
 
 void binding_settle(struct binding *binding)
 {
     struct callee *callee = &binding->callee;
 
-    if (binding->slot)
-        follow_slot(binding);
-    /* A patched entry is reached through an import that is watched already. */
-    binding->policy = callee->importer ? policy_for(callee->name) : NULL;
+    if (!callee->patched_entry || callee->importer)
+        pass_patched_entry(binding);
+    binding->policy = policy_for(callee->name);
     if (policy_needs_real_caller(callee))
         callee->flags |= REC_FUNCTION_UNTIMED;
 }

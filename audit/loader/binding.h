@@ -1,4 +1,4 @@
-/* Decides what becomes of each import, and gives it an entry stub. Signal-safe. */
+/* Decides what becomes of each import and each patched entry. Signal-safe. */
 #ifndef AUDITPROF_LOADER_BINDING_H
 #define AUDITPROF_LOADER_BINDING_H
 
@@ -13,7 +13,13 @@ struct binding {
     uintptr_t entry_stub;
     const struct policy *policy; /* NULL for ordinary functions */
     bool is_recorded;            /* false if it is bound only to be watched */
-    const uintptr_t *slot;
+    uintptr_t address;           /* the function's own */
+    struct binding *next_called; /* in the definer's `called_imports` */
+    bool is_called;
+    /* The rest is for an entry. */
+    uint32_t load_count;      /* of the definer, when `refusal` was settled */
+    const char *refusal;      /* why it is not patched, or NULL */
+    uintptr_t past_entry;     /* runs the function uncounted; 0 if a plan patched it */
     callee_handler *recorder; /* the engine's */
 };
 
@@ -25,22 +31,21 @@ struct binding *binding_for_import(struct object *importer, struct object *defin
 struct binding *binding_find_import(struct object *importer, struct object *definer,
                                     unsigned symbol_index);
 
-/* For calls through a GOT slot that may not be filled yet. The definer, filters on it and double
-   counting are settled at the first call. NULL when there is no memory. */
-struct binding *binding_for_slot(struct object *importer, unsigned symbol_index,
-                                 const uintptr_t *slot);
-
-/* For a patched entry at an ELF address. `target` runs the function; `name` must stay valid.
-   `flags` is of enum rec_function_flag. NULL as above. */
+/* For the function at an ELF address. `name` must stay valid, and `flags` is of enum
+   rec_function_flag. The caller sets the target. NULL when there is no memory. */
 struct binding *binding_for_entry(struct object *definer, uintptr_t address, const char *name,
-                                  uint32_t flags, uintptr_t target);
+                                  uint32_t flags);
+/* Says that the entry is now patched, or why not. */
+void binding_conclude_entry(struct binding *entry, const char *refusal);
+/* One that was concluded since its definer was loaded, or NULL. */
+struct binding *binding_find_entry(struct object *definer, uintptr_t address);
 
-/* Whether the filters admit an import. `definer` is NULL if it is not known yet. */
-bool binding_is_wanted(const struct object *importer, const struct image *definer,
-                       const char *name);
+/* Whether a plan has patched the entry at this address. */
+bool binding_is_planned(uintptr_t address);
 
-/* Whether an import whose definer is not known yet may be recorded or watched. */
-bool binding_may_be_needed(const struct object *importer, const char *name);
+/* Whether the filters admit a function. */
+bool binding_is_excluded(const struct image *definer, const char *name);
+bool binding_is_wanted(const struct image *definer, const char *name);
 
 /* Works out, at the first call, what would slow down binding. */
 void binding_settle(struct binding *binding);

@@ -66,5 +66,6 @@ bool settings_read(void)
     return read_mode("AUDITPROF_MODE") && read_limit("AUDITPROF_MAX_MB") &&
            read_filter("AUDITPROF_INCLUDE", &recording->include) &&
            read_filter("AUDITPROF_EXCLUDE", &recording->exclude) &&
-           read_filter("AUDITPROF_FROM", &recording->from);
+           read_filter("AUDITPROF_FROM", &recording->from) &&
+           read_filter(SETTING_EVERY_ROUTE, &settings.every_route);
 }

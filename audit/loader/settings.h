@@ -6,8 +6,9 @@
 
 struct settings {
     struct store_description recording;
-    const char *folder; /* NULL for the default */
-    const char *plan;   /* a path, or NULL */
+    const char *folder;      /* NULL for the default */
+    const char *plan;        /* a path, or NULL */
+    const char *every_route; /* a list of functions, or NULL */
 };
 
 INTERNAL struct settings settings;

@@ -1,26 +1,16 @@
 #include "patch/code_patch.h"
 
 #include "arch/arch.h"
-#include "base/heap.h"
 #include "base/startup.h"
 #include "base/system.h"
 
 enum { LOWEST_ADDRESS = 64 << 10, PLACES_TRIED = 64 };
 
-struct near_pages {
-    struct near_pages *next;
-    const struct object *object; /* NULL if this record is free */
-    void *start;
-    size_t bytes;
-};
-
 /* Where pages may begin. */
-struct window {
+struct reach {
     uintptr_t lowest, highest;
     size_t bytes;
 };
-
-static struct near_pages *all_pages;
 
 static uintptr_t page_start(uintptr_t address)
 {
@@ -28,23 +18,23 @@ static uintptr_t page_start(uintptr_t address)
 }
 
 /* The hint is only a wish, so nothing that is mapped is ever replaced. */
-static void *map_in(const struct window *window, uintptr_t hint)
+static void *map_in(const struct reach *near, uintptr_t hint)
 {
-    void *pages = system_map((void *)hint, window->bytes, PROT_READ | PROT_WRITE,
+    void *pages = system_map((void *)hint, near->bytes, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-    if (!pages || ((uintptr_t)pages >= window->lowest && (uintptr_t)pages <= window->highest))
+    if (!pages || ((uintptr_t)pages >= near->lowest && (uintptr_t)pages <= near->highest))
         return pages;
-    SYSTEM_CALL(SYS_munmap, pages, window->bytes);
+    SYSTEM_CALL(SYS_munmap, pages, near->bytes);
     return NULL;
 }
 
-static void *map_downwards(const struct window *window, uintptr_t from, uintptr_t to)
+static void *map_downwards(const struct reach *near, uintptr_t from, uintptr_t to)
 {
     uintptr_t step = align_up((from - to) / PLACES_TRIED + 1, startup.page_bytes);
 
     for (uintptr_t distance = 0; from >= to && distance <= from - to; distance += step) {
-        void *pages = map_in(window, page_start(from - distance));
+        void *pages = map_in(near, page_start(from - distance));
         if (pages)
             return pages;
     }
@@ -53,58 +43,31 @@ static void *map_downwards(const struct window *window, uintptr_t from, uintptr_
 
 /* The heap grows upwards from a program's end, so above an object is the last resort, and then as
    far off as can be. */
-static void *map_around(const struct window *window, const struct image *image)
+static void *map_around(const struct reach *near, const struct image *image)
 {
     void *pages = NULL;
 
-    if (image->start > window->bytes)
-        pages = map_downwards(window, image->start - window->bytes, window->lowest);
-    return pages ? pages : map_downwards(window, window->highest, image->end);
-}
-
-static struct near_pages *free_record(void)
-{
-    struct near_pages *record = all_pages;
-
-    while (record && record->object)
-        record = record->next;
-    if (!record && (record = heap_allocate(sizeof *record))) {
-        record->next = all_pages;
-        all_pages = record;
-    }
-    return record;
+    if (image->start > near->bytes)
+        pages = map_downwards(near, image->start - near->bytes, near->lowest);
+    return pages ? pages : map_downwards(near, near->highest, image->end);
 }
 
 void *code_patch_map_near(const struct object *object, uintptr_t start, uintptr_t end, size_t reach,
                           size_t bytes)
 {
-    struct near_pages *record = free_record();
-    struct window window = { .bytes = align_up(bytes, startup.page_bytes) };
+    struct reach near = { .bytes = align_up(bytes, startup.page_bytes) };
 
-    if (!record || window.bytes > reach)
+    if (near.bytes > reach)
         return NULL;
-    window.lowest = MAXIMUM(end - MINIMUM(end, reach), (uintptr_t)LOWEST_ADDRESS);
-    window.highest = start + MINIMUM(reach, UINTPTR_MAX - start) - window.bytes;
-    record->start = map_around(&window, &object->image);
-    record->bytes = window.bytes;
-    record->object = record->start ? object : NULL;
-    return record->start;
+    near.lowest = MAXIMUM(end - MINIMUM(end, reach), (uintptr_t)LOWEST_ADDRESS);
+    near.highest = start + MINIMUM(reach, UINTPTR_MAX - start) - near.bytes;
+    return map_around(&near, &object->image);
 }
 
 bool code_patch_seal(void *pages, size_t bytes)
 {
     arch_sync_code(pages, bytes);
     return SYSTEM_CALL(SYS_mprotect, pages, bytes, PROT_READ | PROT_EXEC) == 0;
-}
-
-void code_patch_forget(const struct object *object)
-{
-    for (struct near_pages *record = all_pages; record; record = record->next) {
-        if (record->object == object) {
-            SYSTEM_CALL(SYS_munmap, record->start, record->bytes);
-            record->object = NULL;
-        }
-    }
 }
 
 static bool protect(uintptr_t start, uintptr_t end, int protection)
@@ -136,9 +99,8 @@ static int code_protection(const struct object *object)
 
 void code_patch_end(const struct object *object, uintptr_t start, uintptr_t end)
 {
-    const ElfW(Phdr) *segment = object_segment_at(object, start);
+    const ElfW(Phdr) *segment = object ? object_segment_at(object, start) : NULL;
 
-    arch_sync_code((void *)start, end - start);
     if (!segment || !(segment->p_flags & PF_W))
-        protect(start, end, code_protection(object));
+        protect(start, end, object ? code_protection(object) : PROT_READ | PROT_EXEC);
 }

@@ -5,18 +5,19 @@
 
 #include "record/object.h"
 
+#define CODE_PATCH_REFUSED "the system does not allow its code to be changed"
+#define CODE_PATCH_NO_MEMORY "no memory could be had within a jump's reach of it"
+
 /* Maps zeroed, writable pages of which every byte is within `reach` of all of [start, end).
    Returns NULL if there is no such place. */
 void *code_patch_map_near(const struct object *object, uintptr_t start, uintptr_t end, size_t reach,
                           size_t bytes);
 /* Turns such pages, once filled, into code. */
 bool code_patch_seal(void *pages, size_t bytes);
-/* Unmaps the pages that an earlier load of the object had. Call it first when the object opens:
-   la_objclose is too soon, since it also comes at exit, while the code can still run. */
-void code_patch_forget(const struct object *object);
 
 /* Code in [start, end), within one segment, can be written between these two. It stays executable,
-   because other threads may be running on the same pages. */
+   because other threads may be running on the same pages. `object` is NULL for pages that were
+   mapped here. The writer calls arch_sync_code. */
 bool code_patch_begin(uintptr_t start, uintptr_t end);
 void code_patch_end(const struct object *object, uintptr_t start, uintptr_t end);
 

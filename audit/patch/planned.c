@@ -2,10 +2,11 @@
 
 #include "base/heap.h"
 #include "base/startup.h"
+#include "base/system.h"
 #include "base/text.h"
+#include "common/entry_patch.h"
 #include "loader/binding.h"
 #include "patch/code_patch.h"
-#include "patch/planned_object.h"
 #include "record/engine.h"
 #include "store/notes.h"
 
@@ -39,24 +40,30 @@ static struct plan_identity identity_of(const struct object *object)
     return plan_identity_of(&hash, sizeof hash);
 }
 
-struct planned_object *planned_find(struct object *object)
+static struct planned_object *find_plan(struct object *object)
 {
-    if (!has_plan || object->image.start == startup.vdso)
-        return NULL;
+    static struct trie_node *by_object;
     struct plan_identity identity = identity_of(object);
-    struct planned_object *planned = planned_objects;
-    for (; planned; planned = planned->next) {
-        if (planned->object != object)
-            continue;
-        store_release(&planned->block, NULL);
-        memset(planned->is_patched, 0, planned->function_count);
-        if (memcmp(&planned->identity, &identity, sizeof identity) == 0)
-            return planned;
+    struct {
+        struct trie_node node;
+        struct planned_object *planned;
+    } *last = trie_intern(&by_object, object, 0, sizeof *last);
+    struct planned_object *planned = last ? last->planned : NULL;
+
+    if (!last)
+        return NULL;
+    /* la_objclose is too soon for this, since it also comes at exit, while code can still run. */
+    if (planned && planned->block) {
+        SYSTEM_CALL(SYS_munmap, __atomic_exchange_n(&planned->block, NULL, __ATOMIC_RELEASE),
+                    planned->plan.object->block_bytes);
+        memset(planned->entries, 0, planned->function_count * sizeof(void *));
     }
+    if (planned && memcmp(&planned->identity, &identity, sizeof identity) == 0)
+        return planned;
 
     struct found_plan plan = planned_source_find(&identity, object->image.path);
     uint32_t count = plan.object ? plan.object->function_count : 0;
-    if (!(planned = heap_allocate(sizeof *planned + count)))
+    if (!(planned = heap_allocate(sizeof *planned + count * sizeof(void *))))
         return NULL;
     planned->object = object;
     planned->identity = identity;
@@ -64,7 +71,7 @@ struct planned_object *planned_find(struct object *object)
     planned->functions = count ? plan_at(plan.file, plan.object->functions) : NULL;
     planned->function_count = count;
     push_atomically(&planned_objects, &planned->next, planned);
-    return planned;
+    return last->planned = planned;
 }
 
 static void note_lines(const struct planned_object *planned, const char *lines)
@@ -122,11 +129,6 @@ static bool fill_block(const struct planned_object *planned, uint8_t *block)
     for (uint32_t i = 0; i < object->relocation_count; i++) {
         uint8_t *field = block + relocations[i].at;
         uintptr_t target = planned->object->image.bias + relocations[i].target;
-        if (relocations[i].kind == PLAN_X86_LIVE) {
-            if (!is_code(planned->object, target, target + PLAN_FIELD_BYTES))
-                return false;
-            memcpy(field, (const void *)target, PLAN_FIELD_BYTES);
-        }
         if (!plan_relocate(field, relocations[i].kind, (uintptr_t)field, target))
             return false;
     }
@@ -142,32 +144,35 @@ static const char *obstacle_to(const struct planned_object *planned,
 
     if (!is_code(planned->object, (uintptr_t)code, (uintptr_t)code + function->patch_bytes))
         return "its code is not where the plan says";
-    for (unsigned i = 0; i < function->patch_bytes; i++)
-        if (code[i] != expected[i] && !(function->live_bytes >> i & 1))
-            return "its code in memory is not the file's (a breakpoint, perhaps)";
+    if (memcmp(code, expected, function->patch_bytes) != 0)
+        return "its code in memory is not the file's (a breakpoint, perhaps)";
     if (function->flags & PLAN_FORGES_RETURN && arch_has_shadow_stack())
-        return "it begins with a call, which a shadow stack keeps from being moved";
+        return ENTRY_FORGES_RETURN;
     return NULL;
 }
 
-/* Returns whether its island now leads to a stub. */
-static bool bind_function(const struct planned_object *planned, uint32_t index, uint8_t *block)
+/* Returns NULL unless its island now leads to a stub. */
+static struct binding *bind_function(const struct planned_object *planned, uint32_t index,
+                                     uint8_t *block)
 {
     const struct plan_function *function = &planned->functions[index];
     const char *name = plan_at(planned->plan.file, function->name);
     const char *obstacle = obstacle_to(planned, function);
 
-    if (obstacle) {
+    if (obstacle)
         note_skip(planned, name, obstacle);
-        return false;
-    }
+    if (obstacle || binding_is_excluded(&planned->object->image, name))
+        return NULL;
     uint32_t flags = REC_FUNCTION_PLANNED |
                      (function->flags & PLAN_INLINED ? REC_FUNCTION_INLINED : 0) |
                      (function->flags & PLAN_UNTIMED ? REC_FUNCTION_UNTIMED : 0);
-    uintptr_t stub = engine->stub_for(binding_for_entry(planned->object, function->entry, name,
-                                                        flags, (uintptr_t)block + function->moved));
+    struct binding *entry = binding_for_entry(planned->object, function->entry, name, flags);
+    if (!entry)
+        return NULL;
+    entry->callee.target = entry->callee.moved = (uintptr_t)block + function->moved;
+    uintptr_t stub = engine->stub_for(entry);
     memcpy(block + index * PLAN_ISLAND_BYTES + PLAN_ISLAND_STUB_AT, &stub, sizeof stub);
-    return stub != 0;
+    return stub ? entry : NULL;
 }
 
 static bool write_patch(const struct planned_object *planned, uint32_t index, const uint8_t *block)
@@ -182,6 +187,7 @@ static bool write_patch(const struct planned_object *planned, uint32_t index, co
                        (uintptr_t)block + index * PLAN_ISLAND_BYTES))
         return false;
     memcpy((void *)place, patch, function->patch_bytes);
+    arch_sync_code((void *)place, function->patch_bytes);
     return true;
 }
 
@@ -194,7 +200,7 @@ static bool patch_segment(struct planned_object *planned, uint32_t *next, const 
     for (; *next < planned->function_count; ++*next) {
         const struct plan_function *function = &planned->functions[*next];
         uintptr_t place = patch_place(planned, function);
-        if (!planned->is_patched[*next])
+        if (!planned->entries[*next])
             continue;
         if (place < end || !is_code(planned->object, start, place + function->patch_bytes))
             break;
@@ -202,8 +208,14 @@ static bool patch_segment(struct planned_object *planned, uint32_t *next, const 
     }
     bool is_writable = code_patch_begin(start, end), all_written = true;
     for (uint32_t i = first; i < *next; i++) {
-        if (planned->is_patched[i] && !(is_writable && write_patch(planned, i, block)))
-            all_written = planned->is_patched[i] = false;
+        if (!planned->entries[i])
+            continue;
+        if (is_writable && write_patch(planned, i, block)) {
+            binding_conclude_entry(planned->entries[i], NULL);
+        } else {
+            planned->entries[i] = NULL;
+            all_written = false;
+        }
     }
     if (is_writable)
         code_patch_end(planned->object, start, end);
@@ -213,7 +225,6 @@ static bool patch_segment(struct planned_object *planned, uint32_t *next, const 
 /* Returns why it could not patch everything, or NULL. */
 static const char *patch_object(struct planned_object *planned)
 {
-    static const char refused[] = "the system does not allow its code to be changed";
     const struct plan_object *object = planned->plan.object;
     const struct plan_function *last = &planned->functions[planned->function_count - 1];
     uint8_t *block = code_patch_map_near(planned->object, patch_place(planned, planned->functions),
@@ -221,26 +232,29 @@ static const char *patch_object(struct planned_object *planned)
                                          object->reach_bytes, object->block_bytes);
 
     if (!block || !fill_block(planned, block))
-        return "no memory could be had within a jump's reach of it";
+        return CODE_PATCH_NO_MEMORY;
     for (uint32_t i = 0; i < planned->function_count; i++)
-        planned->is_patched[i] = bind_function(planned, i, block);
+        planned->entries[i] = bind_function(planned, i, block);
     if (!code_patch_seal(block, object->block_bytes)) {
-        memset(planned->is_patched, 0, planned->function_count);
-        return refused;
+        memset(planned->entries, 0, planned->function_count * sizeof(void *));
+        return CODE_PATCH_REFUSED;
     }
     store_release(&planned->block, block);
     bool all_written = true;
     for (uint32_t next = 0; next < planned->function_count;) {
-        if (planned->is_patched[next])
+        if (planned->entries[next])
             all_written &= patch_segment(planned, &next, block);
         else
             next++;
     }
-    return all_written ? NULL : refused;
+    return all_written ? NULL : CODE_PATCH_REFUSED;
 }
 
-void planned_apply(struct planned_object *planned)
+void planned_apply(struct object *object)
 {
+    struct planned_object *planned =
+        has_plan && object->image.start != startup.vdso ? find_plan(object) : NULL;
+
     if (!planned)
         return;
     const char *problem = planned->function_count ? patch_object(planned) : planned->plan.problem;
@@ -265,23 +279,4 @@ uint32_t planned_function_from(const struct planned_object *planned, uint64_t en
             high = middle;
     }
     return low;
-}
-
-static bool patches(const struct planned_object *planned, uint64_t entry)
-{
-    uint32_t index = planned_function_from(planned, entry);
-
-    return index < planned->function_count && planned->functions[index].entry == entry &&
-           planned->is_patched[index];
-}
-
-bool planned_is_entry(uintptr_t address)
-{
-    const struct planned_object *planned = load_acquire(&planned_objects);
-    const struct image *image = planned ? image_at(address) : NULL;
-
-    for (; planned && image; planned = planned->next)
-        if (&planned->object->image == image && patches(planned, address - image->bias))
-            return true;
-    return false;
 }

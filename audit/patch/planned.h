@@ -2,19 +2,31 @@
 #ifndef AUDITPROF_PATCH_PLANNED_H
 #define AUDITPROF_PATCH_PLANNED_H
 
+#include "patch/planned_source.h"
 #include "record/object.h"
 
-struct planned_object;
+/* Kept when the object closes, for when the same file is loaded again. */
+struct planned_object {
+    struct planned_object *next;
+    struct object *object;
+    struct plan_identity identity;
+    struct found_plan plan;
+    const struct plan_function *functions;
+    uint32_t function_count;
+    const uint8_t *block; /* NULL unless this load of it is patched */
+    bool is_noted;
+    struct binding *entries[]; /* for each function; NULL if it is not patched */
+};
+
+INTERNAL struct planned_object *planned_objects;
+
+/* The index of the first function whose entry is not below this ELF address. Signal-safe. */
+uint32_t planned_function_from(const struct planned_object *planned, uint64_t entry);
 
 /* Once, before any object opens. Returns the plan's globs, or NULL if there is no plan. */
 const char *planned_start(const char *setting);
 
-/* These two run under the loader's lock when an object opens: the first while its code is as in
-   its file, the second after all other patches. NULL stands for nothing to do. */
-struct planned_object *planned_find(struct object *object);
-void planned_apply(struct planned_object *planned);
-
-/* Whether a call to this address is counted there. Signal-safe. */
-bool planned_is_entry(uintptr_t address);
+/* Under the loader's lock, when an object opens. */
+void planned_apply(struct object *object);
 
 #endif

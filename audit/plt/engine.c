@@ -9,7 +9,6 @@
 #include "loader/audit.h"
 #include "loader/binding.h"
 #include "loader/settings.h"
-#include "loader/slot_table.h"
 #include "record/careful.h"
 #include "record/engine.h"
 #include "store/notes.h"
@@ -76,7 +75,6 @@ static void object_opened(struct object *object)
                                     may_unwind(object, object->data_relocations))) ||
         (ARCH_PLT_EXIT_TRIPS_GUARDS && object_note(object, "GNU", NT_GNU_PROPERTY_TYPE_0)))
         store_relaxed(&exit_hook_is_unsafe, true);
-    slot_table_note_all(object);
 }
 
 static uintptr_t no_stub(struct binding *binding)
@@ -85,10 +83,15 @@ static uintptr_t no_stub(struct binding *binding)
     return 0;
 }
 
-static bool counts_at_entry(uintptr_t address)
+static const char *patch_nothing(struct binding *binding, size_t bytes)
 {
-    (void)address;
-    return false;
+    (void)binding;
+    (void)bytes;
+    return "libaudprof-plt.so changes no code";
+}
+
+static void finish_nothing(void)
+{
 }
 
 EXPORTED unsigned la_version(unsigned version)
@@ -99,7 +102,8 @@ EXPORTED unsigned la_version(unsigned version)
         .object_opened = object_opened,
         .expect_no_system_calls = expect_no_system_calls,
         .stub_for = no_stub,
-        .counts_at_entry = counts_at_entry,
+        .patch_entry = patch_nothing,
+        .finish_patching = finish_nothing,
         .real_return = real_return,
         .route = direct_route,
         .calibration_stub = no_calibration_stub,
@@ -111,7 +115,7 @@ EXPORTED uintptr_t ARCH_SYMBIND(ElfW(Sym) * symbol, unsigned index, uintptr_t *i
                                 uintptr_t *definer, unsigned *flags, const char *name)
 {
     if (!audit_is_import(importer, *flags))
-        return audit_look_up(name, symbol->st_value);
+        return audit_look_up(importer, definer, index, name, symbol->st_value);
     struct binding *binding = binding_for_import(audit_object(importer), audit_object(definer),
                                                  index, name, symbol->st_value);
     if (!binding) {

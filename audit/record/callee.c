@@ -2,6 +2,14 @@
 
 #include "base/text.h"
 
+const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
+{
+    const struct image *caller =
+        callee->importer ? callee->importer : image_at(call->return_address);
+
+    return caller ? text_file_name(caller->path) : "";
+}
+
 static struct function *function_of(struct callee *callee)
 {
     struct function *function = load_acquire(&callee->function);

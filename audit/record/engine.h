@@ -20,8 +20,10 @@ struct engine {
 
     /* The address to call in the function's place. 0 for NULL, or if there is none. */
     uintptr_t (*stub_for)(struct binding *binding);
-    /* Whether a call to this address is counted there, whatever way it comes by. */
-    bool (*counts_at_entry)(uintptr_t address);
+    /* Makes the entry of a function, `bytes` long, lead to its binding's stub. Returns NULL, or why
+       it could not. Code may stay writable until `finish_patching`. Under the loader's lock. */
+    const char *(*patch_entry)(struct binding *binding, size_t bytes);
+    void (*finish_patching)(void);
 
     /* Where a call really returns to. Differs from `return_address` after a tail call. */
     uintptr_t (*real_return)(uintptr_t return_address);

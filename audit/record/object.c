@@ -44,28 +44,77 @@ const void *object_dynamic_address(const struct object *object, long tag)
     return (const void *)(value + object->image.bias);
 }
 
-bool object_exports(const struct object *object, const char *name)
+uint32_t object_name_hash(const char *name)
 {
+    uint32_t hash = 5381;
+
+    while (*name)
+        hash = hash * 33 + (unsigned char)*name++;
+    return hash;
+}
+
+static bool is_named(const struct object *object, uint32_t index, const char *name)
+{
+    return text_equals(object->strings + object->symbols[index].st_name, name);
+}
+
+static uint32_t next_by_gnu_hash(const struct object *object, const char *name, uint32_t hash,
+                                 uint32_t after)
+{
+    enum { WORD_BITS = 8 * sizeof(uintptr_t) };
     const struct {
         uint32_t bucket_count, first_symbol, bloom_words, bloom_shift;
         uintptr_t bloom[];
-    } *table = object_dynamic_address(object, DT_GNU_HASH);
-    uint32_t hash = 5381;
+    } *table = object->gnu_hash;
 
-    if (!table || !table->bucket_count || !object->symbols)
-        return false;
-    for (const char *letter = name; *letter; letter++)
-        hash = hash * 33 + (unsigned char)*letter;
+    if (!table->bucket_count)
+        return 0;
+    uintptr_t bloom = table->bloom[hash / WORD_BITS & (table->bloom_words - 1)];
+    if (!(bloom >> hash % WORD_BITS & bloom >> (hash >> table->bloom_shift) % WORD_BITS & 1))
+        return 0;
     const uint32_t *buckets = (const void *)(table->bloom + table->bloom_words);
     const uint32_t *hashes = buckets + table->bucket_count;
     for (uint32_t i = buckets[hash % table->bucket_count]; i; i++) {
         uint32_t entry = hashes[i - table->first_symbol]; /* odd at the end of a chain */
-        if ((entry | 1) == (hash | 1) && object->symbols[i].st_shndx != SHN_UNDEF &&
-            text_equals(object->strings + object->symbols[i].st_name, name))
-            return true;
+        if (i > after && (entry | 1) == (hash | 1) && is_named(object, i, name))
+            return i;
         if (entry & 1)
             break;
     }
+    return 0;
+}
+
+static uint32_t next_by_elf_hash(const struct object *object, const char *name, uint32_t after)
+{
+    const uint32_t *table = object->elf_hash, *buckets = table + 2, *chain = buckets + table[0];
+    uint32_t hash = 0, i;
+
+    for (const char *letter = name; *letter; letter++) {
+        hash = (hash << 4) + (unsigned char)*letter;
+        hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
+    }
+    i = after ? chain[after] : table[0] ? buckets[hash % table[0]] : 0;
+    while (i && !is_named(object, i, name))
+        i = chain[i];
+    return i;
+}
+
+const ElfW(Sym) * object_next_symbol(const struct object *object, const char *name, uint32_t hash,
+                                     const ElfW(Sym) * previous)
+{
+    uint32_t after = previous ? previous - object->symbols : 0;
+    uint32_t index = object->gnu_hash   ? next_by_gnu_hash(object, name, hash, after)
+                     : object->elf_hash ? next_by_elf_hash(object, name, after)
+                                        : 0;
+
+    return index ? &object->symbols[index] : NULL;
+}
+
+bool object_exports(const struct object *object, const char *name)
+{
+    FOR_EACH_SYMBOL (symbol, object, name, object_name_hash(name))
+        if (symbol->st_shndx != SHN_UNDEF)
+            return true;
     return false;
 }
 
@@ -83,7 +132,7 @@ const ElfW(Nhdr) * object_note(const struct object *object, const char *owner, u
             const ElfW(Nhdr) *note = (const void *)cursor;
             cursor = align_up(cursor + sizeof *note + note->n_namesz, alignment);
             cursor = align_up(cursor + note->n_descsz, alignment);
-            if (cursor <= end && note->n_type == type && note->n_namesz == owner_bytes &&
+            if (cursor <= end && note->n_type == type && note->n_namesz >= owner_bytes &&
                 !memcmp(note + 1, owner, owner_bytes))
                 return note;
         }
@@ -179,6 +228,8 @@ static void read_tables(struct object *object)
 {
     object->symbols = object_dynamic_address(object, DT_SYMTAB);
     object->strings = object_dynamic_address(object, DT_STRTAB);
+    object->gnu_hash = object_dynamic_address(object, DT_GNU_HASH);
+    object->elf_hash = object->gnu_hash ? NULL : object_dynamic_address(object, DT_HASH);
     object->data_relocations =
         object_dynamic(object, DT_RELA)
             ? relocations_at(object, DT_RELA, DT_RELASZ, true, object_dynamic(object, DT_RELACOUNT))
@@ -240,6 +291,13 @@ static struct object *new_object(const struct object *model, const char *path)
     return object;
 }
 
+static const struct object *program;
+
+const struct object *object_program(void)
+{
+    return program;
+}
+
 struct object *object_open(struct link_map *map, Lmid_t namespace)
 {
     struct object found = { .map = map, .is_program = !image_list() };
@@ -258,8 +316,10 @@ struct object *object_open(struct link_map *map, Lmid_t namespace)
     if (!object && !(object = new_object(&found, path)))
         return NULL;
     image_place(&object->image, found.image.start, found.image.end, found.image.bias);
+    program = program ? program : object;
     object->map = map;
-    object->is_audited = false;
+    object->load_count++;
+    object->is_audited = object->is_ready = false;
     object->namespace = namespace;
     object->is_program = found.is_program;
     object->is_loader = text_is_among(text_file_name(path), "ld-linux* ld.so* ld-2.* ");
@@ -267,6 +327,8 @@ struct object *object_open(struct link_map *map, Lmid_t namespace)
     object->header_count = found.header_count;
     object->symbols = found.symbols;
     object->strings = found.strings;
+    object->gnu_hash = found.gnu_hash;
+    object->elf_hash = found.elf_hash;
     object->data_relocations = found.data_relocations;
     object->slot_relocations = found.slot_relocations;
     return object;

@@ -2,12 +2,11 @@
 #include "loader/audit.h"
 #include "loader/binding.h"
 #include "loader/settings.h"
-#include "patch/got_calls.h"
+#include "patch/entries.h"
 #include "patch/planned.h"
 #include "record/careful.h"
 #include "stubs/handlers.h"
 #include "stubs/pool.h"
-#include "stubs/unwinders.h"
 
 static bool start(void)
 {
@@ -16,24 +15,16 @@ static bool start(void)
     return true;
 }
 
-static void object_opened(struct object *object)
-{
-    struct planned_object *planned = planned_find(object);
-
-    got_calls_open(object);
-    planned_apply(planned);
-    unwinders_catch_pointers(object);
-}
-
 EXPORTED unsigned la_version(unsigned version)
 {
     static const struct engine stubs = {
         .kind = REC_ENGINE_STUBS,
         .start = start,
-        .object_opened = object_opened,
+        .object_opened = planned_apply,
         .expect_no_system_calls = stubs_expect_no_system_calls,
         .stub_for = binding_stub,
-        .counts_at_entry = planned_is_entry,
+        .patch_entry = entries_patch,
+        .finish_patching = entries_finish,
         .real_return = stubs_real_return,
         .route = stubs_route,
         .calibration_stub = stubs_rehearsal_stub,
@@ -46,7 +37,7 @@ EXPORTED uintptr_t ARCH_SYMBIND(ElfW(Sym) * symbol, unsigned index, uintptr_t *i
                                 uintptr_t *definer, unsigned *flags, const char *name)
 {
     if (!audit_is_import(importer, *flags))
-        return audit_look_up(name, symbol->st_value);
+        return audit_look_up(importer, definer, index, name, symbol->st_value);
 
     uint64_t paused_ticks = careful_pause();
     uintptr_t stub = binding_stub(binding_for_import(audit_object(importer), audit_object(definer),

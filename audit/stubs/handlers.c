@@ -3,8 +3,8 @@
 #include "base/system.h"
 #include "guard/watchers.h"
 #include "loader/binding.h"
+#include "loader/stand_ins.h"
 #include "record/careful.h"
-#include "record/process.h"
 #include "stubs/leaf.h"
 #include "stubs/locking.h"
 #include "stubs/pool.h"
@@ -32,13 +32,17 @@ static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
     uintptr_t real_return = stubs_real_return(call->return_address);
 
     if (policy && policy->watcher) {
-        struct watched_call watched = { .sp = arch_call_sp(call) };
+        struct watched_call watched = { .sp = arch_call_sp(call),
+                                        .is_internal =
+                                            callee_is_called_internally(callee, real_return) };
         for (unsigned i = 0; i < COUNT_OF(watched.arguments); i++)
             watched.arguments[i] = *arch_call_argument(call, i);
         watchers_run(policy->watcher, &watched);
     }
     if (policy && policy->is_asked_for_unwind_tables)
         resume = unwinders_show_module(callee, call, resume);
+    if (policy && policy->looks_up_address)
+        *arch_call_argument(call, 0) = stand_ins_original(*arch_call_argument(call, 0));
     if (policy && policy->locks_all_memory)
         resume = locking_make_room(callee, call, resume);
     if ((callee->flags & REC_FUNCTION_UNTIMED) && real_return != call->return_address)
@@ -46,22 +50,9 @@ static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
     return resume;
 }
 
-static callee_handler enter_first;
-
 static bool is_special(const struct binding *binding)
 {
     return binding->policy || (binding->callee.flags & REC_FUNCTION_UNTIMED);
-}
-
-/* Tools that hook a function by rewriting its slot must keep working. */
-static uintptr_t enter_through_slot(struct callee *callee, struct arch_call *call)
-{
-    struct binding *binding = binding_of(callee);
-
-    if (unlikely(load_relaxed(binding->slot) != callee->target))
-        return enter_first(callee, call);
-    return unlikely(is_special(binding)) ? enter_special(callee, call)
-                                         : binding->recorder(callee, call);
 }
 
 /* Code may be execute-only, and in a sandbox there is no asking. */
@@ -86,15 +77,10 @@ static uintptr_t enter_first(struct callee *callee, struct arch_call *call)
 {
     struct binding *binding = binding_of(callee);
     uint64_t paused_ticks = careful_pause();
-    uintptr_t old_target = callee->target;
 
     binding_settle(binding);
-    if (old_target && old_target != callee->target)
-        process_new_epoch();
     binding->recorder = choose_recorder(binding);
-    callee_handler *handler = binding->slot         ? enter_through_slot
-                              : is_special(binding) ? enter_special
-                                                    : binding->recorder;
+    callee_handler *handler = is_special(binding) ? enter_special : binding->recorder;
     stubs_entry(&binding->entry_stub, callee, handler);
     careful_resume(paused_ticks);
     return handler(callee, call);

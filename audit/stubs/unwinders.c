@@ -1,12 +1,9 @@
 #include "stubs/unwinders.h"
 
 #include "base/startup.h"
-#include "base/text.h"
 #include "base/system.h"
-#include "guard/relocations.h"
-#include "loader/binding.h"
-#include "patch/planned_unwind.h"
-#include "record/engine.h"
+#include "base/text.h"
+#include "patch/unwind.h"
 
 /* Unwinders keep the address that they seek near the start of a structure on their stack. */
 enum { SEARCHED_WORDS = 3, NEAR_STACK_BYTES = 16 << 10 };
@@ -45,10 +42,9 @@ static bool is_sought_address(uintptr_t word, bool is_unwinder)
 
 /* Returns where the caller keeps an address in the module, or NULL. Everyone but an unwinder must
    see the same objects as without the module. */
-static const uintptr_t *sought_address(const struct callee *callee, const uintptr_t *data)
+static const uintptr_t *sought_address(const char *caller, const uintptr_t *data)
 {
-    bool is_unwinder = callee->importer && text_is_among(text_file_name(callee->importer->path),
-                                                         "libgcc_s* libunwind* ");
+    bool is_unwinder = text_is_among(caller, "libgcc_s* libunwind* ");
 
     for (int i = 0; i < SEARCHED_WORDS; i++)
         if (is_sought_address(data[i], is_unwinder))
@@ -126,7 +122,7 @@ static int return_argument(int result)
 uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *call,
                                 uintptr_t resume)
 {
-    if (planned_unwind_answer(callee, call))
+    if (unwind_answer(callee, call))
         return (uintptr_t)return_argument;
     if (text_equals(callee->name, "_dl_find_object"))
         return resume;
@@ -139,46 +135,11 @@ uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *c
     if (!is_near_on_stack((uintptr_t)data, arch_call_sp(call)))
         return resume;
     protect_cells(data, arch_call_sp(call));
-    const uintptr_t *sought = sought_address(callee, data);
+    const uintptr_t *sought = sought_address(callee_caller_name(callee, call), data);
     int result = sought ? visit_module((object_visitor *)*visitor, data, sought) : 0;
 
     if (!result)
         return resume;
     *visitor = result;
     return (uintptr_t)return_argument;
-}
-
-/* The loader reports no binding for an address that is taken. So its answer goes to a slot of the
-   module's, and the object gets a stub that calls through that. */
-static void catch_pointer(struct object *object, const ElfW(Rel) * relocation)
-{
-    static struct trie_node *slots;
-    struct {
-        struct trie_node node;
-        uintptr_t address;
-    } *slot = trie_intern(&slots, object, relocation->r_offset, sizeof *slot);
-    uintptr_t *place = (uintptr_t *)(object->image.bias + relocation->r_offset);
-    const ElfW(Phdr) *segment = object_segment_at(object, (uintptr_t)place);
-
-    if (!slot || !segment || !(segment->p_flags & PF_W))
-        return;
-    struct binding *binding = binding_for_slot(object, RELOCATION_SYMBOL(relocation), place);
-    uintptr_t stub = engine->stub_for(binding);
-    if (stub && relocations_divert(object, relocation, &slot->address)) {
-        slot->address = 0;
-        binding->slot = &slot->address;
-        *place = stub;
-    }
-}
-
-void unwinders_catch_pointers(struct object *object)
-{
-    const struct relocations *table = &object->data_relocations; /* which may move */
-
-    for (size_t i = 0, count = relocations_count(*table); i < count; i++) {
-        const ElfW(Rel) *relocation = (const void *)(table->start + i * table->stride);
-        const ElfW(Sym) *symbol = &object->symbols[RELOCATION_SYMBOL(relocation)];
-        if (!symbol->st_value && text_equals(object->strings + symbol->st_name, "dl_iterate_phdr"))
-            catch_pointer(object, relocation);
-    }
 }

@@ -4,15 +4,10 @@
 #define AUDITPROF_STUBS_UNWINDERS_H
 
 #include "record/callee.h"
-#include "record/object.h"
 
 /* On entry to dl_iterate_phdr or its like. Returns where to resume: at `resume`, unless the module
    was what the caller sought. */
 uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *call,
                                 uintptr_t resume);
-
-/* Before relocation: makes calls through the address of dl_iterate_phdr pass through the module
-   too. libunwind calls it that way from release 1.8 on. */
-void unwinders_catch_pointers(struct object *object);
 
 #endif

@@ -177,7 +177,7 @@ static void read_notes(struct parser *parser)
         char *lines = records_text(&parser->records, record.names);
         for (char *line; (line = strsep(&lines, "\n"));) {
             note.name = strsep(&line, note.kind >= REC_NOTE_PLAN_SKIPPED ? "\t" : "");
-            note.reason = line;
+            note.reason = line ? line : note.reason;
             if (*note.name)
                 profile_add_note(parser->profile, &note);
         }

@@ -16,36 +16,20 @@ size_t bytes_append(struct bytes *bytes, const void *data, size_t count)
     return at;
 }
 
-void block_append(struct block *block, const void *code, size_t bytes)
+size_t block_append(struct block *block, const struct moved_code *moved)
 {
-    bytes_append(&block->code, code, bytes);
-}
-
-void block_append_word(struct block *block, uint32_t word)
-{
-    block_append(block, &word, sizeof word);
-}
-
-void block_append_field(struct block *block, uint32_t word, enum plan_relocation_kind kind,
-                        uint64_t target)
-{
-    ARRAY_PUSH(block->relocations, (struct plan_relocation){ target, block->code.count, kind });
-    block_append_word(block, word);
-}
-
-void block_set_origin(struct block *block, uint64_t address, uint32_t pushed_bytes)
-{
-    ARRAY_PUSH(block->origins, (struct block_origin){ address, block->code.count, pushed_bytes });
-}
-
-void block_truncate(struct block *block, size_t bytes)
-{
-    block->code.count = bytes;
-    while (block->relocations.count &&
-           block->relocations.items[block->relocations.count - 1].at >= bytes)
-        block->relocations.count--;
-    while (block->origins.count && block->origins.items[block->origins.count - 1].at >= bytes)
-        block->origins.count--;
+    size_t start = bytes_append(&block->code, moved->bytes, moved->size);
+    for (size_t i = 0; i < moved->relocation_count; i++) {
+        struct plan_relocation relocation = moved->relocations[i];
+        relocation.at += start;
+        ARRAY_PUSH(block->relocations, relocation);
+    }
+    for (size_t i = 0; i < moved->origin_count; i++) {
+        struct moved_origin origin = moved->origins[i];
+        origin.at += start;
+        ARRAY_PUSH(block->origins, origin);
+    }
+    return start;
 }
 
 void block_free(struct block *block)

@@ -2,6 +2,7 @@
 #ifndef AUDITPROF_PLAN_CODE_MAP_H
 #define AUDITPROF_PLAN_CODE_MAP_H
 
+#include "base/memory.h"
 #include "plan/isa.h"
 #include "symbols/function_table.h"
 

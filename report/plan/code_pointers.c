@@ -1,5 +1,6 @@
 #include "plan/code_pointers.h"
 
+#include "plan/jump_tables.h"
 #include "symbols/elf_file.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ struct owned_table {
 void code_pointers_find_tables(struct routine *routine, struct owned_tables *tables)
 {
     struct jump_tables found = { 0 };
-    routine->isa->find_jump_tables(&routine->code, &found);
+    jump_tables_find(routine->isa, &routine->code, &found);
     ARRAY_EACH (table, found)
         ARRAY_PUSH(*tables, (struct owned_table){ *table, routine });
     ARRAY_FREE(found);

@@ -15,9 +15,3 @@ const struct isa *isa_for(unsigned machine, bool thumb)
         return NULL;
     }
 }
-
-void isa_append_jump(const struct isa *isa, struct block *block, uint64_t target)
-{
-    block_append(block, &isa->jump_opcode, isa->jump_bytes - PLAN_FIELD_BYTES);
-    block_append_field(block, 0, isa->jump_kind, target);
-}

@@ -145,23 +145,7 @@ static bool decode_thumb(const struct code_span *code, size_t offset,
     return decode_with(&thumb_decoder, 2, code, offset, instruction);
 }
 
-const struct isa isa_arm = {
-    .decode = decode_arm,
-    .patches_only_padding = true,
-    .has_link_register = true,
-    .jump_bytes = 4,
-    .jump_kind = PLAN_ARM_BRANCH,
-    .island = { 0x00, 0xf0, 0x9f, 0xe5 }, /* ldr pc, [pc] */
-    .reach_bytes = 1 << 25,
-};
-
-const struct isa isa_thumb = {
-    .decode = decode_thumb,
-    .patches_only_padding = true,
-    .has_link_register = true,
-    .mode_bit = 1,
-    .jump_bytes = 4,
-    .jump_kind = PLAN_THUMB_BRANCH,
-    .island = { 0xdf, 0xf8, 0x04, 0xf0 }, /* ldr.w pc, [pc, #4] */
-    .reach_bytes = 1 << 24,
-};
+const struct isa isa_arm = { .decode = decode_arm, .patches_only_padding = true, ISA_ARM_JUMPS };
+const struct isa isa_thumb = { .decode = decode_thumb,
+                               .patches_only_padding = true,
+                               ISA_THUMB_JUMPS };

@@ -32,13 +32,13 @@ static const char *refusal_of(const struct code_map *map, struct return_analysis
     if (refusal)
         return refusal;
     if (!routine->code.size)
-        return "its symbol does not say where it ends";
+        return ENTRY_HAS_NO_END;
     if (routine->facts & FACT_NESTED)
         return "it begins inside another function";
     if (routine->facts & FACT_UNDECODABLE)
-        return "it holds bytes that are not instructions";
+        return ENTRY_IS_UNDECODABLE;
     if (routine->facts & FACT_LOOPS_TO_ENTRY)
-        return "it loops back to its first instruction";
+        return ENTRY_IS_LOOP;
     if (routine->facts & FACT_CALLS_OWN_INTERIOR)
         return "it calls into its own body";
     if (code_map_marked(map, MARK_READS_SCRATCH, entry) ||
@@ -62,7 +62,7 @@ static void plan_functions(struct code_map *map, struct object_plan *plan)
             routine++;
         function->refusal = refusal_of(map, returns, routine);
         if (!function->refusal)
-            function->refusal = entry_patch_make(&patcher, routine, &function->patch);
+            function->refusal = patcher_add(&patcher, routine, &function->patch);
         if (!function->refusal && return_address_is_used(returns, routine))
             function->patch.function.flags |= PLAN_UNTIMED;
         if (inlining_covers(inlining, routine))

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_PLAN_OBJECT_PLAN_H
 #define AUDITPROF_PLAN_OBJECT_PLAN_H
 
-#include "plan/entry_patch.h"
+#include "plan/patcher.h"
 #include "plan/selection.h"
 
 struct chosen_function {
@@ -10,7 +10,7 @@ struct chosen_function {
     const char *refusal; /* NULL if it is patched */
     const struct isa *isa;
     uint64_t address, size;
-    struct entry_patch patch; /* of a refused function, only the flags are set */
+    struct planned_patch patch; /* of a refused function, only the flags are set */
 };
 
 struct object_plan {

@@ -1,18 +1,11 @@
 #include "plan/runtime.h"
 
 #include "common/filter.h"
-#include "common/self_check.h"
+#include "common/markers.h"
 #include "plan/dynamic.h"
 #include "symbols/elf_file.h"
 
 #include <string.h>
-
-#define WALKS_STACKS(runtime) "it holds " runtime ", which walks its own stacks"
-
-struct marker {
-    const char *name;
-    const char *refusal;
-};
 
 static const struct marker section_markers[] = {
     { ".note.go.buildid", WALKS_STACKS("Go's runtime") },
@@ -21,28 +14,6 @@ static const struct marker section_markers[] = {
     { ".go.buildinfo", WALKS_STACKS("Go's runtime") },
     { ".llvm_stackmaps", WALKS_STACKS("code for a garbage collector") },
     { ".svm_heap", WALKS_STACKS("a GraalVM image") },
-};
-
-/* Symbols that the object defines. */
-static const struct marker symbol_markers[] = {
-    { "_rtld_global", "it is the dynamic loader" },
-    { "__morestack", WALKS_STACKS("split-stack code") },
-    { "caml_start_program", WALKS_STACKS("OCaml's runtime") },
-    { "caml_plugin_header", WALKS_STACKS("OCaml code") },
-    { "StgRun", WALKS_STACKS("GHC's runtime") },
-    { "JVM_GetStackAccessControlContext", WALKS_STACKS("a Java virtual machine") },
-    { "_ZN2v87Isolate10GetCurrentEv", WALKS_STACKS("V8") },
-    { "_Z11JS_ShutDownv", WALKS_STACKS("SpiderMonkey") },
-    { "JSGlobalContextCreate", WALKS_STACKS("JavaScriptCore") },
-    { "coreclr_initialize", WALKS_STACKS(".NET's runtime") },
-    { "mono_jit_init", WALKS_STACKS("Mono") },
-    { "mono_aot_file_info", WALKS_STACKS("Mono's precompiled code") },
-    { "Dart_Initialize", WALKS_STACKS("Dart's runtime") },
-    { "_kDartVmSnapshotInstructions", WALKS_STACKS("Dart code") },
-    { "call_into_lisp", WALKS_STACKS("a Lisp runtime") },
-    { "lj_vm_call", WALKS_STACKS("LuaJIT") },
-    { "RhpReversePInvoke", WALKS_STACKS(".NET's runtime") },
-    { "DotNetRuntimeDebugHeader", WALKS_STACKS(".NET's runtime") },
 };
 
 /* Symbols that the object defines or imports. */
@@ -62,11 +33,7 @@ static void visit_symbol(void *context, const struct elf_symbol *symbol)
 {
     const char **refusal = context;
     if (!*refusal && symbol->entry.st_shndx != SHN_UNDEF)
-        *refusal = marker_refusal(symbol_markers, LENGTH_OF(symbol_markers), symbol->name);
-    for (size_t i = 0; symbol->entry.st_shndx != SHN_UNDEF && i < LENGTH_OF(signs_of_self_check);
-         i++)
-        if (strcmp(symbol->name, signs_of_self_check[i]) == 0)
-            *refusal = "it checks its own code (FIPS)";
+        *refusal = marker_refusal(symbol_markers, symbol_marker_count, symbol->name);
     if (!*refusal)
         *refusal = marker_refusal(reference_markers, LENGTH_OF(reference_markers), symbol->name);
 }

@@ -55,8 +55,7 @@ class Runner:
         outcome.stderr = EMULATOR_MESSAGE.sub("", STATED_CALLS.sub("", outcome.stderr))
         return outcome, stated
 
-    def count_faults(self, scenario: Scenario, stated: list[str], output: Path,
-                     may_be_unseen: bool) -> list[str]:
+    def count_faults(self, scenario: Scenario, stated: list[str], output: Path) -> list[str]:
         calls = self.product.calls(output)
         faults = []
         expected = dict(word.split("=") for word in (*scenario.words("calls"), *stated))
@@ -64,7 +63,7 @@ class Runner:
             least, _, most = count.partition("..")
             if int(least) <= calls[name] <= int(most or least):
                 continue
-            if calls[name] < int(least) and (may_be_unseen or name in scenario.words("unseen")):
+            if calls[name] < int(least) and name in scenario.words("unseen"):
                 if name in self.product.caveats(output):
                     continue
                 faults.append(f"{name} has {calls[name]} calls of {count}, and no notice")
@@ -89,8 +88,7 @@ class Runner:
             if self.args.functions or (setup == "plt" and (binding == "noplt" or scenario.words("plt"))):
                 self.product.calls(output)
                 return []
-            return self.count_faults(scenario, stated, output,
-                                     binding == "noplt" and self.args.arch != "x86_64")
+            return self.count_faults(scenario, stated, output)
         except ReportError as error:
             return [str(error)]
 

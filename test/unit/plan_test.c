@@ -95,8 +95,8 @@ START_TEST(relocations_encode_up_to_their_reach)
     } cases[] = {
         { PLAN_X86_REL32, 0, 0x104, 0x100 },
         { PLAN_X86_REL32, 0, 0x80000004, 0 },
-        { PLAN_X86_LIVE, 0xfffffff0, 0x100, 0xf0 },
-        { PLAN_X86_LIVE, 0x7fffffff, 1, 0 },
+        { PLAN_X86_COPIED, 0xfffffff0, 0x100, 0xf0 },
+        { PLAN_X86_COPIED, 0x7fffffff, 1, 0 },
         { PLAN_A64_BRANCH, 0, -0x8000000, 0x16000000 },
         { PLAN_A64_BRANCH, 0, 0x8000000, 0 },
         { PLAN_A64_PAGE, 0xf0ffffe3, 0x5678, 0xb0000023 },

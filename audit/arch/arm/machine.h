@@ -16,11 +16,14 @@
 #define ARCH_OWN_CONVENTION "__gnu_mcount_nc "
 #define ARCH_RELOCATION_SLOT R_ARM_JUMP_SLOT
 #define ARCH_RELOCATION_ADDRESS R_ARM_GLOB_DAT
+#define ARCH_RELOCATION_POINTER R_ARM_ABS32
+#define ARCH_RELOCATION_CHOICE R_ARM_IRELATIVE
+#define ARCH_RELOCATION_COPY R_ARM_COPY
 #define ARCH_RELOCATION_STATIC_TLS R_ARM_TLS_TPOFF32
 #define ARCH_RELOCATION_TLS_DESCRIPTOR R_ARM_TLS_DESC
 #define ARCH_FIRST_SOUND_TLS_DESCRIPTORS 40 /* glibc bug 31405 */
 #define ARCH_STATIC_TLS_ALIGNMENT 32
-#define ARCH_PATCHES_GOT_CALLS 0
+#define ARCH_ISA_AT(address) ((address)&1 ? &isa_thumb : &isa_arm)
 #define ARCH_SYMBIND la_symbind32
 #define ARCH_CALLS_PROGRAM __attribute__((noinline))
 #define ARCH_TABLE_FINDER_NAME "__gnu_Unwind_Find_exidx "
@@ -39,6 +42,10 @@ struct arch_call {
 };
 
 #pragma GCC visibility push(hidden)
+struct moved_code;
+
+void arm_append_constant(struct moved_code *moved, bool is_thumb, unsigned destination,
+                         uint32_t value);
 const void *arm_find_own_table(uintptr_t address, int *entry_count);
 #pragma GCC visibility pop
 

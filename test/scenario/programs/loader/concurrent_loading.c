@@ -1,5 +1,6 @@
 /* Threads load, call and unload one plugin at once, and one plugin unloads inside a library call.
-   calls: work_add=800 work_apply=800 */
+   calls: work_add=800 work_apply=800
+   unseen: work_add */
 #include "scenario.h"
 
 static long use_plugin(long value)

@@ -1,5 +1,6 @@
 /* Symbol versions, an IFUNC, weak symbols, aliases and data all resolve as they would.
-   calls: versioned=20 resolved=10 name_one=10 name_two=20
+   calls: versioned=20..21 resolved=10 name_one=10..30 name_two=20
+   unseen: name_two
    libflags: -Wl,--version-script=symbol_kinds.map
    variant: pie
    variant: not_pie

@@ -1,5 +1,5 @@
 /* A hook that replaces a GOT slot's value gets the calls that go through the slot from then on.
-   calls: work_mark=3
+   calls: work_mark=2
    flags: -fno-plt -Wl,-z,norelro
    plt: blind to calls through the GOT */
 #include "scenario.h"

@@ -5,6 +5,7 @@
 __asm__(".text\n.globl BORINGSSL_integrity_test\n.type BORINGSSL_integrity_test, @function\n"
         "BORINGSSL_integrity_test:\n.cfi_startproc\n"
         "xchg %ax, %ax\njmp *work_mark@GOTPCREL(%rip)\nafter_jump:\n.cfi_endproc\n"
+        ".size BORINGSSL_integrity_test, . - BORINGSSL_integrity_test\n"
         ".pushsection .rodata\nlinked_slot: .long work_mark@GOTPCREL\n.popsection");
 
 __attribute__((visibility("hidden"))) extern const char after_jump[], linked_slot[];

@@ -1,7 +1,6 @@
 /* A function's address that is only called on the normal path, but is seen after an exception,
    stays the real one.
    calls: work_apply=1
-   unseen: work_apply
    plt: blind to calls through the GOT */
 #include "scenario.h"
 

@@ -1,6 +1,5 @@
-/* Calls through a GOT slot that was loaded into a register are counted, or the report names them.
+/* Calls through a GOT slot that was loaded into a register are counted.
    calls: work_mark=100
-   unseen: work_mark
    plt: blind to calls through the GOT */
 #include "scenario.h"
 

@@ -1,0 +1,14 @@
+/* The moment when new objects are relocated and none of their constructors has run. Only then do
+   their slots show which functions they reach. Under the loader's lock. */
+#ifndef AUDITPROF_LOADER_READY_H
+#define AUDITPROF_LOADER_READY_H
+
+#include "record/object.h"
+
+/* When the object opens. */
+void ready_expect(struct object *object, bool is_starting);
+
+/* At that moment in start-up. After a dlopen it is called unasked. */
+void ready_take_objects(void);
+
+#endif

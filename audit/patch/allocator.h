@@ -1,0 +1,13 @@
+/* glibc's realloc and memalign hand some requests to malloc and free, often by a jump that looks
+   like the program's own call. One allocation would count as two. */
+#ifndef AUDITPROF_PATCH_ALLOCATOR_H
+#define AUDITPROF_PATCH_ALLOCATOR_H
+
+#include "loader/binding.h"
+#include "patch/entry_proof.h"
+
+/* If the entry that was just patched is one of those two, leads the allocator's own calls past it.
+ */
+void allocator_hide_own_calls(const struct binding *entry, const struct loaded_function *function);
+
+#endif

@@ -1,0 +1,20 @@
+/* Who else could notice a patch: other threads, and tools that watch the code. Under the loader's
+   lock. */
+#ifndef AUDITPROF_PATCH_ONLOOKERS_H
+#define AUDITPROF_PATCH_ONLOOKERS_H
+
+#include "base/compiler.h"
+
+/* Whether no other thread can be in the middle of a function's first instructions. */
+bool onlookers_threads_are_asleep(void);
+
+/* Whether a debugger is attached, which may set a breakpoint on any instruction. */
+bool onlookers_include_debugger(void);
+
+/* Whether one of valgrind's tools replaces functions. It knows them by their entry's address. */
+bool onlookers_include_valgrind(void);
+
+/* The first two answers hold until this is called. */
+void onlookers_forget(void);
+
+#endif
