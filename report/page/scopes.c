@@ -184,13 +184,15 @@ static void write_members(struct writer *writer, struct range range, enum level 
 
 static struct thread_rows thread_rows_of(const struct chosen_calls *calls, size_t thread_count)
 {
-    struct thread_rows rows = { .profile = calls->profile };
-    rows.of_thread = allocate(thread_count, sizeof *rows.of_thread);
+    struct thread_rows rows = {
+        .profile = calls->profile,
+        .of_thread = allocate(thread_count, sizeof *rows.of_thread),
+        .self_ns = allocate(thread_count, sizeof *rows.self_ns),
+        .sums = allocate(calls->profile ? calls->profile->functions.count : 0, sizeof *rows.sums),
+    };
     if (!rows.profile)
         return rows;
     rows.rows = rows_group(rows.profile, BY_FUNCTION | BY_THREAD, calls->selected);
-    rows.self_ns = allocate(thread_count, sizeof *rows.self_ns);
-    rows.sums = allocate(rows.profile->functions.count, sizeof *rows.sums);
     /* Sampled code that was only on the way to other code has no row of its own. */
     ARRAY_EACH (row, rows.rows)
         if (row->figures.calls || row->figures.self_ns)

@@ -121,7 +121,7 @@ function codeToShow() {
   if (route.listing >= 0) return route;
   const profile = currentProfile();
   const elsewhere = () => ({ listing: heaviestListing() ?? -1, instruction: -1, level: 0 });
-  if (!profile.nodesOf(route.frame).length || route.frame < 0) return elsewhere();
+  if (route.frame < 0 || (route.scope && !profile.nodesOf(route.frame).length)) return elsewhere();
   const own = codeOfFrame(route.frame);
   if (own) return own;
   const call = codeOfHeaviest(profile.sitesOf("callee", route.frame));

@@ -132,6 +132,7 @@ export class Grid {
    * @param {Row[]} rows
    */
   inOrder(rows, { column, falling } = this.order) {
+    if (rows.length < 2) return [...rows];
     const sign = falling ? -1 : 1;
     return rows
       .map((row) => ({ row, value: column?.key?.(row) ?? null }))

@@ -141,10 +141,12 @@ function treeView({ name, title, explanation }, time, shape) {
 
   function update() {
     const rows = [];
-    const waiting = grid.inOrder(roots).reverse();
+    const { order } = grid;
+    const waiting = grid.inOrder(roots, order).reverse();
     for (let row; (row = waiting.pop());) {
       rows.push(row);
-      if (row.open) for (const child of grid.inOrder(row.children).reverse()) waiting.push(child);
+      if (row.open)
+        for (const child of grid.inOrder(row.children, order).reverse()) waiting.push(child);
     }
     grid.setRows(rows, grid.current ? rows.indexOf(grid.current) : -1);
   }
