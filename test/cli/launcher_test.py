@@ -39,10 +39,10 @@ class RecordingTest(LauncherTest):
             self.assertRegex(result.stdout, "^first\nsymbol,")
 
     def test_settings_reach_the_module(self):
-        self.launch("-o", "p", "--mode", "count", "--include", "rand,puts", "--include", "strtol",
+        self.launch("-o", "p", "--mode", "count", "--include", "rand,puts", "--include", "*strtol",
                     "--exclude", "puts", "--from", "subject", "--max-mb", 4,
                     self.subject, "rand", 3, "say", "x")
-        self.assertEqual({(row["symbol"], row["calls"], row["total_ns"])
+        self.assertEqual({(row["symbol"].removeprefix("__isoc23_"), row["calls"], row["total_ns"])
                           for row in self.rows(self.tmp / "p")},
                          {("rand", "3", ""), ("strtol", "1", "")})
 
