@@ -53,23 +53,30 @@ void budget_names_list(struct budget_names *names)
             ARRAY_PUSH(names->gaps, candidate_of(names, note->name, ""));
 }
 
-static void add_loaded(struct budget_names *names, uint32_t index)
+size_t budget_names_add_loaded(struct budget_names *names, struct binary *binary,
+                               const char *library)
 {
-    const struct profile *profile = names->tallies->profile;
-    const struct object *object = &profile->objects.items[index];
     size_t count;
-    const struct function_symbol *symbols =
-        function_table(names_binary(names->binaries, profile, index), &count);
-    /* Another build of the file has nearly the same names. */
-    if (!count)
-        symbols = function_table(finder_current(names->binaries->finder, object->path), &count);
-    if (!count && binary_machine(finder_current(names->binaries->finder, object->path)) == EM_NONE)
-        names->unread_object = object->name;
+    const struct function_symbol *symbols = function_table(binary, &count);
     for (size_t i = 0; i < count; i++) {
-        struct candidate candidate = candidate_of(names, symbols[i].name, object->name);
+        struct candidate candidate = candidate_of(names, symbols[i].name, library);
         candidate.is_exported = symbols[i].exported;
         ARRAY_PUSH(names->loaded, candidate);
     }
+    return count;
+}
+
+static void add_object(struct budget_names *names, uint32_t index)
+{
+    const struct profile *profile = names->tallies->profile;
+    const struct object *object = &profile->objects.items[index];
+    if (budget_names_add_loaded(names, names_binary(names->binaries, profile, index), object->name))
+        return;
+    /* Another build of the file has nearly the same names. */
+    struct binary *current = finder_current(names->binaries->finder, object->path);
+    budget_names_add_loaded(names, current, object->name);
+    if (binary_machine(current) == EM_NONE)
+        names->unread_object = object->name;
 }
 
 const struct candidates *budget_names_loaded(struct budget_names *names)
@@ -78,7 +85,7 @@ const struct candidates *budget_names_loaded(struct budget_names *names)
     /* The vDSO and generated code have no file. */
     for (uint32_t i = 0; !names->has_read_loaded && i < profile->objects.count; i++)
         if (strchr(profile->objects.items[i].path, '/'))
-            add_loaded(names, i);
+            add_object(names, i);
     names->has_read_loaded = true;
     return &names->loaded;
 }
@@ -92,7 +99,7 @@ void budget_names_free(struct budget_names *names)
 }
 
 /* The commas in a C++ name do not separate the items of a list. */
-enum pattern_kind pattern_kind_of(const char *symbol)
+static enum pattern_kind pattern_kind_of(const char *symbol)
 {
     if (!strpbrk(symbol, "(<") && (*symbol == ':' || strpbrk(symbol, ",@")))
         return PATTERN_LIST;
@@ -130,4 +137,12 @@ bool pattern_matches(const struct pattern *pattern, const struct candidate *cand
     return pattern_matches_name(pattern, candidate) &&
            (!*pattern->library || !*candidate->library ||
             filter_matches_library(pattern->library, candidate->library));
+}
+
+bool budget_names_row_is(struct budget_names *names, const char *row_symbol,
+                         const struct function *function)
+{
+    struct pattern pattern = pattern_of(names, row_symbol, "");
+    struct candidate candidate = candidate_of(names, function->mangled, function->library);
+    return pattern.kind == PATTERN_NAME && pattern_matches_name(&pattern, &candidate);
 }

@@ -32,6 +32,15 @@ struct budget_names {
 /* Fills `ran`, and `gaps` with the functions that may have been called without being counted. */
 void budget_names_list(struct budget_names *names);
 
+/* Adds to `loaded`, and returns how many functions the binary has. Needs neither `tallies` nor
+   `binaries`. */
+size_t budget_names_add_loaded(struct budget_names *names, struct binary *binary,
+                               const char *library);
+
+/* Whether a row names the function exactly. */
+bool budget_names_row_is(struct budget_names *names, const char *row_symbol,
+                         const struct function *function);
+
 /* Reads the binaries when it is first called. */
 const struct candidates *budget_names_loaded(struct budget_names *names);
 
@@ -45,7 +54,6 @@ struct pattern {
 };
 
 struct pattern pattern_of(struct budget_names *names, const char *symbol, const char *library);
-enum pattern_kind pattern_kind_of(const char *symbol);
 bool pattern_matches_name(const struct pattern *pattern, const struct candidate *candidate);
 
 /* Its library too. */

@@ -193,7 +193,7 @@ static bool judge_whole_run(struct verdict *verdict, const struct pairing *pairi
     struct spread before = spread_of(old, pairing->before->run_count);
     struct spread after = spread_of(new, pairing->after->run_count);
     struct finding finding =
-        finding_of_whole_run(check, measure, check == CHECK_BYTES && pairing->after->selected);
+        finding_of_whole_run(check, measure, check == CHECK_BYTES && pairing->after->is_filtered);
     if (!pairing_take_change(pairing, rules->design, old, new, &finding))
         return false;
 

@@ -5,7 +5,7 @@
 #include "gate/comparison.h"
 #include "gate/fitness.h"
 #include "gate/folding.h"
-#include "gate/version_1.h"
+#include "gate/routes.h"
 #include "profile/samples.h"
 #include "query/selection.h"
 
@@ -153,23 +153,28 @@ static void compare_sides(struct verdict *verdict, const struct evidence *eviden
     side_free(&cpu_after);
 }
 
-static struct side side_as_in_version_1(const struct evidence *evidence, const bool *selected)
+static struct side comparable_side_of(const struct evidence *evidence, const bool *widened,
+                                      const bool *selected)
 {
     names_resolve(evidence->names, evidence->profile);
-    bool *comparable = version_1_select(evidence->profile, selected);
-    return (struct side){ NULL, comparable,
-                          tallies_of(evidence->profile, comparable, NAMESAKES_TOGETHER) };
+    bool *comparable = routes_select(evidence->profile, widened, selected);
+    struct side side = { NULL, comparable,
+                         tallies_of(evidence->profile, comparable, NAMESAKES_TOGETHER) };
+    side.tallies.is_filtered = selected;
+    return side;
 }
 
 static void judge_change(struct verdict *verdict, const struct evidence *evidence,
                          enum judging judging)
 {
     struct profile *profile = evidence->profile, *baseline = evidence->baseline.profile;
-    bool is_upgrade = fitness_is_version_1(baseline) && !fitness_is_version_1(profile);
-    bool *selected = is_upgrade ? select_sites(evidence, profile) : NULL;
     struct side before = side_of(evidence, baseline);
+    bool *widened = evidence->rules.design == DESIGN_BATCHES
+                        ? routes_widened(&before.tallies, profile, evidence->budget)
+                        : NULL;
+    bool *selected = widened ? select_sites(evidence, profile) : NULL;
     struct side after =
-        is_upgrade ? side_as_in_version_1(evidence, selected) : side_of(evidence, profile);
+        widened ? comparable_side_of(evidence, widened, selected) : side_of(evidence, profile);
     verdict->run_count = profile->runs.count;
     verdict->baseline_run_count = baseline->runs.count;
     fitness_check(verdict, &after.tallies, "the profile");
@@ -181,12 +186,14 @@ static void judge_change(struct verdict *verdict, const struct evidence *evidenc
         folding_follow(evidence->names, &before.tallies, &after.tallies);
         compare_sides(verdict, evidence, &before, &after, judging);
     }
-    if (is_upgrade && verdict->results[CHECK_CALLS] != RESULT_NOT_CHECKED)
-        version_1_name_the_rest(verdict, profile, selected, after.selected);
+    if (widened && verdict->results[CHECK_CALLS] != RESULT_NOT_CHECKED)
+        routes_name_the_rest(verdict, profile, selected, after.selected,
+                             fitness_is_version_1(baseline));
     advise(verdict, evidence);
     side_free(&before);
     side_free(&after);
     free(selected);
+    free(widened);
 }
 
 static void judge_budget(struct verdict *verdict, const struct evidence *evidence)

@@ -138,6 +138,7 @@ struct tallies tallies_of(const struct profile *profile, const bool *selected,
     struct tallies tallies = {
         .profile = profile,
         .selected = selected,
+        .is_filtered = selected,
         .run_count = profile->runs.count,
         .summary = summary_of(profile, NO_INDEX),
         .tally_of_function = allocate(profile->functions.count, sizeof(uint32_t)),

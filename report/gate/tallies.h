@@ -19,6 +19,7 @@ struct tally {
 struct tallies {
     const struct profile *profile;
     const bool *selected; /* as for rows_group */
+    bool is_filtered;     /* by the user, so that the selected calls stand for the run */
     size_t run_count;
     struct summary summary;
     ARRAY(struct tally) tallies; /* only those that ran */

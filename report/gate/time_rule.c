@@ -20,7 +20,7 @@ static void add_whole_run(const struct inquiry *inquiry, enum measure measure)
 {
     const struct pairing *pairing = inquiry->pairing;
     struct verdict *verdict = inquiry->verdict;
-    struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->selected);
+    struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->is_filtered);
     if (pairing_take_change(pairing, inquiry->design, whole_run_measure(pairing->before, measure),
                             whole_run_measure(pairing->after, measure), &finding))
         ARRAY_PUSH(verdict->whole_run, finding);
@@ -190,7 +190,7 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
             fmax(inquiry.least_function_ns, LEAST_SHARE * finding->change.before);
     add_functions(&inquiry, processor ? processor : pairing,
                   processor ? MEASURE_CPU : MEASURE_SELF);
-    if (!processor && !rules->from_table && !pairing->after->selected)
+    if (!processor && !rules->from_table && !pairing->after->is_filtered)
         add_own_code(&inquiry);
 
     bool anything_grew = verdict_count(verdict, CHECK_TIME, OUTCOME_MOVED) ||

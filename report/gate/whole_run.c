@@ -49,7 +49,7 @@ double *whole_run_measure(const struct tallies *tallies, enum measure measure)
 {
     if (measure == MEASURE_BYTES)
         return tallies_measure(tallies, &tallies->effects[EFFECT_MEMORY], measure);
-    if (tallies->selected && measure != MEASURE_PEAK)
+    if (tallies->is_filtered && measure != MEASURE_PEAK)
         return sum_tallies(tallies, measure);
     struct run_sums *sums = sum_processes(tallies->profile);
     double *values = allocate(tallies->run_count, sizeof *values);

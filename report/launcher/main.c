@@ -3,6 +3,9 @@
 #include "profile/notices.h"
 
 #include "base/notice.h"
+#include "common/plan.h"
+#include "common/setting_values.h"
+#include "gate/budget_targets.h"
 #include "sampler/sampler.h"
 #include "views/rows.h"
 
@@ -19,6 +22,24 @@ static void occupy_closed_streams(void)
             return;
 }
 
+/* Returns a list for --functions, to free, or NULL. A plan of the user's stays as it is, and so
+   does the lack of one in a saved baseline. */
+static char *count_what_budget_names(struct series *series, const char *const *programs)
+{
+    const struct settings *settings = series->settings;
+    struct search_paths paths = query_search_paths(&settings->report.query);
+    paths.sysroot = NULL;
+    struct budget_targets targets = budget_targets_of(&series->job->gate.budget, &paths, programs);
+    if (targets.exported)
+        setenv(SETTING_EVERY_ROUTE, targets.exported, 1);
+    free(targets.exported);
+    if (!settings->functions.globs && !settings->functions.saved_plan && !getenv(PLAN_VARIABLE) &&
+        !settings->report.gate.baseline_path && settings->engine != REC_ENGINE_PLT)
+        return targets.internal;
+    free(targets.internal);
+    return NULL;
+}
+
 static struct error *prepare_programs(struct series *series, const char *const *programs)
 {
     const struct functions_options *functions = &series->settings->functions;
@@ -26,8 +47,15 @@ static struct error *prepare_programs(struct series *series, const char *const *
         return error_new("--engine plt cannot profile functions inside a binary");
     if (functions_only_plan(functions))
         return functions_plan(functions, &series->job->report, programs[0]);
-    TRY(functions_begin(functions, &series->settings->report.query, programs,
-                        &series->plan_server));
+    struct functions_options for_budget = {
+        .globs =
+            series->job->gate.budget.rows.count ? count_what_budget_names(series, programs) : NULL,
+    };
+    struct error *unplanned =
+        functions_begin(for_budget.globs ? &for_budget : functions, &series->settings->report.query,
+                        programs, &series->plan_server);
+    free(for_budget.globs);
+    TRY(unplanned);
     char *module = NULL;
     struct error *error = module_activate(series->settings->engine, &module);
     for (const char *const *program = programs; !error && *program; program++) {
