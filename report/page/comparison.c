@@ -37,8 +37,9 @@ static struct linker linker_for(const struct contents *contents)
     const struct profile *profile = contents_tree(contents)->profile;
     struct linker linker = { .catalog = contents->catalog };
     for (uint32_t i = 0; i < profile->sites.count; i++)
-        index_map_intern(&linker.sites, site_key(linker.catalog, &profile->sites.items[i].source),
-                         i);
+        if (profile->sites.items[i].kind != SITE_ROOT)
+            index_map_intern(&linker.sites,
+                             site_key(linker.catalog, &profile->sites.items[i].source), i);
     return linker;
 }
 
@@ -47,6 +48,22 @@ static void add_amount(json_t *cell, double amount)
 {
     if (json_string_length(json_object_get(cell, "text")))
         json_object_set_new(cell, "key", json_real(amount));
+}
+
+/* To the site that is blamed, or else to the code of the function that the line is in. */
+static void add_link(json_t *cell, const struct finding *finding, struct linker *linker)
+{
+    const struct site_source *caller = &finding->caller;
+    bool is_caller = caller->name && *caller->name;
+    uint32_t site =
+        is_caller ? index_map_find(&linker->sites, site_key(linker->catalog, caller)) : NO_INDEX;
+    if (site != NO_INDEX)
+        data_set_index(cell, "site", site);
+    else
+        data_set_index(cell, "codeOf",
+                       is_caller
+                           ? catalog_caller(linker->catalog, caller)
+                           : catalog_find(linker->catalog, finding->mangled, finding->library));
 }
 
 static void add_finding(json_t *cell, const char *title, const struct finding *finding,
@@ -61,9 +78,8 @@ static void add_finding(json_t *cell, const char *title, const struct finding *f
     else if (strcmp(title, "Function") == 0 && finding->mangled && finding->library)
         data_set_index(cell, "frame",
                        catalog_find(linker->catalog, finding->mangled, finding->library));
-    else if (strcmp(title, "Where") == 0 && finding->caller.name && *finding->caller.name)
-        data_set_index(cell, "site",
-                       index_map_find(&linker->sites, site_key(linker->catalog, &finding->caller)));
+    else if (strcmp(title, "Where") == 0 && json_string_length(json_object_get(cell, "text")))
+        add_link(cell, finding, linker);
 }
 
 static void add_table(json_t *comparison, const struct table *table,
@@ -115,6 +131,10 @@ json_t *comparison_json(const struct contents *contents)
     }
     json_t *comparison = json_pack("{sossso}", "verdict", json_text(table.headings.items[0]),
                                    "tone", tone_of(verdict), "remarks", remarks);
+    json_object_set_new(comparison, "callsFailed",
+                        json_boolean(verdict->results[CHECK_CALLS] == RESULT_FAIL));
+    json_object_set_new(comparison, "bytesFailed",
+                        json_boolean(verdict->results[CHECK_BYTES] == RESULT_FAIL));
     add_table(comparison, &table, contents);
     table_free(&table);
     return comparison;

@@ -61,7 +61,6 @@ class Comparison(PageTest):
 
         self.compare(job(100, "snprintf", call("free", 300, 100)), job(400, "__snprintf_chk"))
         self.browser.press("5")
-        self.browser.choose("Width", "calls")
         [canvas] = self.browser.each("canvas", "e.getBoundingClientRect().toJSON()")
         for words, fraction, depth, hue in (("malloc\u2003100 calls → 400 calls a run, +300.0%", 0.3, 4, "red"),
                                             ("free\u2003300 calls → 0 calls a run, -100.0%", 0.7, 2, "blue"),

@@ -1,6 +1,6 @@
 // The verdict against a baseline or a budget, and what changed.
 
-import { bullets, controlBar, element, statusLine } from "./dom.js";
+import { bullets, button, controlBar, element, statusLine } from "./dom.js";
 import { formatPlural } from "./format.js";
 import { Grid } from "./grid.js";
 import { widthOfTexts } from "./grid_layout.js";
@@ -12,8 +12,9 @@ import { currentSearch, searchField } from "./search.js";
 const WIDEST_TEXT_COLUMN = 300;
 
 /** @param {TableCell} cell */
-function comparisonCell({ text, key, tone, site }) {
+function comparisonCell({ text, key, tone, site, codeOf }) {
   if (site !== undefined) return siteLinks(site);
+  if (codeOf !== undefined) return button({ class: "link" }, () => openCodeOf(codeOf), text);
   return element("span", { class: tone, title: String(key ?? "") }, text);
 }
 

@@ -1,6 +1,6 @@
 // The side panel: one function's figures, histogram, callers and callees.
 
-import { FIGURES, RECORDED_FIGURES, figureOf, wholeRun } from "./columns.js";
+import { FIGURES, RECORDED_FIGURES, figureOf } from "./columns.js";
 import { button, element, span } from "./dom.js";
 import { formatCount, formatPlural, formatShare, formatTime, timeText } from "./format.js";
 import { histogram } from "./histogram.js";
@@ -82,6 +82,19 @@ function coverage() {
   return `All calls${where}${report.runs > 1 ? `, summed over ${report.runs} runs` : ""}`;
 }
 
+/**
+ * Why a function has no figures.
+ * @param {number} frame
+ */
+function absenceOf(frame) {
+  const profile = currentProfile();
+  if (profile.processor.has(frame) || profile.nodesOf(frame).some(({ profiled }) => profiled))
+    return "Its calls were not counted.";
+  if (profile.sitesOf("caller", frame).size)
+    return "Not profiled itself, so its time in the trees is only that of the calls below.";
+  return route.scope ? "Not seen in this process or thread." : "Not seen in this run.";
+}
+
 /** @param {number} frame */
 function uncountedRemark(frame) {
   const sums = new Sums();
@@ -123,12 +136,6 @@ export function detailsOf(index) {
   const profile = currentProfile();
   const frame = report.frames[index];
   const figures = profile.figures.get(index);
-  const everCalled = wholeRun.some((each) => each.frame === index);
-  const absence = everCalled
-    ? "Not called in this process or thread."
-    : profile.processor.has(index) || profile.nodesOf(index).some(({ profiled }) => profiled)
-      ? "Its calls were not counted."
-      : "Not profiled itself, so its time in the trees is only that of the calls below.";
   return [
     element(
       "div",
@@ -151,7 +158,7 @@ export function detailsOf(index) {
           element("p", {}, frame.mangled),
         )
       : null,
-    element("p", { class: "muted coverage" }, figures ? coverage() : absence),
+    element("p", { class: "muted coverage" }, figures ? coverage() : absenceOf(index)),
     figures ? figuresList(figures) : null,
     figures?.estimated
       ? warning("Calls are exact; times marked ~ are estimated, as not every call was timed.")

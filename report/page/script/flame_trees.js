@@ -78,6 +78,17 @@ export function flameMeasures() {
 }
 
 /**
+ * The one that shows best why the gate failed, if it did.
+ * @param {Measure[]} measures
+ */
+export function firstMeasure(measures) {
+  const { bytesFailed, callsFailed } = report.comparison ?? {};
+  const telling = bytesFailed ? "bytes allocated" : callsFailed ? "calls" : "";
+  const compared = measures.filter(({ difference }) => difference);
+  return compared.find(({ name }) => name === telling) ?? compared[0] ?? measures[0];
+}
+
+/**
  * Gives each node's own part with its descendants'.
  * @param {TreeNode[]} nodes parents first
  * @param {(node: TreeNode) => number} own

@@ -2,7 +2,7 @@
 
 import { button, chooser, controlBar, element, fill, span, statusLine } from "./dom.js";
 import { FlameGraph, nodeName } from "./flame_graph.js";
-import { comparedTree, flameMeasures, plainTree } from "./flame_trees.js";
+import { comparedTree, firstMeasure, flameMeasures, plainTree } from "./flame_trees.js";
 import { formatPlural } from "./format.js";
 import { report } from "./report.js";
 import { navigate, route, select, whenChanged } from "./route.js";
@@ -133,10 +133,7 @@ export function flameView() {
   }
 
   function show() {
-    const measure =
-      measures.find(({ name }) => name === route.width) ??
-      measures.find(({ difference }) => difference) ??
-      measures[0];
+    const measure = measures.find(({ name }) => name === route.width) ?? firstMeasure(measures);
     // A baseline's processes are not this run's.
     colour.hidden = !measure.difference || route.scope !== 0;
     colour.value = route.colour === "library" ? "library" : "";

@@ -94,9 +94,12 @@ interface TableCell {
   /** What it links to. */
   frame?: number;
   site?: number;
+  codeOf?: number;
 }
 
 interface Comparison {
+  callsFailed: boolean;
+  bytesFailed: boolean;
   verdict: string;
   tone: string;
   remarks: string[];
