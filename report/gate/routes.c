@@ -5,6 +5,7 @@
 #include "gate/stable_names.h"
 #include "profile/coverage.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_NAMES = 12 };
@@ -52,7 +53,8 @@ bool *routes_select(const struct profile *profile, const bool *widened, const bo
         bool is_direct_import = site->kind == SITE_CALL && site->source.route == ROUTE_DIRECT &&
                                 profile->objects.items[site->object].name != function->library;
         comparable[i] =
-            (!selected || selected[i]) && (!widened[site->function] || is_direct_import);
+            (!selected || selected[i]) &&
+            (!widened[site->function] || site->from_object != NO_INDEX || is_direct_import);
     }
     return comparable;
 }
@@ -73,7 +75,8 @@ static void mark_findings(struct verdict *verdict, const struct profile *profile
         if (finding->check == CHECK_CALLS && !finding_fails(finding) &&
             index_map_find(&unjudged, key) != NO_INDEX) {
             finding->outcome = OUTCOME_INCONCLUSIVE;
-            finding->detail = "has calls that the baseline could not see";
+            finding->change.after = NAN;
+            finding->detail = "record the baseline again";
         }
     }
     index_map_free(&unjudged);
