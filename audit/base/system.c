@@ -144,20 +144,6 @@ void system_restore_signals(uint64_t mask)
         arch_syscall(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask, 0, 0);
 }
 
-bool system_allows_writable_code(void)
-{
-    static enum { UNKNOWN, ALLOWS, FORBIDS } answer;
-
-    if (answer == UNKNOWN) {
-        void *page = system_map(NULL, 1, PROT_READ | PROT_WRITE | PROT_EXEC,
-                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (page)
-            SYSTEM_CALL(SYS_munmap, page, 1);
-        answer = page ? ALLOWS : FORBIDS;
-    }
-    return answer == ALLOWS;
-}
-
 bool system_ignores_advice(void)
 {
     static enum { UNKNOWN, HEEDS, IGNORES } answer;

@@ -78,9 +78,6 @@ uint64_t system_time_ns(int clock);
 uint64_t system_block_signals(void);
 void system_restore_signals(uint64_t mask);
 
-/* False under a policy such as MemoryDenyWriteExecute. */
-bool system_allows_writable_code(void);
-
 /* Whether this is a user-mode emulator, which accepts any madvise and may do nothing. */
 bool system_ignores_advice(void);
 

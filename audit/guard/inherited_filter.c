@@ -51,7 +51,7 @@ static uint64_t count_filters(const char *status_path)
 /* The arguments make each call fail, but a filter sees it first. */
 static void try_calls_from(volatile uint32_t *trial)
 {
-    const uint64_t no_core_file[2] = { 0 };
+    const uint64_t no_core_file[2] = { 1, 1 }; /* 0 would not stop a pipe to a crash reporter */
     const int code = PROT_READ | PROT_WRITE | PROT_EXEC;
 
     SYSTEM_CALL(SYS_prlimit64, 0, RLIMIT_CORE, no_core_file, NULL);

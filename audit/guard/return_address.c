@@ -112,16 +112,15 @@ static void note_branch(struct walk *walk, const struct instruction *branch)
     }
 }
 
-/* Returns whether the jump may lead to a function that reads the address unnoticed. A patch at the
-   entry of dlopen and its like gives them the real address, but only where code can be changed. */
-static bool note_jump_through_pointer(struct walk *walk)
+/* Where a computed pointer leads is unknown. If that is to dlopen or its like, the module sees the
+   call there, and gives the address back. */
+static void note_jump_through_pointer(struct walk *walk)
 {
     const ElfW(Phdr) *segment =
         walk->object ? object_segment_at(walk->object, walk->last_variable) : NULL;
 
     if (segment && segment->p_flags & PF_W && walk->last_variable % sizeof(uintptr_t) == 0)
         add_part(walk, load_relaxed((const uintptr_t *)walk->last_variable));
-    return !system_allows_writable_code();
 }
 
 static bool is_early_target(const struct walk *walk, size_t at)
@@ -149,9 +148,8 @@ static bool walk_code(struct walk *walk, size_t at)
             walk->last_variable = instruction.target;
         if (instruction_branches(&instruction))
             note_branch(walk, &instruction);
-        else if (instruction.flow == FLOW_INDIRECT_JUMP && !walk->state.has_frame &&
-                 note_jump_through_pointer(walk))
-            return true;
+        else if (instruction.flow == FLOW_INDIRECT_JUMP && !walk->state.has_frame)
+            note_jump_through_pointer(walk);
         else if (instruction.flow != FLOW_NEXT && walk->state.has_frame && !walk->body.has_frame)
             walk->body = walk->state;
         /* The cases of a switch follow. */

@@ -90,6 +90,14 @@ class Globs(WithPlugin):
         self.assertEqual(row["status"], "skipped")
         self.assertIn("Go", row["reason"])
 
+    def test_code_that_a_runtime_or_a_self_check_reads_is_skipped(self) -> None:
+        for symbol, reason in (("mono_aot_file_info", "Mono"), ("wolfCrypt_GetCoreHash_fips", "FIPS")):
+            marker = self.folder / "marker.c"
+            marker.write_text(f"int {symbol} = 1;")
+            row = self.listing("leaf", self.build("shapes", "shapes.c", marker))["leaf"]
+            self.assertEqual(row["status"], "skipped")
+            self.assertIn(reason, row["reason"])
+
 
 @unittest.skipIf(TARGET.emulated, "the launcher runs commands on its own machine")
 class Launched(WithPlugin):

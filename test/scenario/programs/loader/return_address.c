@@ -1,5 +1,5 @@
 /* A library function that reads its return address finds its real caller, however it comes by it.
-   calls: in_leaf=3 after_call=3 in_cold_part=3 after_early_exit=3 in_switch=3 by_jump=3
+   calls: after_call=300 in_cold_part=300 after_early_exit=300 in_switch=300 by_jump=300
    plt: unsafe when a function reads its return address
    variant: optimised
    variant: unoptimised
@@ -12,7 +12,7 @@
 
 typedef void *reader(long choice);
 
-reader in_leaf, after_call, in_cold_part, after_early_exit, in_switch, by_jump;
+reader in_leaf, after_call, in_cold_part, after_early_exit, in_switch, by_jump, by_import;
 
 static void check_is_here(void *address)
 {
@@ -23,13 +23,14 @@ static void check_is_here(void *address)
 
 int main(void)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 300; i++) {
         check_is_here(in_leaf(1));
         check_is_here(after_call(1));
         check_is_here(in_cold_part(1));
         check_is_here(after_early_exit(1));
         check_is_here(in_switch(4));
         check_is_here(by_jump(1));
+        check_is_here(by_import(1));
     }
     return 0;
 }

@@ -66,3 +66,12 @@ void *by_jump(long choice)
     return hidden(work_add(choice, 0));
 #endif
 }
+
+void *by_import(long choice)
+{
+#ifdef NO_TAIL_CALLS
+    return in_leaf(choice) ? CALLER : NULL;
+#else
+    return in_leaf(work_add(choice, 0));
+#endif
+}

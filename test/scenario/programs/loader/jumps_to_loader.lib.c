@@ -21,3 +21,12 @@ void *find_next(const char *name)
 {
     return dlsym(RTLD_NEXT, name);
 }
+
+void *open_by_lookup(const char *name)
+{
+    static __typeof__(dlopen) *next_dlopen;
+
+    if (!next_dlopen)
+        next_dlopen = (__typeof__(dlopen) *)dlsym(RTLD_NEXT, "dlopen");
+    return next_dlopen(name, RTLD_NOW);
+}
