@@ -46,9 +46,9 @@ enum saved_kind { SAVED_END, SAVED_NUMBER, SAVED_TEXT, SAVED_INDEX, SAVED_HISTOG
 
 /* A member of one of the profile's structs. */
 struct saved_field {
-    enum saved_kind kind;
     size_t offset, bytes;
-    uint64_t most;          /* for a number, if not all that fits */
+    uint64_t most; /* for a number, if not all that fits */
+    enum saved_kind kind;
     enum saved_table table; /* for an index */
     bool optional;          /* a text may be NULL, or an index NO_INDEX */
     uint32_t since;         /* the version that added it, or 0; in older files it is zero or NULL */

@@ -19,8 +19,8 @@ enum stack_weight { WEIGHT_USUAL, WEIGHT_CALLS, WEIGHT_BYTES };
 struct query {
     char **inputs; /* ends with a NULL; in the launcher, the command's words */
     size_t input_count;
-    uint32_t run_pid;     /* 0 if not given */
     uint64_t interval_ns; /* 0 if not given */
+    uint32_t run_pid;     /* 0 if not given */
 
     const struct view *view;     /* NULL for the usual one */
     const struct format *format; /* NULL for text */
@@ -32,9 +32,9 @@ struct query {
     enum stack_weight weight;
 
     struct filters filters;
-    unsigned keys;    /* --by, as enum row_key; 0 if not given */
     const char *sort; /* or NULL */
     size_t top;       /* 0 if not given; SIZE_MAX for every row */
+    unsigned keys;    /* --by, as enum row_key; 0 if not given */
     bool no_demangle;
     const char *sysroot; /* or NULL */
     ARRAY(const char *) debug_dirs, source_dirs;

@@ -26,8 +26,11 @@ static struct error *check(const void *options, const struct query *query)
         return option_conflict(query->view_option, "by");
     if ((query->keys & BY_LOCK) && view != &waits_view)
         return error_new("--by lock needs --waits");
+    if ((query->keys & BY_LOCK) && (query->keys & BY_PATH))
+        return option_conflict("by lock", "by path");
     if (view && (query->keys & BY_PATH & ~view->keys))
-        return option_conflict(query->view_option, "by path");
+        return error_new("--%s and --by path cannot be combined; try --by path,symbol%s",
+                         query->view_option, view == &errors_view ? " --sort errors" : "");
     return view && view->check ? view->check(query) : NULL;
 }
 

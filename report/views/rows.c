@@ -69,19 +69,20 @@ void rows_fill(const struct query *query, const struct profile *profile, const s
     free(selected);
 }
 
-static bool has_paths(const struct profile *profile)
+struct error *rows_require_paths(const struct query *query, const struct profile *profile)
 {
+    bool is_met = !(query->keys & BY_PATH);
     ARRAY_EACH (breakdown, profile->breakdowns)
-        if (breakdown->kind == BREAKDOWN_PATH)
-            return true;
-    return false;
+        is_met |= breakdown->kind == BREAKDOWN_PATH;
+    return is_met
+               ? NULL
+               : error_new(
+                     "no path was recorded; record with auditprof --paths, or AUDITPROF_PATHS=1");
 }
 
 static struct error *show(struct report *report)
 {
-    if ((report->query->keys & BY_PATH) && !has_paths(report->profile))
-        return error_new(
-            "no path was recorded; record with auditprof --paths, or AUDITPROF_PATHS=1");
+    TRY(rows_require_paths(report->query, report->profile));
     const struct query *query = report->query;
     struct profile *cpu = NULL;
     if (!query->view && !(rows_keys(query) & BY_FUNCTION) &&

@@ -15,6 +15,9 @@ void rows_explain_none(const struct filters *filters, const struct profile *prof
 /* An error if all of the profile was recorded before `what` was, so that none could be seen. */
 struct error *rows_require_version_2(const struct profile *profile, const char *what);
 
+/* An error if --by asks for paths, and the profile has none. */
+struct error *rows_require_paths(const struct query *query, const struct profile *profile);
+
 /* Fills an empty table with the rows that --by and the filters ask for, and its headings. With
    `cpu`, which may be NULL, they come in that processor profile's order. */
 void rows_fill(const struct query *query, const struct profile *profile, const struct profile *cpu,

@@ -43,7 +43,7 @@ static struct distribution distribution_of(const struct rows *sizes, uint32_t fu
 
 static uint64_t range_start(unsigned range)
 {
-    return range == RANGES ? UINT64_MAX : range ? (uint64_t)1 << (range - 1) : 0;
+    return range >= RANGES ? UINT64_MAX : range ? (uint64_t)1 << (range - 1) : 0;
 }
 
 static void add_function(struct table *table, const struct function *function,

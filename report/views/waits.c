@@ -1,5 +1,4 @@
-#include "views/waits.h"
-
+/* What waited, and for which locks. */
 #include "common/call_facts.h"
 #include "query/selection.h"
 #include "views/row_cells.h"
@@ -27,6 +26,7 @@ enum {
 
 static const struct row_column columns[] = {
     ROW_THREAD_COLUMNS_FOR_PEOPLE,
+    { BY_PATH, VALUE_PATH, { NULL, "Path", COLUMN_TEXT, 0 } },
     { BY_FUNCTION, VALUE_SYMBOL, { "symbol", "Function", COLUMN_TEXT, 0 } },
     { BY_CODE, VALUE_LIBRARY, { "library", "Library", COLUMN_TEXT, 3 } },
     ROW_CALLER_COLUMNS_FOR_PEOPLE,
@@ -42,6 +42,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_ESTIMATED, { "estimated", NULL, COLUMN_ID, 0 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
+    { BY_PATH, VALUE_PATH, { "path", NULL, COLUMN_TEXT, 0 } },
 };
 
 static uint64_t held_up_ns(const struct row *row, uint64_t slight_ns)
@@ -64,12 +65,14 @@ static int compare_waits(const void *left, const void *right, void *slight_ns)
     return (a->figures.calls < b->figures.calls) - (a->figures.calls > b->figures.calls);
 }
 
-struct rows waits_rows(const struct profile *profile, unsigned keys, const bool *selected)
+/* First come the rows that held work up for a part of the run worth telling. Idle waits, parked
+   threads and slight waits follow. */
+static struct rows waits_rows(const struct profile *profile, unsigned keys, const bool *selected)
 {
     struct rows rows = rows_group(profile, keys, selected);
     size_t kept = 0;
     ARRAY_EACH (row, rows) {
-        if (row->figures.wait_ns || row->breakdown)
+        if (row->figures.wait_ns || (keys & BY_LOCK))
             rows.items[kept++] = *row;
         else
             figures_free(&row->figures);
@@ -119,7 +122,7 @@ static void find_contentions(struct contentions *found, const struct profile *pr
 
 static struct contention contention_of(const struct contentions *all, const struct row *row)
 {
-    if (row->breakdown)
+    if (row->breakdown && row->breakdown->kind == BREAKDOWN_LOCK)
         return (struct contention){ row->figures.calls, 1, { row } };
     uint32_t index = index_map_find(&all->by_group, (struct index_key){ .a = row->group });
     return index == NO_INDEX ? (struct contention){ 0 } : all->rows.items[index];
@@ -193,6 +196,7 @@ static struct error *show(struct report *report)
     const struct query *query = report->query;
     const struct profile *profile = report->profile;
     TRY(rows_require_version_2(profile, "waits"));
+    TRY(rows_require_paths(query, profile));
     struct summary summary = summary_of(profile, NO_INDEX);
     if (summary.calls && !(summary.figures_flags & FIGURES_SPLIT))
         return error_new("waiting was not measured in this profile; record it in the default mode");
@@ -201,7 +205,8 @@ static struct error *show(struct report *report)
     bool *selected = selection_of(&query->filters, profile);
     struct rows rows = waits_rows(profile, keys, selected);
     struct contentions contentions = { .names = &report->names };
-    find_contentions(&contentions, profile, keys, selected);
+    if (!(keys & BY_PATH))
+        find_contentions(&contentions, profile, keys, selected);
 
     struct table table = report_table(report);
     rows_table_add_what_ran(&table, profile);
@@ -229,5 +234,5 @@ static struct error *show(struct report *report)
 }
 
 const struct view waits_view = { .needs = WANT_THREADS,
-                                 .keys = BY_ANY_CALL | BY_LOCK,
+                                 .keys = BY_ANY_CALL | BY_PATH | BY_LOCK,
                                  .show = show };

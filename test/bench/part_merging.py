@@ -18,7 +18,7 @@ def run(bench: Bench) -> None:
             _, status, usage = os.wait4(reporter.pid, 0)
         if status:
             raise RuntimeError(f"saving {count} profiles failed")
-        return usage.ru_maxrss / 1000
+        return int(usage.ru_maxrss) / 1000
 
     peaks = {count: peak_mb(count) for count in (1, 16, 30)}
     print_table("Peak MB of --save, by the number of profiles of ruby -e 1",

@@ -104,30 +104,29 @@ static void show_details(struct profile *profile)
         if (!place->source.mangled)
             place->source =
                 profile_copy_source(profile, &(struct site_source){ .mangled = "main" });
-    const struct query queries[] = {
-        { .view = &overview_view },
-        { .view = &cpu_view, .keys = BY_SITE | BY_THREAD },
-        { .view = &top_down_view },
-        { .view = &sizes_view, .subject = "*" },
-        { .view = &errors_view, .keys = BY_SITE },
-        { .view = &waits_view },
-        { .view = &waits_view, .keys = BY_LOCK },
-        { .view = &rows_view, .keys = BY_PATH },
-        { .view = &slowest_view },
-        { .view = &now_view },
-    };
+    static const struct {
+        const struct view *view;
+        unsigned keys;
+    } views[] = { { &overview_view, 0 },     { &cpu_view, BY_SITE | BY_THREAD },
+                  { &top_down_view, 0 },     { &sizes_view, 0 },
+                  { &errors_view, BY_SITE }, { &waits_view, 0 },
+                  { &waits_view, BY_LOCK },  { &rows_view, BY_PATH },
+                  { &slowest_view, 0 },      { &now_view, 0 } };
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    for (const struct query *query = queries; query < queries + LENGTH_OF(queries); query++) {
-        struct report report = { .query = query,
-                                 .profile = profile,
-                                 .names.query = query,
-                                 .sink = { query, stream, { 0 } } };
-        error_free(query->view->show(&report));
-        names_free(&report.names);
+    struct query query = { 0 };
+    struct report report = { .query = &query,
+                             .profile = profile,
+                             .names.query = &query,
+                             .sink = { &query, stream, { 0 } } };
+    for (size_t i = 0; i < LENGTH_OF(views); i++) {
+        query.keys = views[i].keys;
+        query.subject = views[i].view == &sizes_view ? "*" : NULL;
+        error_free(views[i].view->show(&report));
     }
-    bool *selected = selection_of(&queries->filters, profile);
+    names_free(&report.names);
+    bool *selected = selection_of(&query.filters, profile);
     trace_write(stream, profile, selected);
     free(selected);
     fclose(stream);
