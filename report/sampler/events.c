@@ -312,7 +312,7 @@ static struct event_map read_map(const struct map_record *record, unsigned misc)
                                .build_id = record->build_id,
                                .build_id_bytes = has_build_id ? record->build_id_bytes : 0,
                                .inode = has_build_id ? 0 : record->inode,
-                               .is_writable = record->protection & PROT_WRITE };
+                               .protection = record->protection };
 }
 
 /* Returns false for a record that is of no use. */

@@ -25,7 +25,7 @@ struct event_map {
     const uint8_t *build_id; /* old kernels give the inode instead */
     size_t build_id_bytes;
     uint64_t inode;
-    bool is_writable;
+    uint32_t protection;
 };
 
 struct event {

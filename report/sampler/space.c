@@ -1,5 +1,7 @@
 #include "sampler/space.h"
 
+#include "common/code_mark.h"
+
 #include <string.h>
 #include <sys/uio.h>
 
@@ -17,10 +19,11 @@ static size_t first_above(const struct space *space, uint64_t address)
     return low;
 }
 
-static struct mapping *mapping_at(const struct space *space, uint64_t address)
+static const struct mapping *mapping_at(const struct space *space, uint64_t address)
 {
     size_t index = first_above(space, address);
-    struct mapping *mapping = index < space->mappings.count ? &space->mappings.items[index] : NULL;
+    const struct mapping *mapping =
+        index < space->mappings.count ? &space->mappings.items[index] : NULL;
     return mapping && mapping->start <= address ? mapping : NULL;
 }
 
@@ -62,6 +65,14 @@ static void note_module(struct space *space, struct code_files *files, struct co
     space->module_end = space->module_start + code_file_end(file);
 }
 
+static bool is_trampoline(const struct space *space, uint64_t address)
+{
+    ARRAY_EACH (pages, space->trampolines)
+        if (address >= pages->start && address < pages->end)
+            return true;
+    return false;
+}
+
 void space_map(struct space *space, struct code_files *files, const struct event_map *map)
 {
     struct code_file *file = map->path ? code_files_get(files, map) : NULL;
@@ -69,14 +80,10 @@ void space_map(struct space *space, struct code_files *files, const struct event
         space->program = file;
     if (file && file->role == CODE_MODULE)
         note_module(space, files, file, map);
-    /* The module makes its trampolines and then opens an object's code to lead there. No compiler
-       that runs in the program writes to a file's code. */
-    struct mapping *latest = mapping_at(space, space->latest_start);
-    if (file && map->is_writable && latest && !latest->file)
-        latest->is_trampolines = true;
-    space->latest_start = map->start;
-    replace(space,
-            (struct mapping){ map->start, map->start + map->bytes, map->offset, file, false });
+    struct mapping added = { map->start, map->start + map->bytes, map->offset, file };
+    if (!file && map->protection == CODE_MARK_PROTECTION && !is_trampoline(space, map->start))
+        ARRAY_PUSH(space->trampolines, added);
+    replace(space, added);
 }
 
 struct space space_copy(const struct space *space)
@@ -87,12 +94,15 @@ struct space space_copy(const struct space *space)
                           .module_end = space->module_end };
     ARRAY_EACH (mapping, space->mappings)
         ARRAY_PUSH(copy.mappings, *mapping);
+    ARRAY_EACH (pages, space->trampolines)
+        ARRAY_PUSH(copy.trampolines, *pages);
     return copy;
 }
 
 void space_free(struct space *space)
 {
     ARRAY_FREE(space->mappings);
+    ARRAY_FREE(space->trampolines);
     ARRAY_FREE(space->words);
     index_map_free(&space->word_indexes);
 }
@@ -110,7 +120,8 @@ struct code space_code_at(const struct space *space, struct code_files *files, u
     if (!mapping)
         return (struct code){ .kind = IN_NOTHING };
     if (!mapping->file)
-        return (struct code){ .kind = mapping->is_trampolines ? IN_TRAMPOLINE : IN_GENERATED_CODE };
+        return (struct code){ .kind = is_trampoline(space, address) ? IN_TRAMPOLINE
+                                                                    : IN_GENERATED_CODE };
     struct code code = { .kind = IN_FILE, .file = mapping->file };
     if (!code_file_address(files, code.file, address - mapping->start + mapping->offset,
                            &code.address))

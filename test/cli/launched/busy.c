@@ -67,11 +67,13 @@ KEPT void read_zeros(void)
         sink += read(zeros, bytes, sizeof bytes);
 }
 
+/* A call through a pointer is caught at the function's entry, by way of a trampoline. */
 KEPT void call_often(void)
 {
+    void *(*volatile allocate)(size_t) = malloc;
     for (clock_t end = clock() + JOB_CLOCKS; clock() < end;)
         for (int i = 0; i < STEPS / 10; i++)
-            sink += rand();
+            free(allocate(8));
 }
 
 /* Executes the command with perf_event_open refused, as a container or a service manager does. */
