@@ -190,12 +190,60 @@ static void note_jump(struct binary *binary, const struct code_section *section,
     **jumps = (struct jumps){ branch, in_doubt };
 }
 
-/* jmp, jcc, jmp *slot, and mov from a slot. */
-static bool may_reach_x86_import(const uint8_t *code)
+/* The bytes before the displacement of a jmp, a jcc, a jmp *slot or a mov from a slot; else 0. */
+static size_t x86_opcode_bytes(const uint8_t *code)
 {
-    return code[0] == 0xe9 || (code[0] == 0x0f && code[1] >> 4 == 8) ||
-           (code[0] == 0xff && code[1] == 0x25) ||
-           (code[1] == 0x8b && (code[0] & 0xfb) == 0x48 && (code[2] & 0xc7) == 5);
+    if (code[0] == 0xe9)
+        return 1;
+    if ((code[0] == 0x0f && code[1] >> 4 == 8) || (code[0] == 0xff && code[1] == 0x25))
+        return 2;
+    return code[1] == 0x8b && (code[0] & 0xfb) == 0x48 && (code[2] & 0xc7) == 5 ? 3 : 0;
+}
+
+struct span {
+    uint64_t start, size;
+};
+
+static struct span span_of_plt(struct binary *binary)
+{
+    const struct address_list *list = binary_code_sections(binary);
+    const struct code_section *sections = list->items;
+    struct span span = { 0 };
+    for (size_t i = 0; i < list->count; i++) {
+        if (!sections[i].is_plt)
+            continue;
+        span.start = span.size ? span.start : sections[i].address;
+        span.size = sections[i].address + sections[i].size - span.start;
+    }
+    return span;
+}
+
+static struct span span_of_slots(struct binary *binary)
+{
+    const struct address_list *list = imports_of(binary);
+    const struct import *imports = list->items;
+    if (!list->count)
+        return (struct span){ 0 };
+    return (struct span){ imports[0].slot, imports[list->count - 1].slot + 1 - imports[0].slot };
+}
+
+/* Such opcodes are everywhere, but few runs of four bytes lead to the PLT or to a slot. */
+static void note_x86_jumps(struct binary *binary, const struct code_section *section,
+                           const uint8_t *code, size_t size)
+{
+    enum { MAX_OPCODE_BYTES = 3 };
+    struct span plt = span_of_plt(binary), slots = span_of_slots(binary);
+    int32_t displacement;
+    for (size_t at = 1; at + sizeof displacement <= size; at++) {
+        memcpy(&displacement, code + at, sizeof displacement);
+        uint64_t target = section->address + at + sizeof displacement + displacement;
+        if (__builtin_expect(target - plt.start >= plt.size && target - slots.start >= slots.size,
+                             1))
+            continue;
+        for (size_t bytes = 1; bytes <= MAX_OPCODE_BYTES && bytes <= at; bytes++)
+            if (x86_opcode_bytes(code + at - bytes) == bytes)
+                note_jump(binary, section, SET_X86_64, section->address + at - bytes);
+    }
 }
 
 /* Tries every address, so that no jump is missed. A false one only adds doubt. */
@@ -206,9 +254,11 @@ static void note_jumps_in(struct binary *binary, const struct code_section *sect
     if (size > section->size)
         size = section->size;
     enum instruction_set set = instruction_set_of(binary, false);
-    for (size_t at = 0; at + 2 < size; at++) {
+    if (set == SET_X86_64)
+        note_x86_jumps(binary, section, code, size);
+    for (size_t at = 0; set != SET_X86_64 && at + 2 < size; at++) {
         uint64_t address = section->address + at;
-        if (set == SET_X86_64 ? may_reach_x86_import(code + at) : address % 4 == 0)
+        if (address % 4 == 0)
             note_jump(binary, section, set, address);
         if (set == SET_ARM && address % 2 == 0)
             note_jump(binary, section, SET_THUMB, address);
