@@ -2,10 +2,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(REPORT_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
                   libelf libdw capstone jansson zlib libprotobuf-c ncursesw)
 set(capstone_version "${REPORT_LIBRARIES_capstone_VERSION}")
-if(NOT capstone_version MATCHES "^[456]\\.")
-  message(FATAL_ERROR "The reporter needs Capstone 4, 5 or 6, but pkg-config found "
-                      "${capstone_version}. Name another with PKG_CONFIG_PATH, or build only the "
-                      "modules with -DAUDITPROF_MODULES_ONLY=ON.")
+if(NOT capstone_version MATCHES "^[45]\\.")
+  message(FATAL_ERROR "The reporter needs Capstone 4 or 5, but pkg-config found ${capstone_version}. "
+                      "(Version 6 describes ARM instructions differently, and patches rely on that.) "
+                      "Name another with PKG_CONFIG_PATH, or build only the modules with "
+                      "-DAUDITPROF_MODULES_ONLY=ON.")
 endif()
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -17,9 +18,6 @@ file(GLOB common_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/audit/common/*
 add_library(report STATIC ${sources} ${common_sources})
 target_include_directories(report PUBLIC . "${PROJECT_SOURCE_DIR}/audit"
                                          "${CMAKE_CURRENT_BINARY_DIR}")
-# Releases differ in which of these they name, and <capstone/capstone.h> may be another release's.
-target_include_directories(report SYSTEM PRIVATE "${REPORT_LIBRARIES_capstone_INCLUDEDIR}"
-                                                 "${REPORT_LIBRARIES_capstone_INCLUDEDIR}/capstone")
 target_compile_definitions(report PUBLIC _FILE_OFFSET_BITS=64
                                   PRIVATE AUDITPROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(report PUBLIC PkgConfig::REPORT_LIBRARIES ${IBERTY_LIBRARY} ${CSV_LIBRARY} m)

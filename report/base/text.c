@@ -97,6 +97,14 @@ char *text_shorten(const char *clean, size_t width)
     return format_text("%.*s..%s", (int)(head_end - clean), clean, tail);
 }
 
+char *text_hexadecimal(const uint8_t *bytes, size_t count)
+{
+    char *text = allocate(count + 1, 2);
+    for (size_t i = 0; i < count; i++)
+        sprintf(text + 2 * i, "%02x", bytes[i]);
+    return text;
+}
+
 const char *text_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

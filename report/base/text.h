@@ -24,6 +24,9 @@ static inline bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Two lower-case digits for each byte. Returns text to free. */
+char *text_hexadecimal(const uint8_t *bytes, size_t count);
+
 /* What follows the last slash. */
 const char *text_file_name(const char *path);
 

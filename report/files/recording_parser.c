@@ -1,6 +1,8 @@
 /* The records that others refer to: objects and functions. */
 #include "files/recording_parser.h"
 
+#include "base/text.h"
+
 uint32_t parser_object(struct parser *parser, rec_offset offset)
 {
     struct index_key key = { .a = offset };
@@ -9,15 +11,13 @@ uint32_t parser_object(struct parser *parser, rec_offset offset)
         return index;
     struct rec_object object;
     records_fetch(&parser->records, offset, &object, sizeof object);
-    char build_id[2 * RECORDING_MAX_BUILD_ID_BYTES + 1] = "";
     if (object.build_id_bytes > RECORDING_MAX_BUILD_ID_BYTES)
         records_fail(&parser->records, "a build ID is too long");
-    for (uint32_t i = 0; !parser->records.fault && i < object.build_id_bytes; i++) {
-        build_id[2 * i] = "0123456789abcdef"[object.build_id[i] >> 4];
-        build_id[2 * i + 1] = "0123456789abcdef"[object.build_id[i] & 15];
-    }
+    char *build_id =
+        text_hexadecimal(object.build_id, parser->records.fault ? 0 : object.build_id_bytes);
     index =
         profile_add_object(parser->profile, records_text(&parser->records, object.path), build_id);
+    free(build_id);
     return index_map_intern(&parser->objects, key, index);
 }
 

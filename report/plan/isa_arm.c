@@ -1,7 +1,8 @@
 #include "plan/isa.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <pthread.h>
+#include <string.h>
 
 struct decoder {
     csh handle;
@@ -99,7 +100,8 @@ static bool is_padding(const cs_insn *decoded)
 {
     const cs_arm *arm = &decoded->detail->arm;
     const cs_arm_op *operands = arm->operands;
-    return decoded->id == ARM_INS_NOP ||
+    /* Capstone 5 gives a nop the ID of any other hint. */
+    return strcmp(decoded->mnemonic, "nop") == 0 || strcmp(decoded->mnemonic, "nop.w") == 0 ||
            (decoded->id == ARM_INS_MOV && !arm->update_flags && arm->op_count == 2 &&
             operands[1].type == ARM_OP_REG && operands[1].shift.type == ARM_SFT_INVALID &&
             operands[0].reg == operands[1].reg && operands[0].reg != ARM_REG_PC);

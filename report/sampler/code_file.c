@@ -1,7 +1,6 @@
 #include "sampler/code_file.h"
 
 #include "base/text.h"
-#include "common/recording.h"
 #include "symbols/elf_file.h"
 
 #include <dwarf.h>
@@ -12,10 +11,8 @@
 
 static const char *hexadecimal(struct code_files *files, const uint8_t *bytes, size_t count)
 {
-    char text[2 * RECORDING_MAX_BUILD_ID_BYTES + 1] = "";
-    for (size_t i = 0; i < count && i < RECORDING_MAX_BUILD_ID_BYTES; i++)
-        snprintf(text + 2 * i, sizeof text - 2 * i, "%02x", bytes[i]);
-    return string_pool_intern(&files->strings, text);
+    struct build_id id = build_id_as_recorded((struct build_id){ bytes, count });
+    return string_pool_take(&files->strings, text_hexadecimal(id.bytes, id.length));
 }
 
 static enum code_role role_of(const char *path)

@@ -4,6 +4,7 @@
 #include "symbols/elf_file.h"
 #include "symbols/file_search.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static struct binary *binary_for(struct finder *finder, const char *path, struct build_id id,
@@ -129,8 +130,9 @@ bool binary_is_stripped(struct binary *binary)
 bool binary_is_program(struct binary *binary)
 {
     GElf_Phdr header;
-    return binary_program_header(binary, PT_INTERP, &header) &&
-           !strstr(binary_file_name(binary), ".so");
+    const char *name = binary_file_name(binary);
+    return binary_program_header(binary, PT_INTERP, &header) && fnmatch("*.so", name, 0) != 0 &&
+           fnmatch("*.so.*", name, 0) != 0;
 }
 
 struct binary_shortfall binary_shortfall(const struct binary *binary)

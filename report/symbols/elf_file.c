@@ -73,6 +73,7 @@ Elf *elf_file_open(int fd)
 {
     if (fd < 0)
         return NULL;
+    elf_version(EV_CURRENT);
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
     /* A run can name more objects than a process has descriptors. */
     if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD) != 0)) {
@@ -142,10 +143,7 @@ bool build_ids_match(struct build_id a, struct build_id b)
 
 const char *build_id_text(struct store *store, struct build_id id)
 {
-    char *text = allocate(id.length + 1, 2);
-    for (size_t i = 0; i < id.length; i++)
-        sprintf(text + 2 * i, "%02x", id.bytes[i]);
-    return store_take(store, text);
+    return store_take(store, text_hexadecimal(id.bytes, id.length));
 }
 
 unsigned elf_file_machine(Elf *elf)

@@ -1,9 +1,8 @@
 #include "symbols/executable.h"
 
-#include <fcntl.h>
-#include <gelf.h>
+#include "symbols/elf_file.h"
+
 #include <string.h>
-#include <unistd.h>
 
 static Elf_Data *segment_data(Elf *elf, const GElf_Phdr *segment, Elf_Type type)
 {
@@ -43,11 +42,8 @@ static enum linkage linkage_of(Elf *elf)
 
 bool executable_inspect(const char *path, struct executable *executable)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    struct stat status;
+    Elf *elf = elf_file_open(open_regular_file(NULL, path, &status));
     GElf_Ehdr header;
     bool is_elf = gelf_getehdr(elf, &header);
     if (is_elf)
@@ -55,6 +51,5 @@ bool executable_inspect(const char *path, struct executable *executable)
                                            .machine = header.e_machine,
                                            .linkage = linkage_of(elf) };
     elf_end(elf);
-    close(fd);
     return is_elf;
 }

@@ -2,11 +2,8 @@
 
 #include "symbols/debuginfod.h"
 
-#include <libelf.h>
-
 struct finder *finder_new(const struct search_paths *paths)
 {
-    elf_version(EV_CURRENT);
     struct store *store = store_new();
     struct finder *finder = store_alloc(store, sizeof *finder);
     finder->store = store;

@@ -8,10 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#if CS_API_MAJOR < 6
-#define CS_ARCH_AARCH64 CS_ARCH_ARM64
-#endif
-
 struct disassembler {
     csh handle;
     cs_insn *instruction; /* NULL if Capstone was built without the architecture */
@@ -32,7 +28,7 @@ static struct disassembler *disassembler_for(struct store *store, enum instructi
         cs_mode mode;
     } targets[] = {
         [SET_X86_64] = { CS_ARCH_X86, CS_MODE_64 },
-        [SET_AARCH64] = { CS_ARCH_AARCH64, CS_MODE_ARM },
+        [SET_AARCH64] = { CS_ARCH_ARM64, CS_MODE_ARM },
         [SET_ARM] = { CS_ARCH_ARM, CS_MODE_ARM },
         [SET_THUMB] = { CS_ARCH_ARM, CS_MODE_THUMB },
     };

@@ -155,6 +155,12 @@ class Targets(CallersTest):
                 rows = self.assert_listing(run, "exported", expected)
                 self.assertEqual([row["target"] for row in rows if row["calls"]], ["geteuid"])
 
+    def test_each_capstone_knows_the_padding_of_arm_functions(self):
+        for flag in ("-marm", "-mthumb"):
+            self.build_for(self.ARM, flag, "-fpatchable-function-entry=2")
+            self.assertRegex(self.tool(harness.LAUNCHER, "--functions", "plain", "--list-functions", self.app),
+                             "plain .* timed")
+
     def test_an_unknown_instruction_does_not_derail(self):
         for target, unusual in (
                 (self.X86_64, "vptestnmb %zmm1,%zmm1,%k4{%k1}; kmovq %rbx,%k1; tilerelease"),
