@@ -4,7 +4,7 @@
    needs: native */
 #include "scenario.h"
 
-static void *call_once(void *unused)
+static void *add_once(void *unused)
 {
     add_times(1);
     return unused;
@@ -14,7 +14,7 @@ int main(void)
 {
     long early_kb = 0;
     for (int batch = 0; batch < 3125; batch++) {
-        in_threads(call_once, 8);
+        in_threads(add_once, 8);
         if (batch == 100)
             early_kb = mapped_kb();
     }
