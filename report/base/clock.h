@@ -26,9 +26,7 @@ static inline uint64_t clock_now_ns(void)
 
 static inline uint64_t clock_unix_ns(void)
 {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return clock_read_ns(CLOCK_REALTIME);
 }
 
 #endif

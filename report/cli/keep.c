@@ -29,7 +29,7 @@ static bool *find_busy_runs(const struct folder *folder, uint64_t asked_unix_ns)
     bool *busy = allocate(folder->run_count, sizeof *busy);
     ARRAY_EACH (file, folder->files)
         busy[file->run] =
-            busy[file->run] || folder_file_is_live(file) ||
+            busy[file->run] || file->is_live ||
             (file->start_unix_ns > asked_unix_ns && file->start_unix_ns < now_unix_ns);
     return busy;
 }

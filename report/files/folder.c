@@ -224,17 +224,6 @@ struct error *folder_missing_error(const struct folder *folder)
                      folder->unready_count ? ", only files that are empty or truncated" : "");
 }
 
-char *folder_program(const struct folder *folder, const struct folder_file *file)
-{
-    (void)folder;
-    return format_text("%s", file->program);
-}
-
-bool folder_file_is_live(const struct folder_file *file)
-{
-    return file->is_live;
-}
-
 /* Sets `was_gone` if there was no such file. */
 static struct error *remove_name(const struct folder *folder, const char *name,
                                  uint32_t pack_offset, bool *was_gone)

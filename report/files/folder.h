@@ -26,12 +26,6 @@ struct error *folder_read(const struct folder *folder, uint32_t run, struct prof
 /* Says that the folder holds no recording, and what to do. */
 struct error *folder_missing_error(const struct folder *folder);
 
-/* The path of the file's program, or "": text to free. */
-char *folder_program(const struct folder *folder, const struct folder_file *file);
-
-/* Whether the file's process is alive on this machine. */
-bool folder_file_is_live(const struct folder_file *file);
-
 struct error *folder_remove_file(const struct folder *folder, const struct folder_file *file);
 
 void folder_close(struct folder *folder);

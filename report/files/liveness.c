@@ -112,7 +112,7 @@ uint64_t liveness_process_clock(const struct rec_header *header, uint64_t monoto
 {
     if (!header->unix_offset_ns || header->time_namespace == namespace_of("self", "time"))
         return monotonic_ns;
-    return monotonic_ns + (clock_read_ns(CLOCK_REALTIME) - clock_now_ns()) - header->unix_offset_ns;
+    return monotonic_ns + (clock_unix_ns() - clock_now_ns()) - header->unix_offset_ns;
 }
 
 static bool is_main_thread(uint32_t pid, uint32_t tid)

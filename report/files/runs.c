@@ -3,10 +3,14 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* From a request to start a program until its recording begins, on a busy machine. */
 static const uint64_t longest_start_ns = 2ULL * NS_PER_SECOND;
+
+/* A program that is started as `ld.so PROGRAM` is recorded under its own name. */
+static const char any_loader[] = "ld.so";
 
 static int compare_files(const void *left, const void *right)
 {
@@ -46,8 +50,10 @@ struct requests {
 static uint32_t *list_of(struct folder *folder, struct requests *requests, struct index_key key,
                          const char *path)
 {
-    struct index_key name =
-        index_key_of(string_pool_intern(&folder->strings, text_file_name(path)));
+    const char *file_name = text_file_name(path);
+    if (fnmatch("ld-*.so*", file_name, 0) == 0)
+        file_name = any_loader;
+    struct index_key name = index_key_of(string_pool_intern(&folder->strings, file_name));
     key.c = 1 + index_map_intern(&requests->lists, name, requests->lists.count);
     uint32_t list = index_map_intern(&requests->lists, key, requests->latest.count);
     if (list == requests->latest.count)
@@ -81,11 +87,10 @@ static bool began_at_exec(const struct folder_file *file)
 }
 
 static bool answer_relative(struct folder *folder, struct requests *requests,
-                            const struct folder_file *file)
+                            const struct folder_file *file, const char *program)
 {
     for (size_t degree = 0; degree <= RECORDING_ANCESTORS; degree++) {
-        uint32_t *latest =
-            list_of(folder, requests, process_key(relative(file, degree)), file->program);
+        uint32_t *latest = list_of(folder, requests, process_key(relative(file, degree)), program);
         if (*latest == NO_INDEX)
             continue;
         const struct request *request = &requests->all.items[*latest];
@@ -103,7 +108,8 @@ static bool *answer_relatives(struct folder *folder)
     struct requests requests = { 0 };
     ARRAY_EACH (file, folder->files) {
         is_answer[file - folder->files.items] =
-            began_at_exec(file) && answer_relative(folder, &requests, file);
+            began_at_exec(file) && (answer_relative(folder, &requests, file, file->program) ||
+                                    answer_relative(folder, &requests, file, any_loader));
         add_requests(folder, &requests, process_key(&file->header.process), file);
     }
     free_requests(&requests);

@@ -57,7 +57,7 @@ struct error *run_folder_make(const struct run_place *place, char **path)
 static bool has_live_file(const struct folder *folder)
 {
     ARRAY_EACH (file, folder->files)
-        if (folder_file_is_live(file))
+        if (file->is_live)
             return true;
     return false;
 }

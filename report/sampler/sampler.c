@@ -217,7 +217,7 @@ static void name_processes(struct sampler *sampler, const struct folder *recordi
             if (file->start_unix_ns < image->start_unix_ns ||
                 file->start_unix_ns > image->end_unix_ns)
                 continue;
-            thread->program = string_pool_take(&profile->strings, folder_program(recordings, file));
+            thread->program = string_pool_intern(&profile->strings, file->program);
             thread->start_unix_ns = file->start_unix_ns;
         }
     }

@@ -25,10 +25,10 @@ static const char *local_time(struct table *table, uint64_t unix_ns)
     return table_format(table, "%s", text);
 }
 
-static void add_run(struct table *table, const struct folder *folder, const struct listed_run *run)
+static void add_run(struct table *table, const struct listed_run *run)
 {
     uint32_t pid = run->first->header.process.pid;
-    const char *program = string_pool_take(&table->strings, folder_program(folder, run->first));
+    const char *program = string_pool_intern(&table->strings, run->first->program);
     const char *state = run->live ? "running" : "ended";
     table_add(table, cell_if_known(pid));
     table_add(table, cell_text(local_time(table, run->first->start_unix_ns)));
@@ -47,12 +47,12 @@ static void add_runs(struct table *table, const struct folder *folder)
         if (!run->files++)
             run->first = file;
         run->bytes += file->stored_bytes;
-        run->live = run->live || folder_file_is_live(file);
+        run->live = run->live || file->is_live;
         run->damaged |= !file->header.version;
         bytes += file->stored_bytes;
     }
     for (size_t i = folder->run_count; i-- > 0;)
-        add_run(table, folder, &runs[i]);
+        add_run(table, &runs[i]);
     free(runs);
     TABLE_HEADING(table, "%s: %s run%s, %s", folder->path, figure_count(folder->run_count).text,
                   text_plural(folder->run_count), figure_bytes(bytes).text);

@@ -38,6 +38,12 @@ class Runs(DrivenTest):
                 self.succeed(self.profiled(shell, "-c", script))
                 self.assert_one_whole_run(5 * 5)
 
+    def test_nor_does_one_that_is_started_through_the_loader(self) -> None:
+        script = "ldd $0 | grep -o '/[^ ]*/ld-[^ ]*'"
+        loader = self.succeed(["sh", "-c", script, driver("starting")]).stdout.strip()
+        self.succeed(self.profiled("sh", "-c", f"{loader} {driver('starting')}; true"))
+        self.assert_one_whole_run(5)
+
     def test_a_child_whose_parent_has_gone_stays_in_its_run(self) -> None:
         for _ in range(20):
             self.succeed(self.profiled(driver("starting"), "abandoned"))
