@@ -33,7 +33,7 @@ enum trait {
     TRAIT_SWITCHES_STACK = 1 << 10, /* gives the stack pointer a value from elsewhere */
     TRAIT_ENTERS_KERNEL = 1 << 11,
     TRAIT_BREAKPOINT = 1 << 12,  /* a debugger's, which may hide any instruction */
-    TRAIT_READS_TABLE = 1 << 13, /* x86-64: in a way that suits a jump table */
+    TRAIT_READS_TABLE = 1 << 13, /* x86-64: of words, which may begin at address `offset` */
 };
 
 enum watched_register {

@@ -131,6 +131,18 @@ static bool is_early_target(const struct walk *walk, size_t at)
     return false;
 }
 
+static uintptr_t moved_call_return(const struct code_span *code, size_t at)
+{
+    struct instruction instruction;
+
+    while (at < code->size && ARCH_DECODER(code, at, &instruction)) {
+        if (instruction.traits & TRAIT_TAKES_ADDRESS)
+            return instruction.target;
+        at += instruction.length;
+    }
+    return 0;
+}
+
 static bool walk_code(struct walk *walk, size_t at)
 {
     bool follows = true;
@@ -142,6 +154,12 @@ static bool walk_code(struct walk *walk, size_t at)
             continue;
         if (!follows)
             walk->state = is_early_target(walk, at) ? (struct state){ 0 } : walk->body;
+        /* A moved call stores its own return address, and the function goes on from that. */
+        if (!walk->object && instruction.flow == FLOW_CALL) {
+            walk->state.has_frame = true;
+            add_part(walk, moved_call_return(&walk->code, at));
+            return false;
+        }
         if ((ARCH_HAS_LINK_REGISTER ? step_in_link : step_on_stack)(&walk->state, &instruction))
             return true;
         if (instruction.traits & TRAIT_ACCESSES_TARGET)

@@ -44,9 +44,20 @@ static const struct binding *count_at_entry(struct object *definer, const ElfW(S
     return entry;
 }
 
+/* Whether the name is `plain`, or glibc's variant of it: open64 for open, __write for write. */
+static bool is_variant_of(const char *name, const char *plain)
+{
+    const char *suffix = text_after(text_after(name, "__") ? name + 2 : name, plain);
+
+    return text_equals(name, plain) || (suffix && (!*suffix || text_equals(suffix, "64")));
+}
+
 static void note_if_alias(struct object *definer, const struct binding *entry, const char *name)
 {
-    if (!text_equals(name, entry->callee.name) && !(entry->callee.flags & REC_FUNCTION_PLANNED) &&
+    bool is_variant =
+        is_variant_of(name, entry->callee.name) || is_variant_of(entry->callee.name, name);
+
+    if (!is_variant && !(entry->callee.flags & REC_FUNCTION_PLANNED) &&
         binding_is_wanted(&definer->image, name))
         gaps_note(definer, name, "its other calls count under another name for the same code");
 }

@@ -117,8 +117,6 @@ static const char *apply(struct binding *entry, const struct loaded_function *fu
     uint8_t image[PLAN_MAX_PATCH_BYTES] = { 0 }; /* of the patched entry */
     struct moved_code check;
 
-    if (!writable_open(function->object, function->code_start, function->code_end))
-        return CODE_PATCH_REFUSED;
     make_check(function, patch, image, &check);
     struct added_code *added =
         added_code_allocate(function->object, isa->reach_bytes, check.size + patch->moved.size,
@@ -165,6 +163,12 @@ const char *entries_patch(struct binding *entry, size_t bytes)
     uintptr_t start = object->image.bias + segment->p_vaddr, end = start + segment->p_filesz;
     if (!bytes || address >= end || bytes > end - address)
         return ENTRY_HAS_NO_END;
+
+    if (!writable_open(object, start, end))
+        return CODE_PATCH_REFUSED;
+    /* Reading first would take one fault that maps the pages around, and another to copy this one.
+     */
+    __atomic_fetch_or((uint8_t *)address, 0, __ATOMIC_RELAXED);
 
     struct loaded_function function = { object, isa, address, bytes, start, end };
     struct entry_patch patch;

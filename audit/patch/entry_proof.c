@@ -5,6 +5,7 @@
 enum {
     NEIGHBOURHOOD_BYTES = 2048,
     MOST_PROLOGUE_INSTRUCTIONS = 12,
+    MOST_TABLE_BYTES = 16 << 10,
     RUN_UP_BYTES = 128,
 };
 
@@ -137,68 +138,113 @@ static uintptr_t prologue_end(const struct loaded_function *function, const stru
     return end;
 }
 
-/* Decodes the whole function. `first` is the lowest address in the window that only a branch could
-   lead to. */
-static const char *search_body(const struct loaded_function *function, const struct window *window,
-                               uintptr_t first)
+/* A table holds addresses, or distances from itself. Its end is where they leave the code. */
+static bool table_leads_to(const struct loaded_function *function, uintptr_t table, uintptr_t low,
+                           uintptr_t high)
+{
+    const ElfW(Phdr) *segment = object_segment_at(function->object, table);
+
+    if (!segment || !(segment->p_flags & PF_R) || table % sizeof(int32_t))
+        return false;
+    uintptr_t end = function->object->image.bias + segment->p_vaddr + segment->p_memsz;
+    end = MINIMUM(end, table + MOST_TABLE_BYTES);
+    for (size_t bytes = sizeof(int32_t); bytes <= sizeof(uintptr_t); bytes *= 2) {
+        for (uintptr_t at = table; at % bytes == 0 && at + bytes <= end; at += bytes) {
+            uintptr_t target =
+                bytes == sizeof(int32_t) ? table + *(const int32_t *)at : *(const uintptr_t *)at;
+            if (target - low < high - low)
+                return true;
+            if (target < function->code_start || target >= function->code_end)
+                break;
+        }
+    }
+    return false;
+}
+
+static bool any_table_leads_to(const struct loaded_function *function, uintptr_t low,
+                               uintptr_t high)
+{
+    struct instruction instruction;
+
+    for (uintptr_t at = function->entry;
+         at < function->entry + function->bytes && decode_at(function, at, &instruction);
+         at += instruction.length)
+        if ((instruction.traits & TRAIT_TAKES_ADDRESS &&
+             table_leads_to(function, instruction.target, low, high)) ||
+            (instruction.traits & TRAIT_READS_TABLE &&
+             table_leads_to(function, instruction.offset, low, high)))
+            return true;
+    return false;
+}
+
+/* Decodes the whole function, to find its cold part and its jump tables. */
+static const char *search_far_ways_in(const struct loaded_function *function, uintptr_t low,
+                                      uintptr_t high)
 {
     struct instruction instruction;
     struct eh_function searched = { 0 };
-    bool reads_table = false, jumps_indirectly = false,
-         has_interior = window->instruction_count > 1;
+    bool jumps_indirectly = false;
 
     for (uintptr_t at = function->entry; at < function->entry + function->bytes;
          at += instruction.length) {
         if (!decode_at(function, at, &instruction))
             return ENTRY_IS_UNDECODABLE;
         uintptr_t target = instruction.target;
-        bool branches = instruction_branches(&instruction);
-        reads_table |= instruction.traits & TRAIT_READS_TABLE;
         jumps_indirectly |= instruction.flow == FLOW_INDIRECT_JUMP;
-        if (branches && target == function->entry)
-            return ENTRY_IS_LOOP;
-        if (target >= first && target < window->end)
+        if (target - low < high - low)
             return ENTRY_IS_REFERRED_TO;
         /* A cold part cannot be told from a function that is jumped to, so both are searched. */
-        if (branches && has_interior && target - function->entry >= function->bytes &&
+        if (instruction_branches(&instruction) && target - function->entry >= function->bytes &&
             target - searched.start >= searched.bytes && find_code(function, target, &searched) &&
-            entry_proof_find_branch(function, searched.start, searched.start + searched.bytes,
-                                    first, window->end))
+            entry_proof_find_branch(function, searched.start, searched.start + searched.bytes, low,
+                                    high))
             return ENTRY_IS_REFERRED_TO;
     }
-    return has_interior && reads_table && jumps_indirectly
-               ? "a jump table may lead into its first bytes"
-               : NULL;
+    return jumps_indirectly && any_table_leads_to(function, low, high) ? ENTRY_IS_REFERRED_TO
+                                                                       : NULL;
+}
+
+/* Each turn of such a loop would count as a call. */
+static bool loops_to_entry(const struct loaded_function *function)
+{
+    struct instruction branch;
+
+    for (uintptr_t at = function->entry;
+         (at = entry_proof_find_branch(function, at, function->entry + function->bytes,
+                                       function->entry, function->entry + 1));
+         at++)
+        if (!decode_at(function, at, &branch) || !instruction_calls(&branch))
+            return true;
+    return false;
 }
 
 const char *entry_proof_obstacle(const struct loaded_function *function,
                                  const struct entry_patch *patch)
 {
     const struct window *window = &patch->window;
-    uintptr_t first = window->start + (window->start == function->entry);
-    uintptr_t function_end = function->entry + function->bytes;
-    uintptr_t frame_built = prologue_end(function, window);
-    bool has_interior = window->instruction_count > 1;
+    /* Only a branch could lead to [low, high). */
+    uintptr_t low = window->start + (window->start == function->entry), high = window->end;
+    uintptr_t end = function->entry + function->bytes, frame_built = prologue_end(function, window);
     struct eh_function next;
-    struct instruction instruction;
+    struct instruction first;
 
-    if (window->end > function_end && find_code(function, window->end - 1, &next) &&
-        next.start >= function_end)
+    if (high > end && find_code(function, high - 1, &next) && next.start >= end)
         return ENTRY_IS_TOO_SHORT;
-    if (!frame_built || (has_interior && frame_built < window->end)) {
-        const char *obstacle = search_body(function, window, first);
-        if (obstacle)
-            return obstacle;
+    if (!frame_built && loops_to_entry(function))
+        return ENTRY_IS_LOOP;
+    if (window->instruction_count == 1 && high <= end) {
+        bool follows_pad = low == window->start;
+        return follows_pad && entry_proof_find_branch(function, function->entry, end, low, high)
+                   ? ENTRY_IS_LOOP
+                   : NULL;
     }
     /* A neighbour could come in after a push only with the same frame. */
-    bool begins_frame =
-        decode_at(function, window->start, &instruction) && builds_frame(&instruction);
-    bool is_entered =
-        window->end > function_end || (has_interior && !begins_frame)
-            ? is_entered_nearby(function, first, window->end)
-            : has_interior && entry_proof_find_branch(function, function->entry, function_end,
-                                                      first, window->end);
-    return is_entered ? ENTRY_IS_REFERRED_TO : NULL;
+    bool is_private =
+        high <= end && decode_at(function, window->start, &first) && builds_frame(&first);
+    if (is_private ? entry_proof_find_branch(function, function->entry, end, low, high) != 0
+                   : is_entered_nearby(function, low, high))
+        return ENTRY_IS_REFERRED_TO;
+    return frame_built < high ? search_far_ways_in(function, low, high) : NULL;
 }
 
 /* The code before must not run on into the padding, and no other patch may have taken that. */

@@ -7,6 +7,8 @@
 
 #include <linux/limits.h>
 
+static const struct object *program;
+
 const ElfW(Phdr) * object_segment(const struct object *object, uint32_t type)
 {
     for (size_t i = 0; i < object->header_count; i++)
@@ -248,7 +250,8 @@ static void identify(struct object *object, const char *path)
         image->build_id_bytes = MINIMUM(note->n_descsz, sizeof image->build_id);
         memcpy(image->build_id, (const char *)(note + 1) + sizeof "GNU", image->build_id_bytes);
         contents = text_hash(image->build_id, image->build_id_bytes);
-    } else if (!object->is_program && object->strings) {
+    } else if (program && program->is_ready && object->strings) {
+        /* This can take milliseconds, and what came with the program is never loaded again. */
         contents = text_hash(object->strings, object_dynamic(object, DT_STRSZ));
     }
     object->identity = text_hash(path, text_length(path)) ^ contents ^ (image->end - image->start);
@@ -290,8 +293,6 @@ static struct object *new_object(const struct object *model, const char *path)
     image_add(&object->image);
     return object;
 }
-
-static const struct object *program;
 
 const struct object *object_program(void)
 {

@@ -95,7 +95,7 @@ static void write_header(const struct writer *writer, const struct profile *prof
     FILE *stream = writer->stream;
     fputs("# callgrind format\nversion: 1\ncreator: auditprof " AUDITPROF_VERSION "\n", stream);
     write_line(stream, "cmd: ", program);
-    struct notices notices = notices_of(profile);
+    struct notices notices = notices_with_marks(profile);
     ARRAY_EACH (notice, notices) {
         write_line(stream, "desc: Notice: ", *notice);
     }

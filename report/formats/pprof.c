@@ -195,7 +195,7 @@ void pprof_write(FILE *stream, const struct profile *profile, const bool *select
     deflateInit2(&writer.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
                  Z_DEFAULT_STRATEGY);
     struct summary summary = summary_of(profile, NO_INDEX);
-    struct notices notices = notices_of(profile);
+    struct notices notices = notices_with_marks(profile);
     bool timed = summary.figures_flags & FIGURES_TIMED;
 
     text_index(&writer, "");

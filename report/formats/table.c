@@ -15,6 +15,9 @@ void table_add_columns(struct table *table, const struct column *columns, size_t
 void table_add(struct table *table, struct cell cell)
 {
     ARRAY_PUSH(table->cells, cell);
+    if (cell.undercounted && !table->has_undercounted)
+        TABLE_FOOTNOTE(table, "+ marks a count that may be short; --unseen says why.");
+    table->has_undercounted |= cell.undercounted;
 }
 
 void table_add_row(struct table *table, const struct cell *cells)
@@ -164,7 +167,8 @@ struct figure cell_for_people(const struct cell *cell, enum column_type type)
     const char *mark = cell->estimate ? "~" : "", *sign = is_negative(cell) ? "-" : "";
     switch (type) {
     case COLUMN_COUNT:
-        return format_figure("%s%s%s", mark, sign, figure_count(whole_magnitude(cell)).text);
+        return format_figure("%s%s%s%s", mark, sign, figure_count(whole_magnitude(cell)).text,
+                             cell->undercounted ? "+" : "");
     case COLUMN_NS:
         return format_figure("%s%s%s", mark, sign, figure_duration(fabs(cell_number(cell))).text);
     case COLUMN_PERCENT:

@@ -34,8 +34,9 @@ struct cell {
     uint8_t kind; /* enum cell_kind */
     uint8_t tone; /* enum cell_tone */
     bool estimate;
-    bool recursive;  /* a total that is counted in an outer call's; people see the word, not 0 */
-    uint32_t indent; /* levels, for people */
+    bool undercounted; /* a count that may be short; the table explains the mark */
+    bool recursive;    /* a total that is counted in an outer call's; people see the word, not 0 */
+    uint32_t indent;   /* levels, for people */
     union {
         const char *text; /* not yet safe to print; must outlive the table */
         uint64_t integer;
@@ -49,6 +50,7 @@ struct table {
     ARRAY(struct cell) cells;     /* row by row */
     ARRAY(const char *) headings; /* lines for people, above the table */
     ARRAY(const char *) footnotes;
+    bool has_undercounted;
     struct string_pool strings;
     const struct profile *profile; /* what the cells were made from, or NULL */
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "common/filter.h"
+#include "profile/coverage.h"
 #include "profile/summary.h"
 
 #include <string.h>
@@ -162,18 +163,26 @@ static void add_notes_like(struct notices *notices, const struct profile *profil
     index_map_free(&named);
 }
 
-bool notices_is_routine(const struct profile *profile, const struct note *note)
+/* A gap deserves one if the user asked for the function, or if it keeps the commonest counts from
+   being right. Any other is in --unseen, and marks its function's row. Large libraries always have
+   a few, and a notice in every run would teach users to skip all notices. */
+static bool deserves_notice(const struct profile *profile, const struct note *note)
 {
-    return note->kind == REC_NOTE_ADDRESS_TAKEN && note->object != NO_INDEX &&
-           filter_matches_library("libc,libm,libgcc_s,libstdc++,libc++,libc++abi",
-                                  profile->objects.items[note->object].path);
+    if (note->kind == REC_NOTE_ADDRESS_TAKEN)
+        return false;
+    if (note->kind != REC_NOTE_ENTRY_SKIPPED)
+        return true;
+    bool is_named = false;
+    for (size_t i = 0; !is_named && i < profile->processes.count; i++)
+        is_named = strstr(profile->processes.items[i].include, note->name);
+    return is_named || filter_matches("malloc,free,read,write", note->name, NULL);
 }
 
 static void add_notes(struct notices *notices, const struct profile *profile)
 {
     bool *open = notices_open_notes(profile), *is_program = find_programs(profile);
     for (size_t i = 0; i < profile->notes.count; i++)
-        open[i] &= !notices_is_routine(profile, &profile->notes.items[i]);
+        open[i] &= deserves_notice(profile, &profile->notes.items[i]);
     size_t sentences[REC_NOTE_ENTRY_SKIPPED + 1] = { 0 }, others = 0;
     for (size_t i = 0; i < profile->notes.count; i++) {
         const struct note *note = &profile->notes.items[i];
@@ -196,6 +205,19 @@ struct notices notices_of(const struct profile *profile)
     add_runs(&notices, profile);
     add_losses(&notices, &summary);
     add_notes(&notices, profile);
+    return notices;
+}
+
+struct notices notices_with_marks(const struct profile *profile)
+{
+    struct notices notices = notices_of(profile);
+    char *names = NULL;
+    ARRAY_EACH (function, profile->functions)
+        if (coverage_may_be_short(profile, function))
+            append_text(&names, "%s%s", names ? ", " : "", function->short_name);
+    if (names)
+        ADD_NOTICE(&notices, "these counts may be short: %s", names);
+    free(names);
     return notices;
 }
 

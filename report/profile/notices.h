@@ -16,16 +16,15 @@ struct notices {
 /* A few short sentences. */
 struct notices notices_of(const struct profile *profile);
 
+/* The same for a format that cannot mark a count as short, with one more that lists those. */
+struct notices notices_with_marks(const struct profile *profile);
+
 /* A flag for each note: false where nothing was missed after all, as for a launched program that
    has a recording. To be freed. */
 bool *notices_open_notes(const struct profile *profile);
 
 /* Why calls may be missing, as a phrase. */
 const char *notices_cause(const struct note *note);
-
-/* Whether the note is of an address that the C or C++ runtime takes in every run. A notice of those
-   would teach users to skip all notices. */
-bool notices_is_routine(const struct profile *profile, const struct note *note);
 
 void notices_free(struct notices *notices);
 

@@ -4,6 +4,7 @@
 #include "base/notice.h"
 #include "base/text.h"
 #include "common/filter.h"
+#include "profile/coverage.h"
 #include "profile/notices.h"
 #include "symbols/name_match.h"
 
@@ -102,7 +103,7 @@ void selection_warn_of_unseen(const struct profile *profile, const char *list)
         if (!list || !note_matches(note, list))
             continue;
         bool is_named = strstr(list, note->name) || strstr(list, note->short_name);
-        if ((!is_named && notices_is_routine(profile, note)) || count++ >= UNSEEN_NOTICES)
+        if ((!is_named && !coverage_note_is_gap(profile, note)) || count++ >= UNSEEN_NOTICES)
             continue;
         const char *object = note->object == NO_INDEX ? "an unknown object"
                                                       : profile->objects.items[note->object].name;

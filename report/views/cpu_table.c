@@ -37,6 +37,7 @@ static const struct row_column columns[] = {
     { BY_FUNCTION, VALUE_HOT_LINE, { "line", NULL, COLUMN_ID, 0 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
+    { BY_FUNCTION, VALUE_UNDERCOUNTED, { "undercounted", NULL, COLUMN_ID, 0 } },
 };
 
 bool cpu_table_suits(const struct query *query, const struct profile *profile)
@@ -90,7 +91,7 @@ static struct cell own_cell(const struct row_subject *subject, unsigned value, c
     case VALUE_ANY_LIBRARY:
         return cell_text(subject->keys & BY_CODE ? function->library : NULL);
     case VALUE_COUNTED:
-        return cell_if_known(row->figures.calls);
+        return row->figures.calls ? row_calls_cell(subject) : cell_empty();
     case VALUE_HOT_PLACE:
         return hottest->line ? cell_text(table_format(subject->table, "%s:%u",
                                                       text_file_name(hottest->file), hottest->line))

@@ -22,6 +22,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_MEANING, { "meaning", "Meaning", COLUMN_TEXT, 1 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
+    { BY_FUNCTION, VALUE_UNDERCOUNTED, { "undercounted", NULL, COLUMN_ID, 0 } },
 };
 
 /* Every architecture that records or reports has Linux's generic numbers. NULL for any other. */

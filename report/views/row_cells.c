@@ -1,5 +1,6 @@
 #include "views/row_cells.h"
 
+#include "profile/coverage.h"
 static struct cell place_cell(struct table *table, const struct site_source *source)
 {
     if (*source->file)
@@ -33,6 +34,14 @@ static struct cell remarks_cell(const struct row_subject *subject)
     if (subject->function->flags & REC_FUNCTION_INLINED)
         append_text(&text, "%sinlined", text ? ", " : "");
     return cell_text(string_pool_take(&subject->table->strings, text));
+}
+
+struct cell row_calls_cell(const struct row_subject *subject)
+{
+    struct cell cell = cell_integer(subject->row->figures.calls);
+    cell.undercounted =
+        subject->keys & BY_FUNCTION && coverage_may_be_short(subject->profile, subject->function);
+    return cell;
 }
 
 struct cell row_total_cell(uint32_t figures_flags, uint64_t total_ns)
@@ -127,12 +136,14 @@ static struct cell make_cell(const struct row_subject *subject, enum row_value v
         return cell_integer(figures_are_estimates(figures->flags));
     case VALUE_INLINED:
         return cell_integer((subject->function->flags & REC_FUNCTION_INLINED) != 0);
+    case VALUE_UNDERCOUNTED:
+        return cell_integer(row_calls_cell(subject).undercounted);
     case VALUE_UNFINISHED:
         return cell_integer(figures->unfinished_calls);
     case VALUE_PATH:
         return cell_text(subject->row->breakdown->text);
     case VALUE_CALLS:
-        return cell_integer(figures->calls);
+        return row_calls_cell(subject);
     case VALUE_BYTES:
         return cell_if(figures->flags & FIGURES_SIZED, figures->bytes);
     case VALUE_ERRORS:

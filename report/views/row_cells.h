@@ -27,6 +27,7 @@ enum row_value {
     VALUE_RUNS,
     VALUE_ESTIMATED,
     VALUE_INLINED,
+    VALUE_UNDERCOUNTED,
     VALUE_UNFINISHED,
     VALUE_PATH,
     VALUE_CALLS,
@@ -125,5 +126,8 @@ void row_cells_fill(struct table *table, const struct row_layout *layout,
 
 /* The total time of some calls, marked if it is an estimate or belongs to an outer call. */
 struct cell row_total_cell(uint32_t figures_flags, uint64_t total_ns);
+
+/* With a mark if the count may be short. */
+struct cell row_calls_cell(const struct row_subject *subject);
 
 #endif

@@ -39,6 +39,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_ERRORS, { "errors", NULL, COLUMN_COUNT, 0 } },
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
     { BY_PATH, VALUE_PATH, { "path", NULL, COLUMN_TEXT, 0 } },
+    { BY_FUNCTION, VALUE_UNDERCOUNTED, { "undercounted", NULL, COLUMN_ID, 0 } },
 };
 
 static const struct row_layout layout = { .columns = columns, .column_count = LENGTH_OF(columns) };

@@ -1,6 +1,7 @@
 #include "views/tree_table.h"
 
 #include "cpu/cpu_profile.h"
+#include "profile/coverage.h"
 #include "views/row_cells.h"
 #include "views/rows_table.h"
 
@@ -13,7 +14,7 @@ static const struct column columns[] = {
     { NULL, "Library", COLUMN_TEXT, 2 },   { "mangled", NULL, COLUMN_TEXT, 0 },
     { "kind", NULL, COLUMN_TEXT, 0 },      { "note", "Note", COLUMN_TEXT, 0 },
     { "estimated", NULL, COLUMN_ID, 0 },   { "bytes", NULL, COLUMN_BYTES, 0 },
-    { "errors", NULL, COLUMN_COUNT, 0 },
+    { "errors", NULL, COLUMN_COUNT, 0 },   { "undercounted", NULL, COLUMN_ID, 0 },
 };
 
 struct label {
@@ -85,6 +86,9 @@ static struct cell calls_cell(struct filler *filler, const struct tree_node *nod
     if (!node->calls && (is_sampled(filler, node) || node->function == NO_INDEX))
         return cell_empty();
     struct cell cell = cell_integer(node->calls);
+    cell.undercounted =
+        node->function != NO_INDEX &&
+        coverage_may_be_short(filler->profile, &filler->profile->functions.items[node->function]);
     if (filler->tree->context_nodes)
         cell.estimate = node->figures_flags & FIGURES_CALLS_SHARED;
     else
@@ -139,6 +143,7 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         cell_integer(estimated),
         bytes,
         errors,
+        cell_integer(calls.undercounted),
     };
     table_add_row(filler->table, cells);
 }

@@ -4,7 +4,7 @@
 
 static const struct column columns[] = {
     { "name", "Name", COLUMN_TEXT, 0 },
-    { "object", "Used by", COLUMN_TEXT, 0 },
+    { "object", "Object", COLUMN_TEXT, 0 },
     { "cause", "What is missing", COLUMN_TEXT, 0 },
     { "reason", "Reason", COLUMN_TEXT, 0 },
     { "mangled", NULL, COLUMN_TEXT, 0 },

@@ -43,6 +43,7 @@ static const struct row_column columns[] = {
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
     { BY_PATH, VALUE_PATH, { "path", NULL, COLUMN_TEXT, 0 } },
+    { BY_FUNCTION, VALUE_UNDERCOUNTED, { "undercounted", NULL, COLUMN_ID, 0 } },
 };
 
 static uint64_t held_up_ns(const struct row *row, uint64_t slight_ns)

@@ -195,7 +195,7 @@ class Json(ExportChecks, ReportTest):
 
     def test_summary_and_notices(self):
         document = self.document(self.recording(
-            call("f", 3, 100), thread(101), call("g", 2, 50), note(0, "/bin/job", "unseen")))
+            call("f", 3, 100), thread(101), call("g", 2, 50), note(1, "/bin/job", "unseen")))
         self.assertEqual((document["format"], document["version"]), ("auditprof-report", 1))
         expected = {"program": "/bin/job", "modes": ["time"], "runs": 1, "processes": 1,
                     "threads": 2, "calls": 5, "profiled_ns": 400, "estimated": False}

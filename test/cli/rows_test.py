@@ -181,8 +181,8 @@ class Notices(ReportTest):
                       self.report(self.recording(note(3, LIBDB, PUSH + "\ttoo short"))).stderr)
 
     def test_long_lists_are_short_until_asked_for(self):
-        folder = self.recording(call("f"), note(0, "/bin/job", "own"),
-                                *(note(0, LIBDB, f"hidden{i}") for i in range(50)))
+        folder = self.recording(call("f"), note(1, "/bin/job", "own"),
+                                *(note(1, LIBDB, f"hidden{i}") for i in range(50)))
         notices = self.report(folder).stderr
         self.assertEqual(notices.count("\n"), 1)
         self.assertRegex(notices, ": own, .* and 45 more")

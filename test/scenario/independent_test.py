@@ -45,8 +45,8 @@ class IndependentCounts(DrivenTest):
 
     def test_sqlite3(self) -> None:
         job = (DRIVERS.parents[1] / "bench/programs/job.sql").read_text().replace("50000", "5000")
-        self.compare(["sqlite3", "-init", "/dev/null", ":memory:"], ["malloc", "memcmp"],
-                     job + "SELECT missing;", "pthread_mutex_lock")
+        self.compare(["sqlite3", "-init", "/dev/null", ":memory:"], ["malloc"], job + "SELECT missing;",
+                     "memcmp")
 
     def test_python3(self) -> None:
         job = "import json; print(json.dumps(sorted(str(n * n) for n in range(3000)))); exit(3)"
