@@ -10,14 +10,10 @@ packages_of() {
             libcapstone-dev libjansson-dev libcsv-dev zlib1g-dev libprotobuf-c-dev \
             protobuf-c-compiler libncurses-dev
         ;;
-<<<<<<< HEAD
     basic-test)
-        echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file
+        echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file strace ruby
         command -v ld.gold >/dev/null || echo binutils-gold
         ;;
-=======
-    basic-test) echo check python3 binutils gdb sqlite3 util-linux mount libunwind-dev file strace ruby ;;
->>>>>>> d894330 (wip)
     test)
         packages_of basic-test
         echo btrfs-progs libc++1 clang valgrind tmux zsh bash-completion mandoc dpkg-dev \
