@@ -212,8 +212,9 @@ static void read_component(struct reader *reader)
         read_index(reader);
     } else if (accept(reader, "Ut") || accept(reader, "Ub")) {
         read_index(reader);
-    } else if (*reader->at == 'S' && ISLOWER(reader->at[1])) {
-        copy(reader, 2);
+    } else if ((*reader->at == 'S' && ISLOWER(reader->at[1])) ||
+               (is_next(reader, "CD") && ISDIGIT(reader->at[1]))) {
+        copy(reader, 2); /* std and its common classes, a constructor or a destructor */
     } else if (reader->cutting && is_next(reader, "ST")) {
         /* A reference to an earlier part. If it were kept, cuts would change its meaning. */
         if (accept(reader, "TL"))
@@ -228,8 +229,6 @@ static void read_component(struct reader *reader)
         skip_letter(reader);
         copy(reader, 1);
         cut(reader, read_type, "");
-    } else if (is_next(reader, "CD") && ISDIGIT(reader->at[1])) {
-        copy(reader, 2);
     } else {
         fail(reader);
     }

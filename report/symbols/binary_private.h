@@ -16,24 +16,21 @@ struct binary {
     struct store *store;
     const char *path;
     struct build_id build_id;
-    bool recorded; /* else any file at the path will do */
     uint64_t recorded_unix_ns;
+    bool recorded; /* else any file at the path will do */
 
     bool elf_sought, debug_elf_sought, symbol_elf_sought, dwarf_sought;
-    Elf *elf;
-    const char *elf_path;
-    unsigned machine;
-    const struct address_list *segments, *code_sections;
-    Elf *debug_elf;
-    const char *debug_path;
     bool debug_elf_is_distributed; /* it is the system's, or a server's */
-    Elf *symbol_elf;
+    unsigned machine;
+    Elf *elf, *debug_elf, *symbol_elf;
+    const char *elf_path, *debug_path;
+    const struct address_list *segments, *code_sections;
     struct symbol_index *symbol_index;
     struct Dwarf *dwarf;
-    bool lacks_split_unit;
 
     const char *problem; /* the latest notice about its files, or NULL */
-    bool lacks_names;    /* it is a stripped program, and a function had to go by its address */
+    bool lacks_split_unit;
+    bool lacks_names; /* it is a stripped program, and a function had to go by its address */
 };
 
 #endif
