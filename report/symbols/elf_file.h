@@ -1,19 +1,10 @@
-/* Opening files whose names come from a recording, and simple questions about an ELF file. */
+/* Opening an ELF file, and simple questions about it. */
 #ifndef AUDITPROF_SYMBOLS_ELF_FILE_H
 #define AUDITPROF_SYMBOLS_ELF_FILE_H
 
 #include "symbols/binary_private.h"
 #include "symbols/byte_range.h"
-
-#include <sys/stat.h>
-
-/* Opens a regular file for reading, or returns -1: a device or a pipe could block, or act on being
-   opened. With a `root`, the path and its symbolic links are taken as inside that folder. */
-int open_regular_file(const char *root, const char *path, struct stat *status);
-
-const char *folder_of(struct store *store, const char *path);
-/* Links such as /lib -> /usr/lib, or those in .build-id, hide where a file's neighbours are. */
-const char *real_folder_of(struct store *store, const char *path);
+#include "symbols/file_path.h"
 
 /* Takes over `fd`, which may be -1. Returns NULL if it is not an ELF file. */
 Elf *elf_file_open(int fd);
