@@ -36,6 +36,7 @@ struct sweep {
     size_t file_count, base_count;
     struct base bases[BASES];
     struct pack_words recording;
+    struct pack_index index;
     struct {
         char name[FILE_NAME_BYTES];
         uint32_t entry; /* its offset in the pack; 0 if the file was not packed */
@@ -147,13 +148,14 @@ static bool add_entry(struct sweep *sweep)
     struct pack_words words = sweep->recording, none = { 0 };
     struct pack_entry *entry = &sweep->packed.entry;
     struct base *base = find_base(sweep);
-    size_t alone_bytes = pack_encode(words, none, sweep->packed.code);
+    size_t alone_bytes = pack_encode(words, none, &sweep->index, sweep->packed.code);
 
-    *entry = (struct pack_entry){ .code_bytes = pack_encode(words, base->words, sweep->packed.code),
+    *entry = (struct pack_entry){ .code_bytes = pack_encode(words, base->words, &sweep->index,
+                                                            sweep->packed.code),
                                   .words = words.count,
                                   .base = base->offset };
     if (entry->code_bytes >= alone_bytes) {
-        entry->code_bytes = pack_encode(words, none, sweep->packed.code);
+        entry->code_bytes = pack_encode(words, none, &sweep->index, sweep->packed.code);
         entry->base = 0;
         sweep->recording = base->words;
         base->words = words;

@@ -50,30 +50,30 @@ struct error *packed_list(int descriptor, packed_recordings *recordings)
     return list_from(descriptor, sizeof(struct pack_header), SIZE_MAX, recordings);
 }
 
-static bool add_code(int descriptor, uint64_t offset, const struct pack_entry *entry,
-                     uint64_t *words)
+static bool decode(int descriptor, uint64_t offset, const struct pack_entry *entry,
+                   struct pack_words base, struct pack_words *words)
 {
     uint8_t *code = reallocate(NULL, entry->code_bytes + 1, 1);
-    bool is_sound =
-        read_at(descriptor, offset + sizeof *entry, code, entry->code_bytes) &&
-        pack_decode(code, entry->code_bytes, (struct pack_words){ words, entry->words });
+    *words =
+        (struct pack_words){ reallocate(NULL, entry->words + 1, sizeof(uint64_t)), entry->words };
+    bool is_sound = read_at(descriptor, offset + sizeof *entry, code, entry->code_bytes) &&
+                    pack_decode(code, entry->code_bytes, base, *words);
     free(code);
     return is_sound;
 }
 
 struct error *packed_read(int descriptor, uint32_t offset, struct pack_words *words)
 {
-    struct pack_entry entry, base = { 0 };
-    *words = (struct pack_words){ 0 };
-    if (!read_entry(descriptor, offset, &entry) ||
-        (entry.base && (!read_entry(descriptor, entry.base, &base) || base.base)))
-        return packed_damage();
-    words->count = entry.words;
-    words->items = allocate(1 + (entry.words > base.words ? entry.words : base.words), 8);
-    return add_code(descriptor, entry.base, &base, words->items) &&
-                   add_code(descriptor, offset, &entry, words->items)
-               ? NULL
-               : packed_damage();
+    struct pack_entry entry, base_entry;
+    struct pack_words none = { 0 }, base = none;
+    *words = none;
+    bool is_sound =
+        read_entry(descriptor, offset, &entry) &&
+        (!entry.base || (read_entry(descriptor, entry.base, &base_entry) && !base_entry.base &&
+                         decode(descriptor, entry.base, &base_entry, none, &base))) &&
+        decode(descriptor, offset, &entry, base, words);
+    free(base.items);
+    return is_sound ? NULL : packed_damage();
 }
 
 /* Recordings mostly go in order, so the search starts after the one that just went. */

@@ -19,22 +19,42 @@ static struct pack_words random_words(void)
     return words;
 }
 
+static uint8_t code[PACK_MAX_WORD_BYTES * MOST_WORDS];
+
+/* Returns the length of the code. */
+static size_t assert_round_trip(struct pack_words words, struct pack_words base)
+{
+    static struct pack_index index;
+    static uint64_t decoded[MOST_WORDS];
+    size_t bytes = pack_encode(words, base, &index, code);
+    ck_assert_uint_le(bytes, PACK_MAX_WORD_BYTES * words.count);
+    ck_assert(pack_decode(code, bytes, base, (struct pack_words){ decoded, words.count }));
+    ck_assert_mem_eq(decoded, words.items, words.count * sizeof *decoded);
+    return bytes;
+}
+
 START_TEST(packed_words_come_back_and_a_cut_code_is_refused)
 {
-    static uint8_t code[9 * MOST_WORDS];
     srandom(_i);
     struct pack_words words = random_words(), base = random_words();
-    size_t bytes = pack_encode(words, base, code);
-    ck_assert_uint_le(bytes, 9 * words.count);
-    base.count = words.count;
-    ck_assert(pack_decode(code, bytes, base));
-    ck_assert_mem_eq(base.items, words.items, words.count * sizeof *words.items);
-    ck_assert(!bytes || !pack_decode(code, random() % bytes, base));
-    base.count--;
-    ck_assert(!bytes || !pack_decode(code, bytes, base));
-    ck_assert_uint_le(pack_encode(words, words, code), 2 * (words.count / 256 + 1));
+    ck_assert_uint_le(assert_round_trip(words, words), 2 * (words.count / UINT8_MAX + 1));
+    size_t bytes = assert_round_trip(words, base);
+    ck_assert(!bytes || !pack_decode(code, random() % bytes, base, words));
+    words.count--;
+    ck_assert(!bytes || !pack_decode(code, bytes, base, words));
     free(words.items);
     free(base.items);
+}
+END_TEST
+
+START_TEST(a_record_more_or_less_costs_little)
+{
+    static uint64_t longer[MOST_WORDS], shorter[MOST_WORDS - 5];
+    for (size_t i = 0; i < MOST_WORDS; i++)
+        shorter[i < 300 ? i : i - 5] = longer[i] = random();
+    struct pack_words a = { longer, LENGTH_OF(longer) }, b = { shorter, LENGTH_OF(shorter) };
+    ck_assert_uint_lt(assert_round_trip(a, b), 100);
+    ck_assert_uint_lt(assert_round_trip(b, a), 100);
 }
 END_TEST
 
@@ -72,6 +92,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, packed_words_come_back_and_a_cut_code_is_refused, 0, 200);
+    tcase_add_test(tests, a_record_more_or_less_costs_little);
     tcase_add_test(tests, a_process_name_may_look_like_fields);
     tcase_add_test(tests, a_jump_is_told_from_drift_over_any_span);
 }
