@@ -1,33 +1,29 @@
 /* What an architecture provides. To port, copy a folder beside this file, add its name to
    audit/CMakeLists.txt, and make the scenarios pass.
 
-   A call takes this path:
+   stubs/ARCH/stubs.S has the stubs. A call takes this way:
 
-       caller -> entry stub -> arch_enter_thunk -> the callee's handler, which says where to resume
-              -> return stub -> the function -> return stub -> arch_leave_thunk -> probe_leave
-              -> caller
+       caller -> entry stub -> return stub -> the function -> return stub -> caller
 
-   A call that is only counted resumes at the function itself. Stubs and thunks keep every register
-   that either side could rely on, and the stack exactly as the caller made it. The C code uses
-   general registers only.
+   The entry stub runs the fast path of record/fast.h, or else a thunk that asks the
+   callee's handler where to resume. A return stub ends in arch_leave_fast, or in arch_leave_thunk
+   for the slow path. A leaf's untimed call has no return stub, and that of a function with facts
+   calls arch_observe_thunk in the function's place. Stubs and thunks keep every register that
+   either side could rely on, and the stack exactly as the caller made it. The C code uses general
+   registers only.
 
-   Where the compiler can make a function save the registers that it uses (ARCH_KEEPS_REGISTERS),
-   the usual handlers run bare, in a thunk's place. That is quicker, and x86_64/machine.h shows what
-   ARCH_HAS_BARE_HANDLERS then takes.
-
-   Stubs come in blocks of ARCH_STUB_BLOCK_BYTES, filled with copies of a template. Each block is
-   followed by one of cells, so that a stub finds its cell at a fixed distance.
+   Stubs come in blocks, filled with copies of a template. Each block is followed by
+   ARCH_STUB_BLOCK_BYTES of cells, so that a stub finds its cell at a fixed distance.
 
    machine.h defines, for C and assembly:
 
        ARCH_ELF_MACHINE, ARCH_MAX_PAGE_BYTES, ARCH_STUB_BLOCK_BYTES, ARCH_STUB_PROTECTION
-       ARCH_ENTRY_STUB_BYTES, ARCH_RETURN_STUB_BYTES   powers of two, at least the size of a cell
+       ARCH_RETURN_STUB_BYTES   a power of two, at least the size of a cell
+       ARCH_ENTRY_STUB_BYTES    the same, unless ARCH_ENTRY_CODE_BYTES is the size of a block
        ARCH_RETURN_POINT        how far into a return stub the function returns to
        ARCH_HAS_COUNTER         whether user code can read a counter
        ARCH_COUNTER_SOURCE      the kernel's name for it as a clock source; "" if always sound
        ARCH_COUNTER_SHIFT       ticks are the counter shifted left by this, to hold fractions
-       ARCH_COUNTER_HIDES_LOADS optional: whether a reading waits for earlier loads but overlaps
-                                later ones, so that a call's edge is best sought after it
        ARCH_OWN_CONVENTION      names, each followed by a space, that no stub may stand in for
        ARCH_RELOCATION_SLOT, ARCH_RELOCATION_ADDRESS, ARCH_RELOCATION_POINTER,
        ARCH_RELOCATION_CHOICE, ARCH_RELOCATION_COPY,
@@ -46,7 +42,8 @@
                                 once and without auditing
 
    and `struct arch_call`, the registers that a thunk saved, with a member `return_address` that
-   the thunk reloads. plt.h describes the loader's PLT hooks; x86_64/plt.h explains it. */
+   the thunk reloads and, on leaving, the cell's `word`; and `struct entry_cell`. plt.h describes
+   the loader's PLT hooks; x86_64/plt.h explains it. */
 #ifndef AUDITPROF_ARCH_ARCH_H
 #define AUDITPROF_ARCH_ARCH_H
 
@@ -63,20 +60,19 @@
 #ifndef ARCH_EARLY_BINDING_MARK
 #define ARCH_EARLY_BINDING_MARK 0
 #endif
-#ifndef ARCH_COUNTER_HIDES_LOADS
-#define ARCH_COUNTER_HIDES_LOADS 0
-#endif
 #ifndef ARCH_FINDS_LEAVES
 #define ARCH_FINDS_LEAVES 0
 #endif
-#ifndef ARCH_HAS_BARE_HANDLERS
-#define ARCH_HAS_BARE_HANDLERS 0
-#define ARCH_KEEPS_REGISTERS
-#endif
 
 #define ARCH_TEMPLATE_BYTES 4096
+#ifdef ARCH_ENTRY_CODE_BYTES
+#define ARCH_ENTRY_TEMPLATE_BYTES ARCH_ENTRY_CODE_BYTES
+#else
+#define ARCH_ENTRY_CODE_BYTES ARCH_STUB_BLOCK_BYTES
+#define ARCH_ENTRY_TEMPLATE_BYTES ARCH_TEMPLATE_BYTES
+#endif
 /* Unwinders only find stubs that lie inside the module, so room for them is set aside there. */
-#define ARCH_ENTRY_AREA_BYTES (1 << 19)
+#define ARCH_ENTRY_AREA_BYTES (1 << 20)
 #define ARCH_RETURN_AREA_BYTES (6 << 20)
 
 #ifndef __ASSEMBLER__
@@ -90,24 +86,20 @@ struct callee;
 
 typedef void stub_thunk(void);
 
-/* The thunk calls the handler that is the callee's first member. */
-struct entry_cell {
-    stub_thunk *thunk;
-    struct callee *callee;
-};
-
 struct return_cell {
     uintptr_t target;
     uintptr_t return_address;
     stub_thunk *thunk;
+    uintptr_t word; /* see record/engine.h */
 };
 
-extern const char arch_entry_template[ARCH_TEMPLATE_BYTES];
+extern const char arch_entry_template[ARCH_ENTRY_TEMPLATE_BYTES];
 extern const char arch_return_template[ARCH_TEMPLATE_BYTES];
 /* Zero-filled, aligned to a page, and covered by unwind tables. */
 extern char arch_entry_area[ARCH_ENTRY_AREA_BYTES];
 extern char arch_return_area[ARCH_RETURN_AREA_BYTES];
-void arch_enter_thunk(void);
+void arch_observe_thunk(void);
+void arch_leave_fast(void);
 void arch_leave_thunk(void);
 
 #pragma GCC visibility pop
@@ -128,6 +120,15 @@ static inline void arch_sync_code(void *start, size_t bytes);
    can split. Other threads do not count. */
 static inline bool arch_claim(uintptr_t *word);
 
+/* Adds to a counter that only this thread writes, in the same kind of step. */
+static inline void arch_add(uint64_t *counter, uint64_t amount);
+
+/* Makes an entry stub lead to the callee. `key`, `target` and the fast path's other inputs are for
+   a stub that keeps copies. */
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
+                                   uintptr_t target, const void *fast_state,
+                                   const volatile uint32_t *tick_word);
+
 /* The address in the thread's control block of its vector of TLS blocks. */
 static inline const void *arch_tls_vector(void);
 
@@ -135,6 +136,8 @@ static inline const void *arch_tls_vector(void);
 static inline uintptr_t arch_call_sp(const struct arch_call *call);
 /* One of the first four integer arguments. */
 static inline uintptr_t *arch_call_argument(struct arch_call *call, unsigned index);
+/* On leaving. */
+static inline uintptr_t arch_call_result(const struct arch_call *call);
 /* Whether the processor checks each return against the call that it pairs with. */
 static inline bool arch_has_shadow_stack(void);
 /* Makes a call that would return to a return stub go straight to `return_address`. Returns where

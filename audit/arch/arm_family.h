@@ -20,7 +20,36 @@ static inline const void *arch_tls_vector(void)
 
 static inline uintptr_t arch_call_sp(const struct arch_call *call)
 {
-    return (uintptr_t)call;
+    return (uintptr_t)(call + 1);
+}
+
+static inline uintptr_t arch_call_result(const struct arch_call *call)
+{
+    return *(const uintptr_t *)call;
+}
+
+static inline void arch_add(uint64_t *counter, uint64_t amount)
+{
+    __atomic_add_fetch(counter, amount, __ATOMIC_RELAXED);
+}
+
+/* All entry stubs share one fast path, which finds the rest in the callee and the module. */
+struct entry_cell {
+    void (*fast_path)(void);
+    struct callee *callee;
+};
+
+__attribute__((visibility("hidden"))) void arm_family_enter_fast(void);
+
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
+                                   uintptr_t target, const void *fast_state,
+                                   const volatile uint32_t *tick_word)
+{
+    (void)key;
+    (void)target;
+    (void)fast_state;
+    (void)tick_word;
+    *cell = (struct entry_cell){ arm_family_enter_fast, callee };
 }
 
 #endif

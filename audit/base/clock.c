@@ -9,12 +9,15 @@
 enum rec_clock clock_kind;
 bool clock_is_stopped;
 bool clock_uses_counter;
+int64_t clock_ticks_per_us;
 
 struct wide_time {
     int64_t seconds, nanoseconds;
 };
 
 static int (*vdso_clock)(int clock, struct wide_time *time);
+
+static struct rec_clock_pair first_pair;
 
 /* The kernel drops a counter from this list once it has seen it drift. */
 static bool kernel_trusts_counter(void)
@@ -43,6 +46,24 @@ void clock_start(void)
     clock_kind = clock_uses_counter ? REC_CLOCK_COUNTER
                  : vdso_clock       ? REC_CLOCK_VDSO
                                     : REC_CLOCK_SYSCALL;
+    first_pair = clock_pair();
+}
+
+void clock_measure_rate(void)
+{
+    struct rec_clock_pair now = clock_pair();
+    uint64_t ns = now.monotonic_ns - first_pair.monotonic_ns;
+
+    clock_ticks_per_us = (int64_t)((now.ticks - first_pair.ticks) * 1000 / (ns | 1) | 1);
+}
+
+uint32_t clock_coarse_ns(void)
+{
+    struct wide_time time = { 0 };
+
+    if (vdso_clock)
+        vdso_clock(CLOCK_MONOTONIC_COARSE, &time);
+    return (uint32_t)time.nanoseconds;
 }
 
 void clock_stop(void)
@@ -67,7 +88,7 @@ ALWAYS_INLINE uint64_t monotonic_ns(void)
     }
     if (ARCH_HAS_COUNTER)
         return system_time_ns(CLOCK_MONOTONIC);
-    /* This is the quick path, and need not look for a sandbox, which stops such a clock. */
+    /* No need to look for a sandbox, which stops such a clock. */
     unsigned long narrow_time[2] = { 0 };
     arch_syscall(SYS_clock_gettime, CLOCK_MONOTONIC, (long)narrow_time, 0, 0, 0, 0);
     return to_ns(narrow_time[0], narrow_time[1]);

@@ -9,38 +9,41 @@
 INTERNAL enum rec_clock clock_kind;
 INTERNAL bool clock_is_stopped;
 INTERNAL bool clock_uses_counter;
+/* Rough, and only for the recorder's own decisions. */
+INTERNAL int64_t clock_ticks_per_us;
 
 void clock_start(void);
+/* Some tens of microseconds after clock_start. */
+void clock_measure_rate(void);
 /* For when reading it would kill the process. From then on it reads 0. */
 void clock_stop(void);
 uint64_t clock_from_kernel(void);
 struct rec_clock_pair clock_pair(void);
 uint64_t clock_measure_step(void);
+/* The nanoseconds of CLOCK_MONOTONIC_COARSE, or 0 without a vDSO. */
+uint32_t clock_coarse_ns(void);
 
-/* Neither earlier nor later instructions overlap with this reading. */
-ALWAYS_INLINE uint64_t clock_fenced(void)
+/* Waits for earlier instructions, but may overlap with later ones. */
+ALWAYS_INLINE uint64_t clock_after(void)
 {
     if (!ARCH_HAS_COUNTER || unlikely(!clock_uses_counter))
         return clock_from_kernel();
     arch_fence();
-    uint64_t ticks = arch_counter() << ARCH_COUNTER_SHIFT;
+    return arch_counter() << ARCH_COUNTER_SHIFT;
+}
+
+/* Holds back later ones too. */
+ALWAYS_INLINE uint64_t clock_fenced(void)
+{
+    uint64_t ticks = clock_after();
+
     arch_fence();
     return ticks;
 }
 
-static inline bool clock_can_be_quick(void)
+static inline int64_t clock_us(int64_t microseconds)
 {
-    return ARCH_HAS_COUNTER ? clock_uses_counter : !clock_is_stopped;
-}
-
-/* Only if clock_can_be_quick. */
-ALWAYS_INLINE uint64_t clock_quick(bool after_earlier_instructions)
-{
-    if (!ARCH_HAS_COUNTER)
-        return clock_from_kernel();
-    if (unlikely(after_earlier_instructions))
-        arch_fence();
-    return arch_counter() << ARCH_COUNTER_SHIFT;
+    return microseconds * clock_ticks_per_us;
 }
 
 #endif

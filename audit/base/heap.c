@@ -14,6 +14,17 @@ static char first_bytes[CHUNK_BYTES];
 static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + CHUNK_BYTES };
 static struct chunk *current = &first_chunk;
 
+static size_t mapped_bytes = CHUNK_BYTES;
+
+static void *map(size_t bytes)
+{
+    void *start = system_map_zeros(bytes);
+
+    if (start)
+        add_atomically(&mapped_bytes, bytes);
+    return start;
+}
+
 static void *take(struct chunk *chunk, size_t bytes, size_t alignment)
 {
     uintptr_t next = load_relaxed(&chunk->next), start;
@@ -28,7 +39,7 @@ static void *take(struct chunk *chunk, size_t bytes, size_t alignment)
 
 static bool replace_chunk(struct chunk *old, size_t bytes)
 {
-    struct chunk *chunk = system_map_zeros(bytes);
+    struct chunk *chunk = map(bytes);
 
     if (!chunk)
         return false;
@@ -46,7 +57,7 @@ static void *allocate(size_t bytes, size_t alignment)
         if (block)
             return block;
         if (bytes > CHUNK_BYTES / 4)
-            return system_map_zeros(bytes);
+            return map(bytes);
         if (!replace_chunk(chunk, CHUNK_BYTES))
             return NULL;
     }
@@ -85,4 +96,10 @@ void heap_reserve(size_t bytes)
 
     if (chunk->end - load_relaxed(&chunk->next) < bytes)
         replace_chunk(chunk, bytes + CHUNK_BYTES);
+}
+
+size_t heap_used_bytes(void)
+{
+    const struct chunk *chunk = load_acquire(&current);
+    return load_relaxed(&mapped_bytes) - (chunk->end - load_relaxed(&chunk->next));
 }

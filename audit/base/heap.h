@@ -16,4 +16,7 @@ char *heap_join(const char *const *texts);
 /* Makes sure that this much can be had later without a system call. */
 void heap_reserve(size_t bytes);
 
+/* Roughly. */
+size_t heap_used_bytes(void);
+
 #endif

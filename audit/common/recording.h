@@ -31,6 +31,9 @@ enum {
     RECORDING_MAX_BUILD_ID_BYTES = 32,
     RECORDING_ANCESTORS = 3,
     RECORDING_FIRST_BUCKETS = 8,
+    RECORDING_BUCKET_BITS = 10,
+    RECORDING_SIZE_BUCKETS = 47,
+    RECORDING_NAME_BYTES = 16,
 };
 
 /* Of a record, or of NUL-terminated text. */
@@ -59,6 +62,15 @@ struct rec_process_id {
 struct rec_clock_pair {
     uint64_t ticks;
     uint64_t monotonic_ns;
+};
+
+/* What a call costs, in ticks, summed over `calls` calls of each kind to an empty function. */
+struct rec_costs {
+    uint64_t calls;
+    int64_t inside_ticks;  /* the duration that a timed call shows */
+    int64_t outside_ticks; /* what it adds to its caller beside that and overhead_ticks */
+    int64_t framed_ticks;  /* what an untimed call adds */
+    int64_t leaf_ticks;    /* the same with no return stub */
 };
 
 struct rec_header {
@@ -105,6 +117,15 @@ struct rec_header {
     /* For a live reader whose monotonic clock is another: Unix time less the process's. */
     uint64_t unix_offset_ns;
     uint64_t time_namespace; /* the inode of /proc/PID/ns/time, or 1 once the clock has jumped */
+    rec_offset sites;        /* lists */
+    rec_offset slow_calls;
+    struct rec_costs costs;
+    /* The kernel's count for the process, which goes on across exec: when the module started, when
+       the first constructor was about to run, and at the end. 0 if not reached. */
+    uint64_t start_cpu_ns, loaded_cpu_ns, end_cpu_ns;
+    uint64_t setup_ticks; /* the module's work before loaded_cpu_ns */
+    uint64_t usage_ticks; /* when it last found which threads were alive; 0 if it never did */
+    uint64_t peak_bytes;  /* resident, less the module's own; 0 until the end */
 };
 
 /* Only objects that another record refers to are listed. Duplicates are possible. */
@@ -144,18 +165,40 @@ struct rec_function {
     uint64_t address;
 };
 
-enum rec_thread_flag {
-    /* Holds the calls of signal handlers that interrupted the recorder on thread `tid`. Its time
-       lies within that thread's, and adds nothing to the run's total. */
-    REC_THREAD_INTERRUPTS = 1 << 0,
+enum rec_site_flag {
+    REC_SITE_TAIL_CALL = 1 << 0, /* a profiled function jumped here; there is no return address */
+    REC_SITE_LEAF = 1 << 1,      /* its untimed calls do not pass a return stub */
+    REC_SITE_SIZED = 1 << 2,     /* its bytes are counted */
+    REC_SITE_FALLIBLE = 1 << 3,  /* and its failures */
 };
 
-/* Times in contexts and frames are on the thread's own clock, which stands still while the
-   recorder works: ticks minus overhead_ticks. */
+/* A place that calls one function. Duplicates are possible. */
+struct rec_site {
+    rec_offset next;
+    rec_offset function;
+    rec_offset object; /* 0 if the site is unknown or in generated code */
+    /* The object whose import was called; 0 for a patched entry. Where it is not `object`, the
+       call was a tail call from some function of this object. */
+    rec_offset from_object;
+    uint64_t return_address; /* as an ELF address in `object`, with ARM's Thumb bit */
+    /* Of calls that no context counts, such as a signal handler's that interrupted the recorder. */
+    uint64_t loose_calls, loose_bytes;
+    uint32_t loose_errors;
+    uint32_t flags; /* enum rec_site_flag */
+};
+
+enum rec_thread_flag {
+    REC_THREAD_SPLIT = 1 << 0,  /* the kernel was asked about its waits and faults */
+    REC_THREAD_LASTED = 1 << 1, /* it was alive when the process exited */
+};
+
+/* A thread has two clocks. Its own stands still while the slow path works, and so is ticks less
+   overhead_ticks. The unclaimed clock is that less claimed_ticks: it also skips the calls that were
+   timed, and so leaves a timed call the time that no timed call inside it accounts for. */
 struct rec_thread {
     rec_offset next;
-    rec_offset contexts; /* a list; a context's parent is older, and in the same list */
-    rec_offset frames;   /* an array of rec_frame; [1..depth] are the calls in progress */
+    rec_offset contexts; /* a list; a context's parent is older, and the oldest is the root */
+    rec_offset frames;   /* an array of rec_frame; [1..depth] are timed calls in progress */
     uint32_t depth;
     uint64_t last_ticks; /* when it last read the clock */
     int64_t overhead_ticks;
@@ -165,60 +208,118 @@ struct rec_thread {
     uint32_t tid; /* of the latest thread; 0 if unknown */
     uint32_t thread_count; /* above 1 once records of ended threads are reused */
     uint32_t flags;        /* enum rec_thread_flag */
+    uint32_t path;         /* that of the innermost call in progress, timed or not; 0 for none */
+    rec_offset sizes;      /* a list */
+    int64_t claimed_ticks;
+    uint64_t usage_ticks; /* when the kernel was last asked for the next two */
+    uint64_t cpu_ns, faults;
+    uint64_t last_cpu_ns;            /* cpu_ns when the process exited, with REC_THREAD_LASTED */
+    char name[RECORDING_NAME_BYTES]; /* may lack its NUL */
 };
 
 enum rec_frame_flag {
-    REC_FRAME_TIMED = 1 << 0,     /* start_ticks is set */
-    REC_FRAME_RECURSIVE = 1 << 1, /* the function has an outer frame too */
+    /* Was found in progress, and its return may go unseen: trust it only within the thread's path.
+     */
+    REC_FRAME_ADOPTED = 1 << 0,
 };
 
 struct rec_frame {
     rec_offset context;
-    uint32_t flags; /* enum rec_frame_flag; the writer keeps its own data above the low 8 bits */
-    int64_t start_ticks;
+    uint32_t flags;          /* enum rec_frame_flag */
+    int64_t start_ticks;     /* on the thread's own clock */
+    int64_t start_unclaimed; /* on its unclaimed clock */
+    uint64_t began_ticks;    /* on the process's */
 };
 
 enum rec_context_flag {
-    /* The parent's function jumped here instead of returning; there is no call site. */
-    REC_CONTEXT_TAIL_CALL = 1 << 0,
     /* The function was already on the path. `parent` is the nearest context on the path without
        this flag, so that recursion does not grow the tree. */
-    REC_CONTEXT_RECURSION = 1 << 1,
-    /* Space or depth ran out: stands for all paths and sites with no context of their own. */
-    REC_CONTEXT_FOLDED = 1 << 2,
-    /* Some calls were not timed and others stand in for them: its times are estimates. */
-    REC_CONTEXT_SAMPLED = 1 << 3,
+    REC_CONTEXT_RECURSION = 1 << 0,
+    /* Stands for all paths to its site that have no context of their own. It has no parent. */
+    REC_CONTEXT_FOLDED = 1 << 1,
+    /* Some of the calls that it made are in folded contexts. */
+    REC_CONTEXT_FOLDED_CALLS = 1 << 2,
 };
 
-/* The calls of one function, from one site, under one parent, on one thread.
-
-       self  = returned_ticks + unreturned_ticks - nested_ticks
-       total = returned_ticks + unreturned_ticks - recursive_ticks
-
-   The recorder's own cost is already out of all times. Sums are signed because that cost is a
-   mean, which a single short call can fall below. */
+/* The calls of one function, from one site, under one parent, on one thread. Times are plain sums
+   of clock readings; docs/recording-format.md says how they become figures. A timed call stands for
+   itself and for some that were skipped. Its own time is what passed on the unclaimed clock. */
 struct rec_context {
-    uint64_t calls;       /* counted on entry */
-    uint64_t timed_calls; /* returned and timed; when sampling, those that the samples stand for */
-    int64_t returned_ticks; /* the sum of those calls' durations */
-    int64_t nested_ticks;   /* spent in the profiled calls that it made */
-    uint64_t min_ticks;     /* valid if timed_calls is not 0 */
+    uint64_t count; /* see rec_context_calls */
+    uint64_t bytes;
+    uint64_t sp;            /* the writer's */
+    uint64_t timed_calls;   /* that returned */
+    uint64_t skipped_calls; /* that those stand for */
+    int64_t own_ticks;      /* of the timed calls, and of those that were left unfinished */
+    int64_t skipped_ticks;  /* own time, once for each skipped call that a timed one stands for */
+    int64_t
+        total_ticks;    /* durations of both kinds, but for recursion that the tree does not show */
+    uint64_t min_ticks; /* valid if timed_calls is not 0 */
     uint64_t max_ticks;
-    int64_t recursive_ticks;   /* spent while the function also had an outer call in progress */
-    int64_t unreturned_ticks;  /* what was seen of calls left by a jump, throw or stack switch */
-    uint64_t unreturned_calls; /* how many those were */
-    uint64_t return_address;   /* as an ELF address in site_object, with ARM's Thumb bit */
     rec_offset next;
-    rec_offset parent; /* 0 at the top */
-    rec_offset function;
-    rec_offset site_object; /* 0 if the site is unknown or in generated code */
-    /* The object whose import was called; 0 for planned functions. Where it is not site_object,
-       the call was a tail call from some function of this object. */
-    rec_offset from_object;
-    uint32_t flags;         /* enum rec_context_flag */
-    rec_offset rows;        /* a list of rec_histogram_row, for the calls after the first ones */
-    uint32_t sampled_calls; /* the writer's */
-    uint16_t first_buckets[RECORDING_FIRST_BUCKETS]; /* 1 + bucket of a call each; 0 if unused */
+    rec_offset parent;
+    rec_offset site;    /* 0 for the root */
+    uint32_t flags;     /* enum rec_context_flag */
+    uint32_t path;      /* see rec_thread */
+    rec_offset rows;    /* a list of rec_histogram_row, for the calls after the first ones */
+    rec_offset tallies; /* a list */
+    uint32_t reserved;
+    /* Of a timed call each: 1 + its bucket, and above RECORDING_BUCKET_BITS the logarithm of the
+       calls that it stands for. 0 if unused. */
+    uint16_t first_buckets[RECORDING_FIRST_BUCKETS];
+};
+
+/* The low 16 bits count down to the next timed call, and the rest is the count that is reached at
+   zero. So one decrement both counts a call and tells whether to time it. */
+static inline uint64_t rec_context_calls(uint64_t count)
+{
+    return (count >> 16) - (uint64_t)(int64_t)(int16_t)count;
+}
+
+enum rec_tally_kind {
+    REC_TALLY_UNFINISHED, /* `calls` left after `ticks`, by a jump, a throw or a switch of stacks */
+    REC_TALLY_USAGE,      /* `ticks` off the processor and `calls` page faults, in its own time */
+    /* Of the calls that it made and that are recursive or folded: `calls` that were timed,
+       if `number` is 0, or else skipped, with their `ticks`; 2 for leaves and 1 for others. */
+    REC_TALLY_NESTED,
+    REC_TALLY_ERROR, /* `calls` that failed with the error `number` */
+    REC_TALLY_LOCK,  /* `calls` that waited `ticks` for the lock at `number` in the object `link` */
+    /* `ticks` of the program's own code before these calls, and after those of the context `link`.
+       On the root: before the thread's end. */
+    REC_TALLY_GAP,
+    REC_TALLY_KINDS,
+};
+
+/* What only some contexts have. Tallies of one kind add up. */
+struct rec_tally {
+    rec_offset next;
+    uint32_t kind; /* enum rec_tally_kind */
+    uint64_t number;
+    rec_offset link;
+    uint32_t reserved;
+    int64_t calls, ticks;
+};
+
+/* How many calls had each size: [0] for 0, and [n] from 2^(n-1) to below 2^n. */
+struct rec_sizes {
+    rec_offset next;
+    rec_offset site; /* stands for all sites of its function in its object */
+    uint64_t calls[RECORDING_SIZE_BUCKETS];
+};
+
+enum rec_slow_call_flag {
+    REC_SLOW_CALL_ADOPTED = 1 << 0, /* its start is an estimate */
+    REC_SLOW_CALL_SPLIT = 1 << 1,
+};
+
+/* Rewritten when a slower or later call takes its place; `context` is 0 meanwhile. */
+struct rec_slow_call {
+    rec_offset next;
+    rec_offset context;
+    uint32_t tid;
+    uint32_t flags;       /* enum rec_slow_call_flag */
+    uint64_t began_ticks; /* on the process's clock */
+    int64_t ticks, wait_ticks;
 };
 
 /* Buckets row * HISTOGRAM_ROW_BUCKETS and up, in ticks. Rows with one number add up. */
@@ -266,9 +367,13 @@ _Static_assert(offsetof(struct rec_header, launches) + 4 == RECORDING_V1_HEADER_
                "the layout is an ABI");
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_function) == 32, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_thread) == 64, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_frame) == 16, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_site) == 48, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_thread) == 128, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_frame) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_tally) == 40, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_sizes) == 384, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_slow_call) == 40, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_histogram_row) == 72, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_launch) == 24, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_note) == 16, "the layout is an ABI");

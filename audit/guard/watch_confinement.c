@@ -6,7 +6,8 @@
 #include "guard/inherited_filter.h"
 #include "guard/inline_calls.h"
 #include "record/engine.h"
-#include "record/process.h"
+#include "record/life.h"
+#include "record/threads.h"
 #include "store/extent.h"
 #include "store/rate.h"
 
@@ -18,10 +19,9 @@ enum { SANDBOX_HEAP_BYTES = 8 << 20, LIMITED_HEAP_BYTES = 256 << 10 };
 
 static void stop_timing(void)
 {
-    process_mark_end(false);
+    life_mark_end(false);
     store_set_flag(REC_TIMING_STOPPED);
     clock_stop();
-    process_new_epoch();
 }
 
 /* A filter may answer any system call with death, so the module makes none from here on. Strict
@@ -32,6 +32,7 @@ static void enter_sandbox(bool is_strict)
         rate_measure();
         extent_expect_no_system_calls();
         heap_reserve(SANDBOX_HEAP_BYTES);
+        slots_expect_no_system_calls();
         engine->expect_no_system_calls();
     }
     if (is_strict || !clock_uses_counter)

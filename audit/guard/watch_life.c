@@ -1,7 +1,7 @@
 #include "guard/watch_life.h"
 
 #include "base/system.h"
-#include "record/frames.h"
+#include "record/life.h"
 #include "record/process.h"
 #include "record/stack.h"
 #include "store/launches.h"
@@ -10,34 +10,18 @@
 #include <sched.h>
 #include <signal.h>
 
-static void mark_lane(uintptr_t sp, bool may_fork_unnoticed, bool will_be_shared)
-{
-    struct lane *lane = lane_acquire(sp);
-
-    if (!lane)
-        return;
-    /* No return will be seen from here on. */
-    if (will_be_shared)
-        frames_abandon_above(lane, lane->frames);
-    /* In a signal handler `lane` may be another, but every event looks at the thread's first. */
-    current_lane->fork_sp = may_fork_unnoticed ? sp : 0;
-    current_lane->is_shared = will_be_shared;
-    current_lane->gate = LANE_GATE_CLOSED;
-    lane_release(lane);
-}
-
 void watch_fork(const struct watched_call *call)
 {
     if (process_is_blind_to_forks())
-        mark_lane(call->sp, true, false);
+        life_expect_clone(call->sp, true, false);
 }
 
-/* A real child borrows its parent's lane while the parent waits, so that must exist by then, under
-   the parent's ID. An emulator forks instead. */
+/* A real child borrows its parent's thread state while the parent waits, so that must exist by
+   then, under the parent's ID. An emulator forks instead. */
 void watch_vfork(const struct watched_call *call)
 {
     process_expect_borrowers();
-    mark_lane(call->sp, system_ignores_advice(), false);
+    life_expect_clone(call->sp, system_ignores_advice(), false);
 }
 
 static void watch_clone_flags(const struct watched_call *call, uintptr_t flags)
@@ -49,7 +33,7 @@ static void watch_clone_flags(const struct watched_call *call, uintptr_t flags)
     } else {
         process_expect_borrowers();
         if (!(flags & CLONE_SETTLS))
-            mark_lane(call->sp, false, true);
+            life_expect_clone(call->sp, false, true);
     }
 }
 
@@ -68,13 +52,13 @@ void watch_exec(const struct watched_call *call)
     if (call->is_internal)
         return;
     launches_add_exec((const char *)call->arguments[0]);
-    process_mark_end(false);
+    life_mark_end(false);
 }
 
 void watch_exec_by_descriptor(const struct watched_call *call)
 {
     (void)call;
-    process_mark_end(false);
+    life_mark_end(false);
 }
 
 /* The child shares memory as vfork's does, and calls patched functions. */
@@ -94,7 +78,7 @@ void watch_shell(const struct watched_call *call)
 void watch_exit(const struct watched_call *call)
 {
     (void)call;
-    process_mark_end(true);
+    life_mark_end(true);
 }
 
 void watch_alternate_stack(const struct watched_call *call)

@@ -13,8 +13,9 @@
 #include "loader/routes.h"
 #include "loader/settings.h"
 #include "loader/silent_slots.h"
-#include "record/careful.h"
-#include "record/process.h"
+#include "record/life.h"
+#include "record/slow.h"
+#include "record/threads.h"
 #include "store/folder.h"
 
 enum { ALREADY_LOADED = 0x61756470 };
@@ -45,7 +46,10 @@ static bool start_recording(const struct object *program)
         return false;
     clock_start();
     process_start();
-    return store_open(&settings.recording);
+    if (!store_open(&settings.recording))
+        return false;
+    life_start();
+    return true;
 }
 
 EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *cookie)
@@ -54,7 +58,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     if (!image_list() && namespace != LM_ID_BASE)
         return 0;
 
-    uint64_t paused_ticks = careful_pause();
+    uint64_t paused_ticks = slow_pause();
     struct object *object = object_open(map, namespace);
     const char *from;
 
@@ -71,7 +75,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
         return 0;
     }
     if (addresses_were_freed)
-        process_new_epoch();
+        threads_forget_addresses();
     addresses_were_freed = false;
     from = settings.recording.from;
     object->is_profiled_caller = !from || filter_matches_library(from, object->image.path);
@@ -80,7 +84,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     if (!object->is_loader)
         engine->object_opened(object);
     ready_expect(object, is_starting);
-    careful_resume(paused_ticks);
+    slow_resume(paused_ticks);
     return LA_FLG_BINDTO | (object->is_loader ? 0 : LA_FLG_BINDFROM);
 }
 
@@ -93,11 +97,13 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
         *startup.unused_word = 0;
         early_malloc_end();
     }
-    if (is_starting && is_recording)
+    if (is_starting && is_recording) {
         ready_take_objects();
+        life_mark_loaded();
+    }
     is_starting = false;
     if (is_exiting)
-        process_mark_end(true);
+        life_mark_end(true);
 }
 
 /* Also comes for objects that la_objopen never saw. */
@@ -110,7 +116,7 @@ EXPORTED unsigned la_objclose(uintptr_t *cookie)
         return 0;
     if (object->is_program) {
         is_exiting = true;
-        process_mark_end(true);
+        life_mark_end(true);
     }
     object_close(object);
     addresses_were_freed = true;

@@ -5,7 +5,7 @@
 #include "guard/policy.h"
 #include "loader/settings.h"
 #include "record/engine.h"
-#include "record/process.h"
+#include "record/threads.h"
 
 bool binding_is_excluded(const struct image *definer, const char *name)
 {
@@ -120,7 +120,7 @@ void binding_conclude_entry(struct binding *entry, const char *refusal)
         }
     }
     if (was_called)
-        process_new_epoch();
+        threads_forget_addresses();
 }
 
 /* An import keeps its own name and importer, and so must not be counted again at the entry. */
@@ -148,9 +148,4 @@ void binding_settle(struct binding *binding)
     binding->policy = policy_for(callee->name);
     if (policy_needs_real_caller(callee))
         callee->flags |= REC_FUNCTION_UNTIMED;
-}
-
-enum rec_mode binding_mode(const struct binding *binding)
-{
-    return binding->callee.flags & REC_FUNCTION_UNTIMED ? REC_MODE_COUNT : settings.recording.mode;
 }

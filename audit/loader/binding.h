@@ -17,10 +17,9 @@ struct binding {
     struct binding *next_called; /* in the definer's `called_imports` */
     bool is_called;
     /* The rest is for an entry. */
-    uint32_t load_count;      /* of the definer, when `refusal` was settled */
-    const char *refusal;      /* why it is not patched, or NULL */
-    uintptr_t past_entry;     /* runs the function uncounted; 0 if a plan patched it */
-    callee_handler *recorder; /* the engine's */
+    uint32_t load_count;  /* of the definer, when `refusal` was settled */
+    const char *refusal;  /* why it is not patched, or NULL */
+    uintptr_t past_entry; /* runs the function uncounted; 0 if a plan patched it */
 };
 
 /* A PLT slot's binding. NULL if calls should go straight to `target`. */
@@ -49,6 +48,5 @@ bool binding_is_wanted(const struct image *definer, const char *name);
 
 /* Works out, at the first call, what would slow down binding. */
 void binding_settle(struct binding *binding);
-enum rec_mode binding_mode(const struct binding *binding);
 
 #endif

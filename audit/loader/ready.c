@@ -2,14 +2,14 @@
 
 #include "loader/routes.h"
 #include "loader/silent_slots.h"
-#include "record/careful.h"
 #include "record/process.h"
+#include "record/slow.h"
 
 static struct object *pending, **pending_end = &pending;
 
 void ready_take_objects(void)
 {
-    uint64_t paused_ticks = careful_pause();
+    uint64_t paused_ticks = slow_pause();
 
     process_epoch();
     routes_find(pending);
@@ -20,7 +20,7 @@ void ready_take_objects(void)
         pending->is_pending = false;
     }
     pending_end = &pending;
-    careful_resume(paused_ticks);
+    slow_resume(paused_ticks);
 }
 
 /* The link map's private part has a pointer to each dynamic entry, indexed by tag. NULL if it is

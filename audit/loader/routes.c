@@ -7,9 +7,9 @@
 #include "loader/slots.h"
 #include "loader/sought.h"
 #include "loader/stand_ins.h"
-#include "record/careful.h"
 #include "record/engine.h"
 #include "record/process.h"
+#include "record/slow.h"
 
 /* The loader and the kernel run these, and nobody calls them. */
 static const char never_called[] = "_start _init _fini ";
@@ -238,10 +238,10 @@ uintptr_t routes_look_up(const struct object *asker, struct object *definer, uns
         (SYMBOL_TYPE(symbol) == STT_FUNC && address != definer->image.bias + symbol->st_value) ||
         (asker != definer && object_exports(asker, name)))
         return address;
-    uint64_t paused_ticks = careful_pause();
+    uint64_t paused_ticks = slow_pause();
     process_epoch();
     address = count_taken(definer, symbol, address);
     finish();
-    careful_resume(paused_ticks);
+    slow_resume(paused_ticks);
     return address;
 }

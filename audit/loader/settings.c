@@ -59,6 +59,7 @@ bool settings_read(void)
     struct store_description *recording = &settings.recording;
 
     anchor_module_path();
+    recording->mode = REC_MODE_SAMPLE;
     recording->engine = engine->kind;
     recording->program = kept(startup.executed_path);
     settings.folder = startup_path_variable("AUDITPROF_OUTPUT");

@@ -9,8 +9,8 @@
 #include "loader/audit.h"
 #include "loader/binding.h"
 #include "loader/settings.h"
-#include "record/careful.h"
 #include "record/engine.h"
+#include "record/slow.h"
 #include "store/notes.h"
 
 /* The loader copies this much of the caller's stack, in the hope that it holds all arguments. */
@@ -27,23 +27,27 @@ static const char signs_of_unwinding[] = "_dl_find_object dl_iterate_phdr " ARCH
 
 static bool exit_hook_is_unsafe;
 
-static uintptr_t real_return(uintptr_t return_address)
+static const struct return_cell *no_route(uintptr_t return_address)
 {
-    return return_address;
+    (void)return_address;
+    return NULL;
 }
 
-static uintptr_t direct_route(uintptr_t *route, uintptr_t target, uintptr_t return_address)
+/* The loader's trampoline sees every return, and there is no fast path. */
+static uintptr_t direct_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address,
+                              uintptr_t word, bool has_facts)
 {
-    (void)route;
+    (void)owned;
     (void)return_address;
-    return target;
+    (void)has_facts;
+    return word & ROUTE_TIMED ? target : 0;
 }
 
 /* The loader does not audit an auditor's calls. */
-static uintptr_t no_calibration_stub(struct callee *callee, bool is_leaf)
+static uintptr_t no_calibration_stub(uintptr_t *owned, struct callee *callee)
 {
+    (void)owned;
     (void)callee;
-    (void)is_leaf;
     return 0;
 }
 
@@ -104,7 +108,7 @@ EXPORTED unsigned la_version(unsigned version)
         .stub_for = no_stub,
         .patch_entry = patch_nothing,
         .finish_patching = finish_nothing,
-        .real_return = real_return,
+        .route_at = no_route,
         .route = direct_route,
         .calibration_stub = no_calibration_stub,
     };
@@ -127,6 +131,8 @@ EXPORTED uintptr_t ARCH_SYMBIND(ElfW(Sym) * symbol, unsigned index, uintptr_t *i
         binding_settle(binding);
         if (text_is_among(name, broken_by_exit_hook))
             binding->callee.flags |= REC_FUNCTION_UNTIMED;
+        binding->callee.needs_handler = true;
+        callee_prepare(&binding->callee, false);
     }
     return symbol->st_value;
 }
@@ -158,12 +164,15 @@ EXPORTED ElfW(Addr) ARCH_PLTENTER(ElfW(Sym) * symbol, unsigned index, uintptr_t 
     (void)name;
     if (!binding || !binding->callee.target)
         return symbol->st_value;
-    if (load_relaxed(&exit_hook_is_unsafe))
+    if (load_relaxed(&exit_hook_is_unsafe) && !(binding->callee.flags & REC_FUNCTION_UNTIMED)) {
         binding->callee.flags |= REC_FUNCTION_UNTIMED;
+        callee_prepare(&binding->callee, false);
+    }
     long copied_bytes = stack_bytes_to_copy(sp);
-    if (binding->is_recorded &&
-        careful_enter(&binding->callee, sp, arch_plt_return_address(registers),
-                      binding_mode(binding)))
+    struct call call = { .sp = sp, .return_address = arch_plt_return_address(registers) };
+    arch_plt_arguments(registers, call.arguments);
+    if (binding->is_recorded && slow_enter(&binding->callee, &call) &&
+        !(binding->callee.flags & REC_FUNCTION_UNTIMED))
         *frame_bytes = copied_bytes;
     if (binding->policy && binding->policy->watcher) {
         struct watched_call watched = { .sp = sp };
@@ -181,8 +190,8 @@ EXPORTED unsigned ARCH_PLTEXIT(ElfW(Sym) * symbol, unsigned index, uintptr_t *im
     (void)index;
     (void)importer;
     (void)definer;
-    (void)result;
     (void)name;
-    careful_leave(arch_plt_sp(registers), arch_plt_return_address(registers));
+    slow_leave(arch_plt_sp(registers), arch_plt_return_address(registers), ROUTE_TIMED,
+               ARCH_PLT_RESULT(result));
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "record/callee.h"
 
 #include "base/text.h"
+#include "record/object.h"
 
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
 {
@@ -78,4 +79,41 @@ void callee_count_loose(struct callee *callee)
     struct rec_function *record = store_at(offset);
 
     add_atomically(offset ? &record->loose_calls : &store_header->lost_calls, 1);
+}
+
+/* The finaliser of SplitMix64. */
+uintptr_t callee_key(const struct callee *callee)
+{
+    uint64_t key = (uintptr_t)callee;
+
+    key = (key ^ key >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    key = (key ^ key >> 27) * UINT64_C(0x94d049bb133111eb);
+    return (uintptr_t)(key ^ key >> 31);
+}
+
+/* The names are libc's and its replacements'. Elsewhere one may mean anything. */
+static const struct call_facts *facts_of(const struct callee *callee)
+{
+    struct object *definer = object_of(callee->definer);
+    bool is_standard =
+        text_after(callee->name, "_Z")
+            ? text_after(callee->name, "_Zn") != NULL
+            : object_exports(definer, "malloc") || object_exports(definer, "pthread_create");
+    const struct call_facts *facts = is_standard ? call_facts_of(callee->name) : NULL;
+
+    return facts && facts->names ? facts : NULL;
+}
+
+void callee_prepare(struct callee *callee, bool is_straight)
+{
+    bool is_untimed = callee->flags & REC_FUNCTION_UNTIMED;
+    bool only_counts = is_untimed || store_header->mode == REC_MODE_COUNT;
+
+    function_of(callee);
+    callee->key = callee_key(callee);
+    callee->facts = is_untimed ? NULL : facts_of(callee);
+    callee->is_leaf = !callee->facts && (only_counts || is_straight);
+    callee->pace = only_counts                           ? PACE_SELDOM
+                   : store_header->mode == REC_MODE_TIME ? PACE_EVERY_CALL
+                                                         : PACE_AS_NEEDED;
 }

@@ -3,6 +3,7 @@
 #define AUDITPROF_RECORD_CALLEE_H
 
 #include "arch/arch.h"
+#include "common/call_facts.h"
 #include "record/image.h"
 
 /* Runs on entry, and returns the address to go on at. */
@@ -12,20 +13,34 @@ typedef uintptr_t callee_handler(struct callee *callee, struct arch_call *call);
 struct function {
     struct trie_node node;
     struct store_link record;
-    uint32_t samples; /* roughly, and only until there are plenty */
+    uint32_t calls; /* roughly, and only until there are plenty */
 };
 
+/* Which calls are timed. */
+enum pace { PACE_AS_NEEDED, PACE_EVERY_CALL, PACE_SELDOM };
+
 struct callee {
-    callee_handler *handler; /* first, for the thunk */
+    /* The stubs know where these three are. */
+    callee_handler *handler;
     uintptr_t target;
+    uintptr_t key; /* random */
+
     uintptr_t patched_entry; /* the ELF address of a patched function; else 0 */
     uintptr_t moved; /* the first instructions of a patched function, which `target` runs; else 0 */
     const char *name;
     struct image *definer;
-    struct image *importer;    /* NULL for a patched entry */
-    struct function *function; /* set at the first call */
-    struct trie_node *sites;
-    uint32_t flags; /* enum rec_function_flag */
+    struct image *importer; /* NULL for a patched entry */
+    uint32_t flags;         /* enum rec_function_flag */
+
+    /* Set before the first call is recorded. */
+    struct function *function;
+    const struct call_facts *facts; /* NULL if there is nothing to count but calls */
+    enum pace pace;
+    bool is_leaf;       /* its untimed calls are no call's parent, and cannot stall */
+    bool needs_handler; /* on every call, so the fast path takes none */
+
+    struct trie_node *sites, *sizes;
+    uintptr_t errno_location;
 };
 
 /* The file name of the object that makes the call, or "". */
@@ -36,6 +51,11 @@ static inline bool callee_is_called_internally(const struct callee *callee,
 {
     return !callee->importer && image_near(callee->definer, return_address) == callee->definer;
 }
+
+/* Random, and the same at each call. */
+uintptr_t callee_key(const struct callee *callee);
+/* Once its definer and flags are settled. `is_straight` if its code has no call and no loop. */
+void callee_prepare(struct callee *callee, bool is_straight);
 
 /* Lists the function in the recording if it is not there yet. 0 if there is no room. */
 rec_offset callee_record(struct callee *callee);

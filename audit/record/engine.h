@@ -8,6 +8,13 @@
 struct binding;
 struct object;
 
+/* A route's word says what its return is to do. With neither bit, it is the key of the caller's
+   path, which the fast path puts back. */
+enum {
+    ROUTE_TIMED = 1,        /* added to the site, or to 0: there is a frame to close */
+    ROUTE_NEEDS_RESULT = 2, /* added to the path of the caller and site */
+};
+
 struct engine {
     enum rec_engine kind;
 
@@ -25,13 +32,14 @@ struct engine {
     const char *(*patch_entry)(struct binding *binding, size_t bytes);
     void (*finish_patching)(void);
 
-    /* Where a call really returns to. Differs from `return_address` after a tail call. */
-    uintptr_t (*real_return)(uintptr_t return_address);
-    /* Where to resume so that the call's return is seen, or 0 if it cannot be. `route` starts as 0
-       and belongs to one site and callee. */
-    uintptr_t (*route)(uintptr_t *route, uintptr_t target, uintptr_t return_address);
+    /* The return stub that an address returns into, or NULL. Only a tail call is entered so. */
+    const struct return_cell *(*route_at)(uintptr_t return_address);
+    /* Where to resume so that the call's return is seen, or 0 if it cannot be. `owned` starts as 0
+       and belongs to one route. With `has_facts`, slow_observe sees the call's arguments. */
+    uintptr_t (*route)(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
+                       bool has_facts);
     /* An address at which to call `callee` the way the program would, or 0 if there is none. */
-    uintptr_t (*calibration_stub)(struct callee *callee, bool is_leaf);
+    uintptr_t (*calibration_stub)(uintptr_t *owned, struct callee *callee);
 };
 
 INTERNAL const struct engine *engine;

@@ -1,65 +1,58 @@
-/* A lane's stack of calls in progress. Owner only. */
+/* A thread's stack of timed calls, and the sums that each adds to when it ends. Owner only. */
 #ifndef AUDITPROF_RECORD_FRAMES_H
 #define AUDITPROF_RECORD_FRAMES_H
 
-#include "record/lane.h"
+#include "record/thread.h"
 
-/* Above this bit, a sampled frame's flags hold how many skipped calls it stands for. */
-enum { FRAME_WEIGHT_SHIFT = 8 };
+/* From this much own time on, it pays to ask the kernel whether a call waited or faulted. */
+enum { FRAMES_LONG_US = 4 };
 
 /* Returns false when there is no room. */
-bool frames_start(struct lane *lane);
-/* Makes room for one more. Returns false if there is none. */
-bool frames_make_room(struct lane *lane);
+bool frames_start(struct thread *thread, struct edge *root);
+bool frames_enlarge(struct thread *thread);
 
-/* Closes the calls above `kept`, which will never be seen to return, as of the latest event. */
-void frames_abandon_above(struct lane *lane, const struct frame *kept);
+/* Pops the top frame, which has returned at the thread's latest event. */
+void frames_close(struct thread *thread);
+/* Pops the top frame, which was left by a jump or a throw, or yielded to another coroutine. Returns
+   its duration so far. */
+int64_t frames_abandon(struct thread *thread);
 
-/* The frame that a call entered at `sp` is nested in. */
-struct frame *frames_find_parent(const struct lane *lane, uintptr_t sp, bool is_tail_call);
-/* The frame that a return belongs to, or NULL. */
-struct frame *frames_find_returning(const struct lane *lane, uintptr_t sp, uintptr_t real_return);
-bool frames_hold(const struct lane *lane, const struct function *function);
+/* Whether the function has a frame. */
+bool frames_hold(const struct thread *thread, const struct function *function);
 
-ALWAYS_INLINE bool frame_is_returning(const struct frame *frame, uintptr_t sp,
-                                      uintptr_t real_return)
+static inline int64_t frames_own_ticks(const struct thread *thread, const struct frame *frame)
 {
-    return frame->sp == sp && frame->edge->real_return == real_return;
+    return thread_unclaimed(thread) - thread_shown(thread, frame)->start_unclaimed;
 }
 
-static inline bool frame_is_timed(const struct lane *lane, const struct frame *frame)
+/* The call starts at the thread's latest event. Returns NULL when there is no room. */
+ALWAYS_INLINE struct frame *frames_push(struct thread *thread, struct edge *edge,
+                                        struct edge *caller, uint32_t weight)
 {
-    return !lane->is_sampling || !frame->quick_return;
-}
+    if (unlikely(thread->top + 1 == thread->frames + thread->frame_capacity) &&
+        !frames_enlarge(thread))
+        return NULL;
+    struct frame *frame = thread->top + 1;
+    struct rec_frame *shown = thread_shown(thread, frame);
 
-/* `frame` is the one above the top. */
-ALWAYS_INLINE void frames_push(struct lane *lane, struct frame *frame, struct edge *edge,
-                               uintptr_t sp, uintptr_t quick_return)
-{
     frame->edge = edge;
-    frame->sp = sp;
-    frame->quick_return = quick_return;
+    frame->caller = caller;
+    frame->sp = edge->context->sp;
+    frame->weight = weight;
+    frame->is_recursive = frame->shares_stub = false;
+    frame->return_address = 0;
+    frame->earlier_ticks = 0;
+    frame->start_wait_ticks = thread->wait_ticks;
+    frame->usage = (struct usage){ 0 };
+    shown->context = edge->is_listed ? store_offset(edge->context) : 0;
+    shown->flags = weight ? 0 : REC_FRAME_ADOPTED;
+    shown->start_ticks = thread_now(thread);
+    shown->start_unclaimed = thread_unclaimed(thread);
+    shown->began_ticks = thread->record->last_ticks;
     signal_fence();
-    lane->top = frame;
-}
-
-/* Timed frames are in the recording too, so that a reader can account for calls in progress. */
-ALWAYS_INLINE void frames_show(struct lane *lane, const struct frame *frame, uint32_t flags,
-                               int64_t start_ticks)
-{
-    struct rec_thread *record = lane->timeline.record;
-    struct rec_frame *shown = frame->shown;
-
-    store_as_owner(&shown->start_ticks, start_ticks);
-    shown->context = (char *)frame->edge->context - lane->recording;
-    shown->flags = flags;
-    store_release(&record->depth, shown - lane->shown_frames);
-}
-
-ALWAYS_INLINE void frames_pop_timed(struct lane *lane, struct frame *frame)
-{
-    lane->top = frame - 1;
-    store_relaxed(&lane->timeline.record->depth, frame->shown - lane->shown_frames - 1);
+    thread->top = frame;
+    store_release(&thread->record->depth, frame - thread->frames);
+    return frame;
 }
 
 #endif

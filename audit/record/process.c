@@ -1,14 +1,14 @@
 #include "record/process.h"
 
 #include "base/system.h"
-#include "record/lane.h"
-#include "store/rate.h"
+#include "record/thread.h"
 
 enum { FORKED, MOVING, FIRST_EPOCH };
 
 struct process_page process_page;
 uint32_t process_generation;
 uint32_t process_id;
+bool process_is_loaded;
 
 static uintptr_t last_epoch = FIRST_EPOCH;
 static bool is_blind;
@@ -36,7 +36,7 @@ static void move_child(void)
     if (compare_and_swap(&process_page.epoch, &expected, MOVING)) {
         read_process_id();
         process_generation++;
-        store_fork(lane_leave_parent());
+        store_fork(fast.thread && fast.thread->holder != THREAD_FREE);
         store_release(&process_page.epoch, add_atomically(&last_epoch, 1));
     }
     system_restore_signals(signal_mask);
@@ -67,11 +67,10 @@ void process_expect_borrowers(void)
     store_relaxed(&has_borrowers, true);
 }
 
-void process_mark_end(bool is_exit)
+bool process_owns_recording(void)
 {
-    if (process_epoch() &&
-        (!load_relaxed(&has_borrowers) || SYSTEM_CALL(SYS_getpid) == (long)process_id))
-        rate_mark_end(is_exit);
+    return process_epoch() && !store_is_borrowed &&
+           (!load_relaxed(&has_borrowers) || SYSTEM_CALL(SYS_getpid) == (long)process_id);
 }
 
 bool process_is_blind_to_forks(void)

@@ -1,4 +1,4 @@
-/* Lets the quick path notice, with one comparison, that anything about the process has changed. */
+/* Lets the slow path notice, with one comparison, that anything about the process has changed. */
 #ifndef AUDITPROF_RECORD_PROCESS_H
 #define AUDITPROF_RECORD_PROCESS_H
 
@@ -16,17 +16,20 @@ INTERNAL uint32_t process_generation;
 /* 0 if a sandbox hides it. */
 INTERNAL uint32_t process_id;
 
+/* Whether the loader has finished starting the program, but for constructors. */
+INTERNAL bool process_is_loaded;
+
 void process_start(void);
 
 /* Returns the epoch, after moving a forked child to a recording of its own. Returns 0 if that is
    under way and cannot be waited for. */
 uintptr_t process_epoch(void);
 
-/* Makes every thread forget the addresses that it has cached. */
+/* See threads_forget_addresses. */
 void process_new_epoch(void);
 
-/* Marks the end of the recording, unless this is a vfork child, which only borrows it. */
-void process_mark_end(bool is_exit);
+/* False in a vfork child, and in a forked one that has no file of its own. */
+bool process_owns_recording(void);
 void process_expect_borrowers(void);
 
 /* Whether forks go unnoticed without process_look_for_fork. */

@@ -1,110 +1,142 @@
 #include "record/schedule.h"
 
+#include "base/clock.h"
+#include "base/tick.h"
+#include "record/edge.h"
+
 enum {
-    BURST_EVENTS = 14,
-    COLD_EVENTS = 4,
-    /* In careful costs, of which a burst takes about thirty. */
-    BURST_SPACING = 2048,
-    /* Unused bursts are saved up, so that a loop that has just begun learns its costs at once. */
-    SAVED_BURSTS = 24,
-    /* The calls next to a burst are not typical. */
-    LEAST_CALLS_BETWEEN_BURSTS = BURST_EVENTS / 2 + 3,
-    FIRST_REHEARSALS = 16,
-    REHEARSALS = 4,
-    CAREFUL_FIRST_CALLS = 2,
-    FIRST_GAP = 8,
-    MOST_GAP_BITS = 9,
-    MOST_CALLS_BETWEEN_READINGS = 1 << 16,
+    RARE_CALLS = 128, /* of a function: all are timed */
+    LONG_CALL_US = 1, /* and so are calls that take this long in the mean */
+    /* The mean gap between timed calls is at most each of these. */
+    MOST_GAP = 2048,
+    FUNCTION_CALLS_PER_GAP = 16, /* so that a function has many samples while its calls are few */
+    GAPS_PER_CONTEXT_CALL = 2,
+    OWN_US_PER_GAP = 16,    /* so that samples go where the time does */
+    THREAD_US_PER_GAP = 50, /* so that a stall's start is known to within this */
 
-    /* In either timing mode, a function's first calls are all measured carefully. */
-    RARE_CALLS = 128,
+    /* A total's standard error should stay below a part of itself, a part of the thread's time, or
+       a fixed time, whichever is most. */
+    PARTS_OF_TOTAL = 32,
+    PARTS_OF_THREAD = 128,
+    TOLERATED_US = 500,
 
-    /* Sampling. */
-    /* Once a function has this many, its further contexts make do with fewer. */
-    PLENTY_OF_SAMPLES = 4096,
-    FEW_CALLS = 4,
-    MOST_CALLS_BETWEEN_SAMPLES = 2048,
-    /* In careful costs. Calls with this much self time are always timed. */
-    SAMPLE_SPACING = 256,
+    BURST_CALLS = 10000,
+    BURST_SPACING_US = 30000,
+    OUTLIER_US = 20,
+    /* Past this many periods with no change, the tick no longer shows stalls. */
+    MISSED_TICKS = 8,
 };
 
-/* At least 1 and at most `most`. Chance keeps a program's own rhythm from biasing the choice. */
-static uint32_t random_gap(struct lane *lane, uint64_t most)
+/* Squares are of a unit near a nanosecond, so that they fit. */
+static uint64_t in_units(int64_t ticks)
 {
-    lane->random ^= lane->random << 13;
-    lane->random ^= lane->random >> 17;
-    lane->random ^= lane->random << 5;
-    return 1 + (uint32_t)((lane->random * most) >> 32);
+    unsigned shift = 63 - __builtin_clzll((uint64_t)clock_ticks_per_us / 1000 | 1);
+
+    return MINIMUM((uint64_t)MAXIMUM(ticks, 0) >> shift, (uint64_t)INT32_MAX);
 }
 
-static void start_burst_if_due(struct lane *lane, uint32_t events)
+/* Timing one call in g leaves the total a variance of about g times the sum of squares. The largest
+   square is left out, since a call that is slow only once needs no more samples. */
+static uint64_t gap_for_spread(const struct thread *thread, const struct edge *edge, int64_t ticks)
 {
-    uint64_t now = lane->timeline.record->last_ticks;
-    int64_t spacing_ticks = (int64_t)timeline_unit_ticks(&lane->timeline) * BURST_SPACING;
-    int64_t saved_ticks = (int64_t)(now - lane->next_burst_ticks);
+    int64_t thread_ticks = thread_now(thread) - (int64_t)thread->record->first_ticks;
+    uint64_t error = in_units(MAXIMUM(MAXIMUM(ticks / PARTS_OF_TOTAL, clock_us(TOLERATED_US)),
+                                      thread_ticks / PARTS_OF_THREAD));
 
-    if (lane->burst_events || saved_ticks < 0)
-        return;
-    lane->burst_events = events;
-    lane->next_burst_ticks =
-        now - MINIMUM(saved_ticks, SAVED_BURSTS * spacing_ticks) + spacing_ticks;
+    return error * error / (edge->squares - edge->largest_square + 1);
 }
 
-/* Returns how many careful measurements the function had before this one. */
-static uint32_t count_sample(const struct edge *edge)
-{
-    uint32_t *samples = &edge->callee->function->samples, before = load_relaxed(samples);
-
-    if (before < PLENTY_OF_SAMPLES)
-        store_relaxed(samples, before + 1);
-    return before;
-}
-
-static uint64_t most_calls_between_samples(const struct lane *lane, const struct edge *edge)
+static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, uint32_t weight,
+                         int64_t idle_ticks)
 {
     const struct rec_context *context = edge->context;
-    bool has_plenty = count_sample(edge) >= PLENTY_OF_SAMPLES;
+    uint32_t *function_calls = &edge->path->site->callee->function->calls;
+    uint32_t earlier_calls = load_relaxed(function_calls);
+    int64_t ticks = context->own_ticks + context->skipped_ticks;
+    int64_t mean_ticks =
+        ticks / (int64_t)(context->timed_calls + context->skipped_calls + !context->timed_calls);
 
-    if (context->calls < (has_plenty ? FEW_CALLS : RARE_CALLS) || !context->timed_calls)
+    if (earlier_calls < MOST_GAP * FUNCTION_CALLS_PER_GAP)
+        store_relaxed(function_calls, earlier_calls + weight);
+    if (earlier_calls < RARE_CALLS || !context->timed_calls ||
+        mean_ticks >= clock_us(LONG_CALL_US) ||
+        (int64_t)(thread->record->last_ticks - thread->tick_ticks) >=
+            MISSED_TICKS * tick_period_ticks)
         return 1;
-    int64_t self_ticks = context->returned_ticks - context->nested_ticks;
-    uint64_t mean_ticks = (uint64_t)MAXIMUM(self_ticks, 0) / context->timed_calls;
-    uint64_t by_time =
-        (uint64_t)timeline_unit_ticks(&lane->timeline) * SAMPLE_SPACING / (mean_ticks + 1);
-    uint64_t by_count = MINIMUM(context->calls / (has_plenty ? 2 : 16), MOST_CALLS_BETWEEN_SAMPLES);
-    return MINIMUM(by_time, by_count);
+    uint64_t gap = MINIMUM(earlier_calls / FUNCTION_CALLS_PER_GAP, MOST_GAP);
+    gap = MINIMUM(gap, edge->accounted_calls * GAPS_PER_CONTEXT_CALL);
+    gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) / MAXIMUM(mean_ticks, 1)));
+    if (idle_ticks > clock_us(THREAD_US_PER_GAP))
+        gap = MINIMUM(gap, (uint64_t)(weight * clock_us(THREAD_US_PER_GAP) / idle_ticks));
+    uint64_t for_spread = gap_for_spread(thread, edge, ticks);
+    return MINIMUM(gap, for_spread);
 }
 
-void schedule_next(struct lane *lane, struct edge *edge, enum rec_mode mode)
+/* Chance keeps a program's own rhythm from biasing the choice. */
+static uint32_t random_below(struct thread *thread, uint32_t bound)
 {
-    uint64_t calls = edge->context->calls, gap;
+    thread->random ^= thread->random << 13;
+    thread->random ^= thread->random >> 17;
+    thread->random ^= thread->random << 5;
+    return (uint32_t)((uint64_t)thread->random * bound >> 32);
+}
 
-    if (mode == REC_MODE_COUNT) {
-        /* Only to keep the thread's running time fresh. */
-        gap = MINIMUM(calls * 4, MOST_CALLS_BETWEEN_READINGS);
-    } else if (mode == REC_MODE_SAMPLE) {
-        gap = random_gap(lane, most_calls_between_samples(lane, edge));
-        start_burst_if_due(lane, 1); /* for its rehearsals */
-    } else if (count_sample(edge) < RARE_CALLS || calls < CAREFUL_FIRST_CALLS) {
-        gap = 1;
-    } else {
-        gap = LEAST_CALLS_BETWEEN_BURSTS + random_gap(lane, FIRST_GAP << edge->gap_bits);
-        edge->gap_bits = MINIMUM(edge->gap_bits + 1, MOST_GAP_BITS);
-        start_burst_if_due(lane, BURST_EVENTS);
+static uint32_t calls_to_skip(struct thread *thread, struct edge *edge, uint32_t weight,
+                              int64_t idle_ticks)
+{
+    const struct callee *callee = edge->path->site->callee;
+
+    if (callee->pace != PACE_AS_NEEDED || clock_is_stopped || !edge->is_listed)
+        return callee->pace == PACE_EVERY_CALL ? 0 : INT16_MAX;
+    if (edge->burst_calls) {
+        edge->burst_calls--;
+        return 0;
     }
-    edge->careful_at = calls + gap;
+    uint32_t gap = (uint32_t)mean_gap(thread, edge, weight, idle_ticks);
+    return gap > 1 ? random_below(thread, 2 * gap - 1) : 0;
 }
 
-bool schedule_is_learning(const struct lane *lane)
+uint32_t schedule_count(struct thread *thread, struct edge *edge, int64_t idle_ticks)
 {
-    return lane->burst_events && lane->burst_events <= BURST_EVENTS - COLD_EVENTS;
-}
+    int16_t countdown = (int16_t)edge->context->count;
 
-unsigned schedule_finish_event(struct lane *lane)
-{
-    if (!lane->has_rehearsed) {
-        lane->has_rehearsed = true;
-        return FIRST_REHEARSALS;
+    /* It came for another reason, so it is no fair sample of the rest. */
+    if (countdown > 0) {
+        edge_count(edge, 1, countdown);
+        edge->accounted_calls++;
+        return 1;
     }
-    return lane->burst_events && !--lane->burst_events ? REHEARSALS : 0;
+    uint64_t calls = edge_calls(edge) + 1;
+    uint32_t weight = MINIMUM(calls - edge->accounted_calls, (uint64_t)UINT16_MAX);
+    edge->accounted_calls = calls;
+    edge_count(edge, 1, (int16_t)calls_to_skip(thread, edge, weight, idle_ticks));
+    return weight ? weight : 1;
+}
+
+void schedule_burst(struct thread *thread, struct edge *edge)
+{
+    uint64_t now = thread->record->last_ticks;
+
+    if ((int64_t)(now - thread->next_burst_ticks) < 0)
+        return;
+    thread->next_burst_ticks = now + clock_us(BURST_SPACING_US);
+    edge->burst_calls = BURST_CALLS;
+}
+
+uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_ticks,
+                          uint32_t weight)
+{
+    /* Every call that lasts a tick is seen, so none stands for more than a tick of others. */
+    if (unlikely(own_ticks * weight > tick_period_ticks))
+        weight = (uint32_t)MAXIMUM(tick_period_ticks / MAXIMUM(own_ticks, 1), 1);
+    if (own_ticks >= tick_period_ticks || edge->path->site->callee->pace != PACE_AS_NEEDED)
+        return weight;
+    uint64_t units = in_units(own_ticks), square = units * units * weight;
+    edge->squares = MINIMUM(edge->squares + square, (uint64_t)INT64_MAX);
+    if (square > edge->largest_square) {
+        edge->largest_square = MINIMUM(square, edge->squares);
+        if (weight > 1 && own_ticks >= clock_us(OUTLIER_US))
+            schedule_burst(thread, edge);
+    }
+    return weight;
 }

@@ -1,17 +1,18 @@
-/* Chooses the events that are measured carefully. Owner only. */
+/* Chooses the calls that are timed. Owner only. */
 #ifndef AUDITPROF_RECORD_SCHEDULE_H
 #define AUDITPROF_RECORD_SCHEDULE_H
 
-#include "record/lane.h"
+#include "record/thread.h"
 
-/* For a call that was just counted and has reached its edge's careful_at: sets the next one. In
-   time mode it may start a burst of careful events, from which stretches learn their costs. */
-void schedule_next(struct lane *lane, struct edge *edge, enum rec_mode mode);
+/* Counts a call in the slow path. Returns how many calls it stands for, itself included.
+   `idle_ticks` have passed since the thread's previous event. */
+uint32_t schedule_count(struct thread *thread, struct edge *edge, int64_t idle_ticks);
 
-/* Whether the stretch that ends now lies inside a burst, past its cold start. */
-bool schedule_is_learning(const struct lane *lane);
+/* Takes in a timed call's own time. Returns how many calls it may stand for. */
+uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_ticks,
+                          uint32_t weight);
 
-/* Call once for each careful event. Returns how many rehearsals are due. */
-unsigned schedule_finish_event(struct lane *lane);
+/* An untimed call may have been slow: times the next few thousand, to see whether that recurs. */
+void schedule_burst(struct thread *thread, struct edge *edge);
 
 #endif

@@ -10,23 +10,21 @@ enum {
     FIRST_STACK_BYTES = 8 << 20,
 };
 
-static __thread uintptr_t alternate_start;
-static __thread size_t alternate_bytes;
+__thread struct stack_range stack_alternate;
 
 void stack_set_alternate(uintptr_t start, size_t bytes)
 {
-    alternate_start = start;
-    alternate_bytes = bytes;
+    stack_alternate = (struct stack_range){ start, bytes };
 }
 
 static bool is_alternate(uintptr_t sp)
 {
-    return sp - alternate_start < alternate_bytes;
+    return sp - stack_alternate.start < stack_alternate.bytes;
 }
 
 uintptr_t stack_height(uintptr_t sp)
 {
-    return is_alternate(sp) ? sp - alternate_start : sp;
+    return is_alternate(sp) ? sp - stack_alternate.start : sp;
 }
 
 bool stack_was_left(uintptr_t earlier_sp, uintptr_t sp)

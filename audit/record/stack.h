@@ -4,8 +4,20 @@
 
 #include "base/compiler.h"
 
+struct stack_range {
+    uintptr_t start;
+    size_t bytes;
+};
+
+INTERNAL __thread struct stack_range stack_alternate;
+
 /* Tells where the thread's alternate signal stack is. */
 void stack_set_alternate(uintptr_t start, size_t bytes);
+
+static inline bool stack_has_alternate(void)
+{
+    return stack_alternate.bytes;
+}
 
 /* A number that is lower for a nested call, as `sp` is within one stack. A signal handler is nested
    in what it interrupts, wherever its stack lies. */

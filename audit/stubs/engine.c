@@ -4,7 +4,7 @@
 #include "loader/settings.h"
 #include "patch/entries.h"
 #include "patch/planned.h"
-#include "record/careful.h"
+#include "record/slow.h"
 #include "stubs/handlers.h"
 #include "stubs/pool.h"
 
@@ -25,9 +25,9 @@ EXPORTED unsigned la_version(unsigned version)
         .stub_for = binding_stub,
         .patch_entry = entries_patch,
         .finish_patching = entries_finish,
-        .real_return = stubs_real_return,
+        .route_at = stubs_route_at,
         .route = stubs_route,
-        .calibration_stub = stubs_rehearsal_stub,
+        .calibration_stub = handlers_calibration_stub,
     };
     return audit_start(&stubs, version);
 }
@@ -39,9 +39,9 @@ EXPORTED uintptr_t ARCH_SYMBIND(ElfW(Sym) * symbol, unsigned index, uintptr_t *i
     if (!audit_is_import(importer, *flags))
         return audit_look_up(importer, definer, index, name, symbol->st_value);
 
-    uint64_t paused_ticks = careful_pause();
+    uint64_t paused_ticks = slow_pause();
     uintptr_t stub = binding_stub(binding_for_import(audit_object(importer), audit_object(definer),
                                                      index, name, symbol->st_value));
-    careful_resume(paused_ticks);
+    slow_resume(paused_ticks);
     return stub ? stub : symbol->st_value;
 }

@@ -1,18 +1,18 @@
 #include "stubs/handlers.h"
 
+#include "base/startup.h"
 #include "base/system.h"
 #include "guard/watchers.h"
 #include "loader/binding.h"
 #include "loader/stand_ins.h"
-#include "record/careful.h"
+#include "record/slow.h"
 #include "stubs/leaf.h"
 #include "stubs/locking.h"
 #include "stubs/pool.h"
-#include "stubs/quick.h"
 #include "stubs/unwinders.h"
 
-/* The code in which a leaf must stay. It lies on two pages at most. */
-enum { LEAF_BYTES = 4096, LEAF_BYTES_BEFORE_ENTRY = 512 };
+/* A longer function gains little by having no return stub. */
+enum { LEAF_BYTES = 512 };
 
 static struct binding *binding_of(struct callee *callee)
 {
@@ -25,10 +25,30 @@ static uintptr_t enter_unrecorded(struct callee *callee, struct arch_call *call)
     return callee->target;
 }
 
+static uintptr_t enter_recorded(struct callee *callee, struct arch_call *call)
+{
+    struct call seen = { .sp = arch_call_sp(call), .return_address = call->return_address };
+
+    for (unsigned i = 0; i < CALL_ARGUMENTS; i++)
+        seen.arguments[i] = *arch_call_argument(call, i);
+    uintptr_t resume = slow_enter(callee, &seen);
+    return resume ? resume : callee->target;
+}
+
+static callee_handler *recorder_of(const struct binding *binding)
+{
+    return binding->is_recorded ? enter_recorded : enter_unrecorded;
+}
+
+void handlers_leave(struct arch_call *call)
+{
+    slow_leave(arch_call_sp(call), call->return_address, call->word, arch_call_result(call));
+}
+
 static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
 {
     const struct policy *policy = binding_of(callee)->policy;
-    uintptr_t resume = binding_of(callee)->recorder(callee, call);
+    uintptr_t resume = recorder_of(binding_of(callee))(callee, call);
     uintptr_t real_return = stubs_real_return(call->return_address);
 
     if (policy && policy->watcher) {
@@ -56,34 +76,34 @@ static bool is_special(const struct binding *binding)
 }
 
 /* Code may be execute-only, and in a sandbox there is no asking. */
-static bool is_leaf(const struct callee *callee)
+static bool is_straight(const struct callee *callee)
 {
-    const uint8_t *code = (const uint8_t *)callee->target - LEAF_BYTES_BEFORE_ENTRY;
+    const uint8_t *code = (const uint8_t *)(callee->patched_entry ? 0 : callee->target);
 
-    return ARCH_FINDS_LEAVES && system_can_read(code) && system_can_read(code + LEAF_BYTES - 1) &&
-           !system_is_sealed() && leaf_is_at(code, LEAF_BYTES, LEAF_BYTES_BEFORE_ENTRY);
-}
-
-static callee_handler *choose_recorder(const struct binding *binding)
-{
-    enum rec_mode mode = binding_mode(binding);
-
-    if (!binding->is_recorded)
-        return enter_unrecorded;
-    return quick_handler(mode, mode == REC_MODE_SAMPLE && is_leaf(&binding->callee));
+    return ARCH_FINDS_LEAVES && store_header->mode == REC_MODE_SAMPLE && system_can_read(code) &&
+           !system_is_sealed() &&
+           leaf_is_straight(code, MINIMUM(LEAF_BYTES, startup.page_bytes -
+                                                          (uintptr_t)code % startup.page_bytes));
 }
 
 static uintptr_t enter_first(struct callee *callee, struct arch_call *call)
 {
     struct binding *binding = binding_of(callee);
-    uint64_t paused_ticks = careful_pause();
+    uint64_t paused_ticks = slow_pause();
 
     binding_settle(binding);
-    binding->recorder = choose_recorder(binding);
-    callee_handler *handler = is_special(binding) ? enter_special : binding->recorder;
+    callee->needs_handler = binding->policy;
+    if (binding->is_recorded)
+        callee_prepare(callee, is_straight(callee));
+    callee_handler *handler = is_special(binding) ? enter_special : recorder_of(binding);
     stubs_entry(&binding->entry_stub, callee, handler);
-    careful_resume(paused_ticks);
+    slow_resume(paused_ticks);
     return handler(callee, call);
+}
+
+uintptr_t handlers_calibration_stub(uintptr_t *owned, struct callee *callee)
+{
+    return stubs_entry(owned, callee, enter_recorded);
 }
 
 uintptr_t binding_stub(struct binding *binding)

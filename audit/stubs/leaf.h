@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether the function at code[entry] calls nothing, and runs no code outside these bytes. */
-bool leaf_is_at(const uint8_t *code, size_t bytes, size_t entry);
+/* Whether the function at `code` calls nothing, has no loop, and runs no code beyond these bytes.
+   It can then neither be a call's parent nor stall. */
+bool leaf_is_straight(const uint8_t *code, size_t bytes);
 
 #endif

@@ -1,39 +1,50 @@
-/* Also the recorder's half of the stub engine. */
 #include "stubs/pool.h"
 
 #include "base/own_file.h"
 #include "base/startup.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "stubs/quick.h"
+#include "base/tick.h"
+#include "record/fast.h"
 
 enum {
     BLOCK_BYTES = ARCH_STUB_BLOCK_BYTES,
-    PAIR_BYTES = 2 * BLOCK_BYTES, /* stubs and their cells */
+    PAIR_BYTES = 2 * BLOCK_BYTES, /* return stubs and their cells */
     SANDBOX_STUBS = 4096,
     SANDBOX_BLOCKS = 64,
 };
 
+/* A block is code and then BLOCK_BYTES of cells. A stub is known by a handle: its block's address
+   plus its number there. */
 struct pool {
     const char *template;
-    size_t stub_bytes;
+    size_t template_bytes, code_bytes, stub_bytes;
     char *area;
     size_t area_bytes;
     bool may_leave_area;
     size_t area_used_bytes;
-    uintptr_t next; /* at the end of a block when that is used up */
+    uintptr_t next; /* a handle; 0 when the block is used up */
     uintptr_t spare_blocks[SANDBOX_BLOCKS];
 };
 
 static struct pool entries = { .template = arch_entry_template,
+                               .template_bytes = ARCH_ENTRY_TEMPLATE_BYTES,
+                               .code_bytes = ARCH_ENTRY_CODE_BYTES,
                                .stub_bytes = ARCH_ENTRY_STUB_BYTES,
                                .area = arch_entry_area,
                                .area_bytes = ARCH_ENTRY_AREA_BYTES,
                                .may_leave_area = true };
 static struct pool returns = { .template = arch_return_template,
+                               .template_bytes = ARCH_TEMPLATE_BYTES,
+                               .code_bytes = BLOCK_BYTES,
                                .stub_bytes = ARCH_RETURN_STUB_BYTES,
                                .area = arch_return_area,
                                .area_bytes = ARCH_RETURN_AREA_BYTES };
+
+ALWAYS_INLINE uintptr_t stub_of(uintptr_t handle, size_t stub_bytes)
+{
+    return (handle & -BLOCK_BYTES) + handle % BLOCK_BYTES * stub_bytes;
+}
 
 /* The areas make the module's zero-filled data large enough for a huge page, which the first write
    to any of it would then cost. So this runs ahead of the other constructors. */
@@ -43,45 +54,46 @@ __attribute__((constructor(102))) static void refuse_huge_pages(void)
 }
 
 /* Where writable memory may not become code, the module's own file still may. */
-static bool map_template(char *block, const char *template)
+static bool map_template(char *block, const struct pool *pool)
 {
     long fd = SYSTEM_CALL(SYS_openat, AT_FDCWD, own_file_path(), O_RDONLY | O_CLOEXEC);
-    size_t offset = template - (const char *)&__ehdr_start;
+    size_t offset = pool->template - (const char *)&__ehdr_start;
     bool is_mapped = fd >= 0;
 
-    for (size_t done = 0; is_mapped && done < BLOCK_BYTES; done += ARCH_TEMPLATE_BYTES)
-        is_mapped = system_map(block + done, ARCH_TEMPLATE_BYTES, ARCH_STUB_PROTECTION,
+    for (size_t done = 0; is_mapped && done < pool->code_bytes; done += pool->template_bytes)
+        is_mapped = system_map(block + done, pool->template_bytes, ARCH_STUB_PROTECTION,
                                MAP_PRIVATE | MAP_FIXED, (int)fd, offset) &&
-                    !memcmp(block + done, template, ARCH_TEMPLATE_BYTES);
+                    !memcmp(block + done, pool->template, pool->template_bytes);
     SYSTEM_CALL(SYS_close, fd);
     return is_mapped;
 }
 
-static bool fill(char *block, const char *template)
+static bool fill(char *block, const struct pool *pool)
 {
-    for (size_t done = 0; done < BLOCK_BYTES; done += ARCH_TEMPLATE_BYTES)
-        memcpy(block + done, template, ARCH_TEMPLATE_BYTES);
-    arch_sync_code(block, BLOCK_BYTES);
-    return !SYSTEM_CALL(SYS_mprotect, block, BLOCK_BYTES, ARCH_STUB_PROTECTION) ||
-           map_template(block, template);
+    for (size_t done = 0; done < pool->code_bytes; done += pool->template_bytes)
+        memcpy(block + done, pool->template, pool->template_bytes);
+    arch_sync_code(block, pool->code_bytes);
+    return !SYSTEM_CALL(SYS_mprotect, block, pool->code_bytes, ARCH_STUB_PROTECTION) ||
+           map_template(block, pool);
 }
 
 static uintptr_t new_block(struct pool *pool)
 {
+    size_t bytes = pool->code_bytes + BLOCK_BYTES;
     char *block = NULL;
 
     if (system_is_sealed())
         return 0;
     if (load_relaxed(&pool->area_used_bytes) < pool->area_bytes) {
-        size_t end = add_atomically(&pool->area_used_bytes, PAIR_BYTES);
-        block = end <= pool->area_bytes ? pool->area + end - PAIR_BYTES : NULL;
+        size_t end = add_atomically(&pool->area_used_bytes, bytes);
+        block = end <= pool->area_bytes ? pool->area + end - bytes : NULL;
     }
-    if (!block && pool->may_leave_area && (block = system_map_zeros(PAIR_BYTES + BLOCK_BYTES)))
+    if (!block && pool->may_leave_area && (block = system_map_zeros(bytes + BLOCK_BYTES)))
         block = (char *)align_up((uintptr_t)block, BLOCK_BYTES);
     if (block && pool == &returns &&
-        SYSTEM_CALL(SYS_mprotect, block, PAIR_BYTES, PROT_READ | PROT_WRITE))
+        SYSTEM_CALL(SYS_mprotect, block, bytes, PROT_READ | PROT_WRITE))
         return 0;
-    return block && fill(block, pool->template) ? (uintptr_t)block : 0;
+    return block && fill(block, pool) ? (uintptr_t)block : 0;
 }
 
 static void keep_spare(struct pool *pool, uintptr_t block)
@@ -106,21 +118,29 @@ static uintptr_t take_stub(struct pool *pool)
     uintptr_t next = load_acquire(&pool->next);
 
     for (;;) {
-        bool needs_block = next % BLOCK_BYTES == 0;
-        uintptr_t stub = needs_block ? spare_or_new_block(pool) : next;
-        if (!stub || compare_and_swap(&pool->next, &next, stub + pool->stub_bytes))
-            return stub;
+        bool needs_block = !next;
+        uintptr_t handle = needs_block ? spare_or_new_block(pool) : next;
+        bool is_last = (handle % BLOCK_BYTES + 1) * pool->stub_bytes == pool->code_bytes;
+        if (!handle || compare_and_swap(&pool->next, &next, is_last ? 0 : handle + 1))
+            return handle;
         if (needs_block)
-            keep_spare(pool, stub);
+            keep_spare(pool, handle);
     }
 }
 
 /* Threads that race for one owner's stub all get the winner's. */
-static uintptr_t own_stub(struct pool *pool, uintptr_t *owned)
+NOINLINE static uintptr_t own_new_stub(struct pool *pool, uintptr_t *owned)
 {
-    uintptr_t stub = load_acquire(owned), fresh = stub ? 0 : take_stub(pool);
+    uintptr_t handle = 0, fresh = take_stub(pool);
 
-    return fresh && compare_and_swap(owned, &stub, fresh) ? fresh : stub;
+    return fresh && compare_and_swap(owned, &handle, fresh) ? fresh : handle;
+}
+
+ALWAYS_INLINE uintptr_t own_stub(struct pool *pool, uintptr_t *owned)
+{
+    uintptr_t handle = load_acquire(owned);
+
+    return likely(handle) ? handle : own_new_stub(pool, owned);
 }
 
 void stubs_start(void)
@@ -151,62 +171,62 @@ void stubs_remap_spare(size_t used_bytes)
 
 uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *handler)
 {
-    uintptr_t stub = own_stub(&entries, owned);
-    struct entry_cell *cell = (void *)(stub + BLOCK_BYTES);
+    uintptr_t handle = own_stub(&entries, owned);
 
     store_release(&callee->handler, handler);
-    if (stub) {
-        store_relaxed(&cell->callee, callee);
-        store_release(&cell->thunk, quick_enter_thunk(handler));
-    }
-    return stub;
+    if (!handle)
+        return 0;
+    arch_fill_entry(
+        (struct entry_cell *)(stub_of(handle, sizeof(struct entry_cell)) + ARCH_ENTRY_CODE_BYTES),
+        callee, callee_key(callee), callee->target, &fast, tick_word);
+    return stub_of(handle, ARCH_ENTRY_STUB_BYTES);
 }
 
-uintptr_t stubs_route(uintptr_t *route, uintptr_t target, uintptr_t return_address)
+uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
+                      bool has_facts)
 {
-    uintptr_t stub = own_stub(&returns, route);
+    uintptr_t stub = stub_of(own_stub(&returns, owned), ARCH_RETURN_STUB_BYTES);
     struct return_cell *cell = (void *)(stub + BLOCK_BYTES);
 
-    if (!stub) {
+    if (unlikely(!stub)) {
         store_set_flag(REC_STUBS_EXHAUSTED);
         return 0;
     }
+    if (has_facts)
+        target = (uintptr_t)arch_observe_thunk;
     /* Either changes only if an object was reloaded, and then no call is using the old value. */
-    if (load_acquire(&cell->target) != target || cell->return_address != return_address) {
-        store_relaxed(&cell->thunk, quick_leave_thunk());
+    if (unlikely(load_acquire(&cell->target) != target || cell->return_address != return_address)) {
+        store_relaxed(&cell->thunk, word & (ROUTE_TIMED | ROUTE_NEEDS_RESULT) ? arch_leave_thunk
+                                                                              : arch_leave_fast);
+        store_relaxed(&cell->word, word);
         store_relaxed(&cell->return_address, return_address);
         store_release(&cell->target, target);
     }
     return stub;
 }
 
-uintptr_t stubs_real_return(uintptr_t return_address)
+const struct return_cell *stubs_route_at(uintptr_t return_address)
 {
     if (return_address - (uintptr_t)arch_return_area >= ARCH_RETURN_AREA_BYTES)
-        return return_address;
-    uintptr_t stub = return_address & -(uintptr_t)ARCH_RETURN_STUB_BYTES;
-    return ((const struct return_cell *)(stub + BLOCK_BYTES))->return_address;
+        return NULL;
+    return (const void *)((return_address & -(uintptr_t)ARCH_RETURN_STUB_BYTES) + BLOCK_BYTES);
 }
 
-uintptr_t stubs_rehearsal_stub(struct callee *callee, bool is_leaf)
+uintptr_t stubs_real_return(uintptr_t return_address)
 {
-    static uintptr_t owned[2], ready[2];
-
-    if (!load_acquire(&ready[is_leaf]))
-        store_release(&ready[is_leaf], stubs_entry(&owned[is_leaf], callee,
-                                                   quick_handler(store_header->mode, is_leaf)));
-    return load_relaxed(&ready[is_leaf]);
+    for (const struct return_cell *cell; (cell = stubs_route_at(return_address));)
+        return_address = cell->return_address;
+    return return_address;
 }
 
 static void stock(struct pool *pool)
 {
-    for (size_t bytes = 0; bytes < SANDBOX_STUBS * pool->stub_bytes; bytes += BLOCK_BYTES)
+    for (size_t bytes = 0; bytes < SANDBOX_STUBS * pool->stub_bytes; bytes += pool->code_bytes)
         keep_spare(pool, new_block(pool));
 }
 
 void stubs_expect_no_system_calls(void)
 {
     stock(&entries);
-    if (store_header->mode != REC_MODE_COUNT)
-        stock(&returns);
+    stock(&returns);
 }

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_STUBS_POOL_H
 #define AUDITPROF_STUBS_POOL_H
 
-#include "record/callee.h"
+#include "record/engine.h"
 
 /* Keeps the unused return stubs from counting as data, and from being locked into memory. */
 void stubs_start(void);
@@ -16,10 +16,13 @@ void stubs_remap_spare(size_t used_bytes);
    starts as 0 and remembers the stub. */
 uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *handler);
 
-/* These are the engine's functions of the same names. */
+/* Where a call really returns to. Differs from `return_address` after a tail call. */
 uintptr_t stubs_real_return(uintptr_t return_address);
-uintptr_t stubs_route(uintptr_t *route, uintptr_t target, uintptr_t return_address);
-uintptr_t stubs_rehearsal_stub(struct callee *callee, bool is_leaf);
+
+/* These are the engine's functions of the same names. */
+const struct return_cell *stubs_route_at(uintptr_t return_address);
+uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
+                      bool has_facts);
 void stubs_expect_no_system_calls(void);
 
 #endif

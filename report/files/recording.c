@@ -3,7 +3,9 @@
 
 #include "base/text.h"
 #include "files/packed.h"
+#include "files/recording_slow_calls.h"
 #include "files/recording_thread.h"
+#include "files/version1_thread.h"
 
 #include <string.h>
 
@@ -76,6 +78,10 @@ static struct process read_process(struct parser *parser, uint32_t run)
     if (!header->version || header->mode > REC_MODE_COUNT || header->engine > REC_ENGINE_PLT ||
         header->clock > REC_CLOCK_SYSCALL)
         records_fail(&parser->records, "its header makes no sense");
+    /* The kernel's count goes on across exec. */
+    uint64_t earlier_ns = parser->recording->follows_exec ? header->start_cpu_ns : 0;
+    uint64_t loaded_ns = saturating_difference(header->loaded_cpu_ns, earlier_ns);
+    uint64_t setup_ns = parser_ns(parser, (double)header->setup_ticks);
     return (struct process){
         .run = run,
         .pid = header->process.pid,
@@ -97,6 +103,12 @@ static struct process read_process(struct parser *parser, uint32_t run)
         .clock_step_ps = parser_ns(parser, 1000 * (double)header->clock_step_ticks),
         .lost_calls = header->lost_calls,
         .lost_bindings = header->lost_bindings,
+        .cpu_ns = saturating_sum(
+            header->end_cpu_ns ? saturating_difference(header->end_cpu_ns, earlier_ns) : loaded_ns,
+            0),
+        .loading_ns = saturating_sum(saturating_difference(loaded_ns, setup_ns), 0),
+        .setup_ns = setup_ns < loaded_ns ? setup_ns : saturating_sum(loaded_ns, 0),
+        .peak_bytes = saturating_sum(header->peak_bytes, 0),
     };
 }
 
@@ -110,7 +122,8 @@ static uint32_t read_threads(struct parser *parser, const struct process *proces
     ARRAY(struct listed_thread) listed = { 0 };
     struct rec_thread thread;
     for (struct record_list list = { .next = parser->header.threads };
-         records_step(&parser->records, &list, &thread, sizeof thread); list.next = thread.next)
+         records_step(&parser->records, &list, &thread, offsetof(struct rec_thread, path));
+         list.next = thread.next)
         ARRAY_PUSH(listed, (struct listed_thread){ list.offset, thread.pid });
 
     struct index_map processes = { 0 };
@@ -123,17 +136,49 @@ static uint32_t read_threads(struct parser *parser, const struct process *proces
             child.pid = listed.items[i].pid;
             child.count = 0; /* a vfork child is counted by the program that it executes */
             child.lost_calls = child.lost_bindings = 0;
+            child.cpu_ns = child.loading_ns = child.setup_ns = child.peak_bytes = 0;
             index = index_map_intern(&processes, key, profile_add_process(parser->profile, &child));
         }
-        index = parser_add_thread(parser, listed.items[i].offset, index);
+        index = parser->header.version == 1
+                    ? version1_add_thread(parser, listed.items[i].offset, index)
+                    : parser_add_thread(parser, listed.items[i].offset, index);
         if (first_thread == NO_INDEX)
             first_thread = index;
+    }
+    /* A process that was killed, or still runs, has not said. */
+    if (!parser->header.end_cpu_ns) {
+        uint64_t *cpu_ns = &parser->profile->processes.items[own_process].cpu_ns;
+        *cpu_ns = saturating_sum(*cpu_ns, parser->threads_cpu_ns);
     }
     index_map_free(&processes);
     ARRAY_FREE(listed);
     if (first_thread == NO_INDEX)
         return profile_add_thread(parser->profile, &(struct thread){ .process = own_process });
     return first_thread;
+}
+
+static void read_loose_sites(struct parser *parser, uint32_t thread)
+{
+    struct rec_site site;
+    for (struct record_list list = { .next = parser->header.sites };
+         records_step(&parser->records, &list, &site, sizeof site); list.next = site.next) {
+        struct figures figures = { .calls = site.loose_calls,
+                                   .bytes = site.loose_bytes,
+                                   .errors = site.loose_errors,
+                                   .flags = (site.loose_calls ? FIGURES_PARTIAL : 0) |
+                                            site_figures_flags(&site) };
+        if (!figures.calls && !figures.bytes && !figures.errors)
+            continue;
+        struct breakdown errors = { .kind = BREAKDOWN_ERROR,
+                                    .thread = thread,
+                                    .site = parser_site(parser, &site, NO_INDEX),
+                                    .earlier_site = NO_INDEX,
+                                    .object = NO_INDEX,
+                                    .figures.calls = figures.errors };
+        profile_add_context(parser->profile, thread, NO_INDEX, errors.site, &figures);
+        if (figures.errors)
+            profile_add_breakdown(parser->profile, &errors);
+    }
 }
 
 static void read_loose_calls(struct parser *parser, uint32_t thread)
@@ -200,7 +245,11 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
     read_clock(&parser);
     struct process process = read_process(&parser, run);
     if (!parser.records.fault) {
-        read_loose_calls(&parser, read_threads(&parser, &process));
+        struct recorded_slow_calls slow_calls = parser_read_slow_calls(&parser);
+        uint32_t first_thread = read_threads(&parser, &process);
+        parser_add_slow_calls(&parser, &slow_calls);
+        read_loose_sites(&parser, first_thread);
+        read_loose_calls(&parser, first_thread);
         read_notes(&parser);
         read_objects(&parser);
     }

@@ -1,347 +1,308 @@
-/* A thread's record: its contexts, and the calls that were in progress. */
 #include "files/recording_thread.h"
-#include "common/filter.h"
-#include "files/settle.h"
 
+#include "files/staged_thread.h"
+
+#include <math.h>
 #include <string.h>
 
-struct staged_context {
-    struct rec_context record;
-    rec_offset offset;
-    uint32_t running_calls;
-    double running_ticks, running_recursive_ticks;
-    double extra_nested_ticks; /* of its children, and not yet in nested_ticks */
-};
+/* A call this many times the mean is taken to have stalled, not to have made more calls. */
+enum { STALL_MEANS = 16 };
 
-struct stage {
+struct adder {
     struct parser *parser;
-    ARRAY(struct staged_context) contexts; /* the newest first */
+    struct staged_thread staged;
+    struct context_times *times;
+    uint32_t *indexes; /* of the contexts, in the profile */
+    uint32_t thread;
+    const char *name;
+    bool has_times;
 };
 
-static uint32_t place_of(const struct stage *stage, rec_offset offset)
-{
-    const struct parser *parser = stage->parser;
-    size_t slot = offset / sizeof(struct rec_context);
-    uint32_t place = slot < parser->places.count ? parser->places.items[slot] : NO_INDEX;
-    return place < stage->contexts.count && stage->contexts.items[place].offset == offset
-               ? place
-               : NO_INDEX;
-}
-
-static void stage_contexts(struct stage *stage, rec_offset first)
-{
-    struct parser *parser = stage->parser;
-    struct rec_context record;
-    for (struct record_list list = { .next = first };
-         records_step(&parser->records, &list, &record, sizeof record); list.next = record.next) {
-        while (parser->places.count <= list.offset / sizeof record)
-            ARRAY_PUSH(parser->places, NO_INDEX);
-        parser->places.items[list.offset / sizeof record] = stage->contexts.count;
-        ARRAY_PUSH(stage->contexts,
-                   (struct staged_context){ .record = record, .offset = list.offset });
-    }
-}
-
-static uint64_t calls_not_ended(const struct staged_context *context)
-{
-    const struct rec_context *record = &context->record;
-    uint64_t ended = saturating_sum(record->timed_calls, record->unreturned_calls);
-    return saturating_difference(record->calls, saturating_sum(ended, context->running_calls));
-}
-
-static const char *name_of(struct stage *stage, const struct staged_context *context)
-{
-    uint32_t function = parser_function(stage->parser, context->record.function);
-    return stage->parser->profile->functions.items[function].mangled;
-}
-
-static bool has_exited(struct stage *stage)
-{
-    ARRAY_EACH (context, stage->contexts)
-        if (calls_not_ended(context) && strcmp(name_of(stage, context), "pthread_exit") == 0)
-            return true;
-    return false;
-}
-
-/* Only the innermost call counts, since a vfork child's exec is in its parent's record too. */
-static bool is_in_exec(struct stage *stage, const struct rec_thread *thread)
-{
-    struct rec_frame frame = { 0 };
-    if (thread->depth && thread->depth <= RECORDING_MAX_DEPTH)
-        records_fetch(&stage->parser->records,
-                      thread->frames + (uint64_t)thread->depth * sizeof frame, &frame,
-                      sizeof frame);
-    uint32_t place = place_of(stage, frame.context);
-    return place != NO_INDEX &&
-           filter_matches("execl,execl[ep],execv,execv[ep],execvpe,execveat,fexecve",
-                          name_of(stage, &stage->contexts.items[place]), NULL);
-}
-
-/* Nothing says when a thread ends, but the main one lasts as long as its process image. */
-static uint64_t find_end_ticks(struct stage *stage, const struct rec_thread *thread)
-{
-    const struct parser *parser = stage->parser;
-    bool lasts;
-    if (parser->recording->now_ns)
-        lasts = parser->recording->thread_is_alive(thread->pid, thread->tid);
-    else
-        lasts = thread->tid == parser->header.process.pid && !has_exited(stage) &&
-                !is_in_exec(stage, thread);
-    if (!lasts || (thread->flags & REC_THREAD_INTERRUPTS))
-        return thread->last_ticks;
-    return later_ticks(thread->last_ticks, parser->header.end_ticks);
-}
-
-static void close_frames(struct stage *stage, const struct rec_thread *thread, uint64_t end_ticks)
-{
-    struct records *records = &stage->parser->records;
-    if (thread->depth > RECORDING_MAX_DEPTH)
-        records_fail(records, "a stack is too deep");
-    struct staged_context *outer = NULL;
-    struct rec_frame frame;
-    for (uint64_t level = 1;
-         level <= thread->depth &&
-         records_fetch(records, thread->frames + level * sizeof frame, &frame, sizeof frame);
-         level++) {
-        uint32_t place = place_of(stage, frame.context);
-        if (place == NO_INDEX)
-            continue; /* newer than the contexts that were read */
-        struct staged_context *context = &stage->contexts.items[place];
-        if (!calls_not_ended(context) && !(context->record.flags & REC_CONTEXT_SAMPLED))
-            continue; /* its return is already counted */
-        context->running_calls++;
-        double ticks = (double)ticks_between(frame.start_ticks, end_ticks - thread->overhead_ticks);
-        if (!(frame.flags & REC_FRAME_TIMED) || ticks <= 0) {
-            outer = NULL;
-            continue;
-        }
-        context->running_ticks += ticks;
-        if (frame.flags & REC_FRAME_RECURSIVE)
-            context->running_recursive_ticks += ticks;
-        if (outer)
-            outer->extra_nested_ticks += ticks;
-        outer = context;
-    }
-}
-
-/* Noise can make short calls sum to less than nothing, which must not cancel out a long one. */
-static void keep_longest_calls(struct stage *stage)
-{
-    enum { BEYOND_NOISE_NS = 1000 };
-    ARRAY_EACH (context, stage->contexts) {
-        struct rec_context *record = &context->record;
-        if (!record->timed_calls || record->recursive_ticks ||
-            (int64_t)record->max_ticks <= record->returned_ticks ||
-            parser_ns(stage->parser, (double)record->max_ticks) < BEYOND_NOISE_NS)
-            continue;
-        uint32_t parent = place_of(stage, record->parent);
-        if (parent != NO_INDEX)
-            stage->contexts.items[parent].extra_nested_ticks +=
-                (double)record->max_ticks - (double)record->returned_ticks;
-        record->returned_ticks = (int64_t)record->max_ticks;
-    }
-}
-
-static bool has_times(const struct parser *parser, const struct staged_context *context)
-{
-    return parser->ns_per_tick > 0 && (context->record.timed_calls ||
-                                       context->record.unreturned_ticks || context->running_ticks);
-}
-
-/* One missing call is just an update in progress. */
-static bool has_untimed_calls(const struct staged_context *context)
-{
-    return calls_not_ended(context) > 1;
-}
-
-/* Whether the timed calls stand in for others. Calls that were too deep to time need nothing: they
-   lie within a timed one. */
-static bool is_scaled(const struct parser *parser, const struct staged_context *context)
-{
-    return context->record.timed_calls &&
-           ((context->record.flags & REC_CONTEXT_SAMPLED) ||
-            ((parser->header.flags & REC_TIMING_STOPPED) && has_untimed_calls(context)));
-}
-
-static struct measured_times measure(struct stage *stage, const struct staged_context *context)
-{
-    struct parser *parser = stage->parser;
-    const struct rec_context *record = &context->record;
-    struct measured_times times = {
-        .function = parser_function(parser, record->function),
-        .recursive = (record->flags & REC_CONTEXT_RECURSION) || record->recursive_ticks ||
-                     context->running_recursive_ticks,
-    };
-    if (!has_times(parser, context))
-        return times;
-    double scale = 1;
-    if (is_scaled(parser, context)) {
-        uint64_t unfinished = saturating_sum(record->unreturned_calls, context->running_calls);
-        scale =
-            (double)saturating_difference(record->calls, unfinished) / (double)record->timed_calls;
-    }
-    double all = scale * (double)record->returned_ticks + (double)record->unreturned_ticks +
-                 context->running_ticks;
-    double nested = scale * (double)record->nested_ticks + context->extra_nested_ticks;
-    double recursive = scale * (double)record->recursive_ticks + context->running_recursive_ticks;
-    times.self_ns = (all - nested) * parser->ns_per_tick;
-    if (!(record->flags & REC_CONTEXT_RECURSION))
-        times.total_ns = (all - recursive) * parser->ns_per_tick;
-    times.timed_ns = (double)record->returned_ticks * parser->ns_per_tick;
-    return times;
-}
-
-static void add_to_latency(struct parser *parser, struct latency *latency, uint64_t bucket,
-                           uint32_t calls)
-{
-    if (bucket >= HISTOGRAM_BUCKETS) {
-        records_fail(&parser->records, "a histogram is out of range");
-        return;
-    }
-    double middle_ticks =
-        (double)histogram_bucket_floor(bucket) + (double)(histogram_bucket_width(bucket) - 1) / 2;
-    latency_add(latency, latency_bucket(parser_ns(parser, middle_ticks)), calls);
-}
-
+/* The histogram holds the weights of samples, which leave out the calls since the latest. */
 static void read_latency(struct parser *parser, const struct rec_context *record,
-                         struct latency *latency)
+                         const struct duration_scale *scale, bool is_estimate,
+                         struct figures *figures)
 {
-    for (size_t i = 0; i < RECORDING_FIRST_BUCKETS; i++)
-        if (record->first_buckets[i])
-            add_to_latency(parser, latency, record->first_buckets[i] - 1, 1);
-    struct rec_histogram_row row;
-    for (struct record_list list = { .next = record->rows };
-         records_step(&parser->records, &list, &row, sizeof row); list.next = row.next)
-        for (size_t i = 0; i < HISTOGRAM_ROW_BUCKETS; i++)
-            if (row.counts[i])
-                add_to_latency(parser, latency, (uint64_t)row.row * HISTOGRAM_ROW_BUCKETS + i,
-                               row.counts[i]);
+    struct latency *latency = &figures->latency;
+    for (size_t i = 0; i < RECORDING_FIRST_BUCKETS; i++) {
+        unsigned entry = record->first_buckets[i];
+        if (entry)
+            parser_add_bucket(parser, latency, scale, entry % (1U << RECORDING_BUCKET_BITS) - 1,
+                              1U << ((entry >> RECORDING_BUCKET_BITS) % 32));
+    }
+    parser_add_rows(parser, latency, scale, record->rows);
+    double held = (double)latency_calls(latency), seen = 0, given = 0;
+    /* Much less means that the recording had no room, and then there are no quantiles. */
+    if (!is_estimate || held < 0.6 * ((double)record->timed_calls + (double)record->skipped_calls))
+        return;
+    ARRAY_EACH (bin, *latency) {
+        seen += (double)bin->calls;
+        bin->calls = saturating_round(fmax(seen / held * (double)figures->timed_calls - given, 1));
+        given += (double)bin->calls;
+    }
+}
+
+/* Fills in what is known of the calls that returned, and returns how their durations scale. */
+static struct duration_scale time_returned_calls(struct adder *adder, uint32_t index,
+                                                 struct figures *figures)
+{
+    struct parser *parser = adder->parser;
+    const struct staged_context *context = &adder->staged.contexts.items[index];
+    const struct context_sums *sums = &adder->staged.sums[index];
+    const struct context_times *times = &adder->times[index];
+    double inside_ns = adder->staged.costs.inside, weight = sums->timed_calls + sums->skipped_calls;
+    double calls = sums->timed_calls + (times->is_estimate ? times->untimed_calls : 0);
+    double unfinished_ns = fmax(context->unfinished_ticks, 0) * parser->ns_per_tick;
+    double shown_ns = fmax(sums->total_ns - unfinished_ns - weight * inside_ns, 0) * calls / weight;
+    double true_ns = unfinished_ns > 0 ? times->total_ns * shown_ns / (shown_ns + unfinished_ns)
+                                       : times->total_ns;
+    /* Inner calls of a recursion each hold the next, which their total does not. */
+    if (sums->flags & REC_CONTEXT_RECURSION)
+        true_ns = shown_ns * fmin(adder->times[sums->parent].total_ns /
+                                      fmax(adder->staged.sums[sums->parent].total_ns, 1),
+                                  1);
+
+    struct duration_scale scale = { inside_ns, STALL_MEANS * shown_ns / calls,
+                                    shown_ns > true_ns ? true_ns / shown_ns : 1 };
+    figures->timed_calls = saturating_round(calls);
+    figures->timed_ns = saturating_round(true_ns);
+    figures->min_ns = parser_duration_ns(parser, &scale, (double)context->record.min_ticks);
+    figures->max_ns = parser_duration_ns(parser, &scale, (double)context->record.max_ticks);
+    if (figures->max_ns > figures->timed_ns)
+        figures->max_ns = figures->timed_ns;
+    figures_include_mean(figures);
+    read_latency(parser, &context->record, &scale, times->is_estimate, figures);
+    return scale;
 }
 
 /* Keeps the histogram's memory from the last context. */
-static void fill_figures(struct parser *parser, const struct staged_context *context,
-                         const struct measured_times *times, struct figures *figures)
+static struct duration_scale fill_figures(struct adder *adder, uint32_t index,
+                                          struct figures *figures)
 {
-    const struct rec_context *record = &context->record;
+    const struct staged_context *context = &adder->staged.contexts.items[index];
+    const struct context_sums *sums = &adder->staged.sums[index];
+    const struct context_times *times = &adder->times[index];
     figures->latency.count = 0;
     *figures = (struct figures){
-        .calls = record->calls,
-        .total_ns = saturating_round(times->total_ns),
-        .self_ns = saturating_round(times->self_ns),
-        .unfinished_calls = saturating_sum(record->unreturned_calls, context->running_calls),
-        .flags = record->flags & REC_CONTEXT_RECURSION ? FIGURES_RECURSIVE : 0,
+        .calls = saturating_sum(rec_context_calls(context->record.count), 0),
+        .bytes = saturating_sum(context->record.bytes, 0),
+        .errors = context->errors,
+        .flags = site_figures_flags(&context->site) | (times->is_nested ? FIGURES_RECURSIVE : 0),
         .latency = figures->latency,
     };
-    if (!has_times(parser, context)) {
-        if (calls_not_ended(context))
-            figures->flags |= FIGURES_PARTIAL;
-        return;
+    if (!adder->has_times || sums->timed_calls + sums->unfinished_calls == 0) {
+        figures->flags |= figures->calls ? FIGURES_PARTIAL : 0;
+        return (struct duration_scale){ .share = 1 };
     }
-    figures->flags |= FIGURES_TIMED;
-    if (is_scaled(parser, context))
-        figures->flags |= FIGURES_ESTIMATED;
-    else if (has_untimed_calls(context))
-        figures->flags |= FIGURES_PARTIAL;
-    if (!record->timed_calls)
-        return;
-    figures->timed_calls = record->timed_calls;
-    figures->timed_ns = saturating_round(times->timed_ns);
-    figures->min_ns = parser_ns(parser, (double)record->min_ticks);
-    figures->max_ns = parser_ns(parser, (double)record->max_ticks);
-    figures_include_mean(figures);
-    read_latency(parser, record, &figures->latency);
+    figures->unfinished_calls = saturating_round(sums->unfinished_calls);
+    figures->self_ns = saturating_round(floor(times->self_ns));
+    figures->total_ns = times->is_nested ? 0 : saturating_round(floor(times->total_ns));
+    figures->flags |= FIGURES_TIMED | (times->is_estimate         ? FIGURES_ESTIMATED
+                                       : times->untimed_calls > 1 ? FIGURES_PARTIAL
+                                                                  : 0);
+    if (adder->staged.record.flags & REC_THREAD_SPLIT) {
+        figures->flags |= FIGURES_SPLIT;
+        figures->wait_ns = saturating_round(
+            fmin(context->wait_ticks * adder->parser->ns_per_tick, (double)figures->self_ns));
+        figures->faults =
+            saturating_round(fmin(context->faults, (double)adder->staged.record.faults));
+    }
+    return sums->timed_calls > 0 ? time_returned_calls(adder, index, figures)
+                                 : (struct duration_scale){ .share = 1 };
 }
 
-static uint32_t add_site(struct parser *parser, const struct rec_context *record, uint32_t function,
-                         uint32_t parent_function)
+static void add_contexts(struct adder *adder)
 {
-    struct site site = { .kind = SITE_UNKNOWN,
-                         .function = function,
-                         .object = NO_INDEX,
-                         .from_object = parser_object(parser, record->from_object),
-                         .tail_caller = NO_INDEX };
-    if (record->flags & REC_CONTEXT_FOLDED) {
-        site.kind = SITE_FOLDED;
-    } else if (record->flags & REC_CONTEXT_TAIL_CALL) {
-        site.kind = SITE_TAIL_CALL;
-        /* A recursive call's parent need not be what made it. */
-        if (!(record->flags & REC_CONTEXT_RECURSION))
-            site.tail_caller = parent_function;
-    } else if (record->site_object) {
-        site.kind = SITE_CALL;
-        site.object = parser_object(parser, record->site_object);
-        site.return_address = record->return_address;
-    }
-    return profile_add_site(parser->profile, &site);
-}
-
-static void add_contexts(struct stage *stage, uint32_t thread)
-{
-    struct parser *parser = stage->parser;
-    size_t count = stage->contexts.count;
-    /* From here on the oldest comes first. */
-    struct measured_times *times = allocate(count, sizeof *times);
-    for (size_t i = 0; i < count && !parser->records.fault; i++) {
-        const struct staged_context *context = &stage->contexts.items[count - 1 - i];
-        uint32_t parent = place_of(stage, context->record.parent);
-        if (context->record.parent && (parent == NO_INDEX || parent < count - i))
-            records_fail(&parser->records, "its call tree has a cycle or a missing parent");
-        times[i] = measure(stage, context);
-        times[i].parent = parent == NO_INDEX ? NO_INDEX : count - 1 - parent;
-    }
-    if (!parser->records.fault)
-        settle_times(times, count);
-
-    uint32_t *indexes = allocate(count, sizeof *indexes);
+    struct parser *parser = adder->parser;
+    const struct staged_thread *staged = &adder->staged;
     struct figures figures = { 0 };
     if (parser->profile->detail != DETAIL_SITES)
-        index_map_reserve(&parser->profile->context_map, count);
-    for (size_t i = 0; i < count && !parser->records.fault; i++) {
-        const struct staged_context *context = &stage->contexts.items[count - 1 - i];
-        uint32_t parent = times[i].parent;
-        fill_figures(parser, context, &times[i], &figures);
-        uint32_t site = add_site(parser, &context->record, times[i].function,
-                                 parent == NO_INDEX ? NO_INDEX : times[parent].function);
-        indexes[i] =
-            profile_add_context(parser->profile, thread,
-                                parent == NO_INDEX ? NO_INDEX : indexes[parent], site, &figures);
+        index_map_reserve(&parser->profile->context_map, staged->contexts.count);
+    adder->indexes[0] = NO_INDEX;
+    for (uint32_t i = 1; i < staged->contexts.count && !parser->records.fault; i++) {
+        const struct staged_context *context = &staged->contexts.items[i];
+        uint32_t parent = staged->sums[i].parent == NO_INDEX ? 0 : staged->sums[i].parent;
+        struct duration_scale scale = fill_figures(adder, i, &figures);
+        /* A recursive call's parent need not be what made it. */
+        uint32_t caller = context->record.flags & REC_CONTEXT_RECURSION
+                              ? NO_INDEX
+                              : staged->sums[parent].function;
+        adder->indexes[i] =
+            profile_add_context(parser->profile, adder->thread, adder->indexes[parent],
+                                parser_site(parser, &context->site, caller), &figures);
+        uint32_t slow =
+            index_map_find(&parser->slow_offsets, (struct index_key){ .a = context->offset });
+        if (slow != NO_INDEX)
+            parser->slow_contexts.items[slow] =
+                (struct parsed_context){ adder->indexes[i], staged->record.pid, adder->name,
+                                         scale };
     }
     figures_free(&figures);
-    free(indexes);
-    free(times);
+}
+
+static uint32_t site_of(const struct adder *adder, uint32_t context)
+{
+    return context && context != NO_INDEX
+               ? adder->parser->profile->contexts.items[adder->indexes[context]].site
+               : NO_INDEX;
+}
+
+static struct breakdown new_breakdown(const struct adder *adder, enum breakdown_kind kind,
+                                      uint32_t site)
+{
+    return (struct breakdown){ .kind = kind,
+                               .thread = adder->thread,
+                               .site = site,
+                               .earlier_site = NO_INDEX,
+                               .object = NO_INDEX };
+}
+
+/* Gaps were sampled, so they share out the processor time that the program's own code had. */
+static double gap_ns_per_tick(const struct adder *adder)
+{
+    double ticks = 0,
+           wait_ns = adder->staged.contexts.items[0].wait_ticks * adder->parser->ns_per_tick;
+    ARRAY_EACH (tally, adder->staged.tallies)
+        ticks += tally->record.kind == REC_TALLY_GAP ? fmax((double)tally->record.ticks, 0) : 0;
+    return ticks > 0 ? fmin(fmax(adder->times[0].self_ns - fmax(wait_ns, 0), 0) / ticks,
+                            2 * adder->parser->ns_per_tick)
+                     : 0;
+}
+
+static void add_tallies(struct adder *adder)
+{
+    struct parser *parser = adder->parser;
+    double gap_ns = adder->has_times ? gap_ns_per_tick(adder) : 0;
+    ARRAY_EACH (staged, adder->staged.tallies) {
+        const struct rec_tally *tally = &staged->record;
+        struct breakdown added =
+            new_breakdown(adder, BREAKDOWN_ERROR, site_of(adder, staged->context));
+        added.number = tally->number;
+        added.figures.calls = saturating_round((double)tally->calls);
+        if (tally->kind == REC_TALLY_LOCK) {
+            added.kind = BREAKDOWN_LOCK;
+            added.object = parser_object(parser, tally->link);
+            added.figures.wait_ns = parser_ns(parser, (double)tally->ticks);
+            added.figures.flags =
+                FIGURES_TIMED | FIGURES_SPLIT |
+                (adder->times[staged->context].is_estimate ? FIGURES_ESTIMATED : 0);
+        } else if (tally->kind == REC_TALLY_GAP) {
+            added.kind = BREAKDOWN_GAP;
+            added.earlier_site =
+                site_of(adder, staged_thread_find(parser, &adder->staged, tally->link));
+            added.figures.self_ns = saturating_round((double)tally->ticks * gap_ns);
+            added.figures.flags = FIGURES_TIMED | FIGURES_ESTIMATED;
+        }
+        if (added.kind == BREAKDOWN_GAP
+                ? added.figures.self_ns
+                : staged->context && (adder->has_times || added.kind == BREAKDOWN_ERROR))
+            profile_add_breakdown(parser->profile, &added);
+    }
+}
+
+static void add_sizes(struct adder *adder)
+{
+    struct parser *parser = adder->parser;
+    struct rec_sizes sizes;
+    struct rec_site site;
+    for (struct record_list list = { .next = adder->staged.record.sizes };
+         records_step(&parser->records, &list, &sizes, sizeof sizes) &&
+         records_fetch(&parser->records, sizes.site, &site, sizeof site);
+         list.next = sizes.next) {
+        struct breakdown added =
+            new_breakdown(adder, BREAKDOWN_SIZE, parser_site(parser, &site, NO_INDEX));
+        for (unsigned bucket = 0; bucket < RECORDING_SIZE_BUCKETS; bucket++) {
+            added.number = UINT64_C(1) << bucket >> 1;
+            added.figures.calls = saturating_sum(sizes.calls[bucket], 0);
+            if (added.figures.calls)
+                profile_add_breakdown(parser->profile, &added);
+        }
+    }
+}
+
+static void add_running_calls(struct adder *adder)
+{
+    struct parser *parser = adder->parser;
+    const struct rec_thread *record = &adder->staged.record;
+    ARRAY_EACH (running, adder->staged.running) {
+        struct slow_call call = {
+            .context = adder->indexes[running->context],
+            .pid = record->pid,
+            .tid = record->tid,
+            .thread_name = adder->name,
+            .start_unix_ns = parser_unix_ns(parser, running->began_ticks),
+            .duration_ns = parser_ns(parser, running->ticks),
+            .wait_ns = parser_ns(parser, fmin(adder->staged.last_wait_ticks, running->ticks)),
+            .flags = SLOW_CALL_IN_PROGRESS | (running->is_estimate ? SLOW_CALL_ESTIMATED : 0) |
+                     (record->flags & REC_THREAD_SPLIT ? SLOW_CALL_SPLIT : 0),
+        };
+        profile_add_slow_call(parser->profile, &call);
+    }
+}
+
+/* With the profiler's cost. */
+static double cpu_ns_of(const struct adder *adder)
+{
+    const struct staged_thread *staged = &adder->staged;
+    double since_ticks = (double)ticks_between(staged->record.usage_ticks, staged->end_ticks) -
+                         staged->last_wait_ticks;
+    return staged->record.flags & REC_THREAD_SPLIT
+               ? (double)staged->record.cpu_ns + fmax(since_ticks, 0) * adder->parser->ns_per_tick
+               : 0;
+}
+
+static uint32_t add_thread(struct adder *adder, uint32_t process, double cost_ns)
+{
+    struct parser *parser = adder->parser;
+    const struct rec_thread *record = &adder->staged.record;
+    bool is_counted_elsewhere =
+        record->tid == record->pid &&
+        (record->pid != parser->header.process.pid || parser->recording->follows_exec);
+    double overhead_ns = (double)record->overhead_ticks * parser->ns_per_tick + cost_ns;
+    struct thread thread = {
+        .process = process,
+        .tid = record->tid,
+        .count = saturating_difference(record->thread_count, is_counted_elsewhere),
+        .active_ns = saturating_round(ceil(adder->times[0].total_ns)),
+        .overhead_ns = saturating_round(overhead_ns),
+        .name = adder->name,
+        .cpu_ns = saturating_round(fmin(cpu_ns_of(adder) - overhead_ns, adder->times[0].total_ns)),
+        .faults = saturating_sum(record->faults, 0),
+    };
+    parser->threads_cpu_ns =
+        saturating_sum(parser->threads_cpu_ns, saturating_round(cpu_ns_of(adder)));
+    return profile_add_thread(parser->profile, &thread);
 }
 
 uint32_t parser_add_thread(struct parser *parser, rec_offset offset, uint32_t process)
 {
-    struct stage stage = { .parser = parser };
-    struct rec_thread record;
-    records_fetch(&parser->records, offset, &record, sizeof record);
-    stage_contexts(&stage, record.contexts);
-    /* Frames are read after the contexts, so that a call that returns meanwhile is not timed both
-       as returned and as running. */
-    records_fetch(&parser->records, offset, &record, sizeof record);
-    if (!record.last_ticks)
-        record.last_ticks = record.first_ticks;
-    uint64_t end_ticks = find_end_ticks(&stage, &record);
-    if (end_ticks)
-        parser->end_ticks = later_ticks(parser->end_ticks, end_ticks);
-    if (!(parser->header.flags & REC_TIMING_STOPPED))
-        close_frames(&stage, &record, end_ticks);
-    keep_longest_calls(&stage);
-
-    struct thread thread = { .process = process, .tid = record.tid };
-    if (!(record.flags & REC_THREAD_INTERRUPTS)) {
-        bool is_counted_elsewhere =
-            record.tid == record.pid &&
-            (record.pid != parser->header.process.pid || parser->recording->follows_exec);
-        thread.count = saturating_difference(record.thread_count, is_counted_elsewhere);
-        thread.overhead_ns = parser_ns(parser, (double)record.overhead_ticks);
-        thread.active_ns =
-            parser_ns(parser, (double)ticks_between(record.first_ticks, end_ticks) +
-                                  (double)record.earlier_ticks - (double)record.overhead_ticks);
+    struct adder adder = { .parser = parser,
+                           .thread = NO_INDEX,
+                           .has_times =
+                               parser->ns_per_tick > 0 && parser->header.mode != REC_MODE_COUNT };
+    staged_thread_read(parser, offset, &adder.staged);
+    size_t count = adder.staged.contexts.count;
+    if (!parser->records.fault) {
+        char name[RECORDING_NAME_BYTES + 1] = "";
+        memcpy(name, adder.staged.record.name, RECORDING_NAME_BYTES);
+        adder.name = string_pool_intern(&parser->profile->strings, name);
+        if (adder.staged.end_ticks)
+            parser->end_ticks = later_ticks(parser->end_ticks, adder.staged.end_ticks);
+        adder.times = allocate(count, sizeof *adder.times);
+        adder.indexes = allocate(count, sizeof *adder.indexes);
+        adder.thread =
+            add_thread(&adder, process,
+                       estimate_times(adder.staged.sums, count, &adder.staged.costs, adder.times));
+        add_contexts(&adder);
+        if (!parser->records.fault) {
+            add_tallies(&adder);
+            add_sizes(&adder);
+            if (adder.has_times)
+                add_running_calls(&adder);
+        }
     }
-    uint32_t index = profile_add_thread(parser->profile, &thread);
-    add_contexts(&stage, index);
-    ARRAY_FREE(stage.contexts);
-    return index;
+    free(adder.indexes);
+    free(adder.times);
+    staged_thread_free(&adder.staged);
+    return adder.thread;
 }

@@ -65,7 +65,7 @@ static rec_offset function_named(const char *name, const char *library)
 
 static void add_call(void)
 {
-    static struct rec_context *path[MAX_DEPTH];
+    static struct v1_context *path[MAX_DEPTH];
     size_t depth = number_field() % MAX_DEPTH;
     const char *name = text_field();
     rec_offset function = function_named(name, text_field());
@@ -104,7 +104,7 @@ int main(int argc, char **argv)
         } else if (strcmp(command, "note") == 0) {
             add_note();
         } else if (strcmp(command, "idle") == 0) {
-            struct rec_thread *thread = synthetic_at(header, header->threads);
+            struct v1_thread *thread = synthetic_at(header, header->threads);
             thread->last_ticks += number_field();
         }
     }

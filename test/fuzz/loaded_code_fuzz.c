@@ -27,6 +27,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         patch_entry(&isa_x86_64, data + at, size - at);
         patch_entry(&isa_aarch64, data + at, size - at);
     }
-    leaf_is_at(data, size, size / 2);
+    leaf_is_straight(data, size);
     return 0;
 }

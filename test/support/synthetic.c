@@ -42,7 +42,7 @@ struct rec_header *synthetic_new(const char *program, uint32_t pid, size_t capac
 {
     struct rec_header *header = allocate(capacity_bytes, 1);
     *header = (struct rec_header){
-        .version = RECORDING_VERSION,
+        .version = 1,
         .flags = REC_EXITED,
         .machine = EM_X86_64,
         .used_bytes = sizeof *header,
@@ -59,9 +59,9 @@ struct rec_header *synthetic_new(const char *program, uint32_t pid, size_t capac
     return header;
 }
 
-struct rec_thread *synthetic_thread(struct rec_header *header, uint32_t tid)
+struct v1_thread *synthetic_thread(struct rec_header *header, uint32_t tid)
 {
-    struct rec_thread *thread = push(header, &header->threads, sizeof *thread);
+    struct v1_thread *thread = push(header, &header->threads, sizeof *thread);
     thread->pid = header->process.pid;
     thread->tid = tid;
     thread->thread_count = 1;
@@ -89,14 +89,14 @@ rec_offset synthetic_function(struct rec_header *header, const char *name, const
     return header->functions;
 }
 
-struct rec_context *synthetic_context(struct rec_header *header, const struct rec_context *parent,
-                                      rec_offset function, uint64_t return_address)
+struct v1_context *synthetic_context(struct rec_header *header, const struct v1_context *parent,
+                                     rec_offset function, uint64_t return_address)
 {
-    struct rec_thread *thread = synthetic_at(header, header->threads);
+    struct v1_thread *thread = synthetic_at(header, header->threads);
     rec_offset program = synthetic_object(header, synthetic_at(header, header->program));
-    rec_offset offset = synthetic_allocate(header, sizeof(struct rec_context));
-    struct rec_context *context = synthetic_at(header, offset);
-    *context = (struct rec_context){
+    rec_offset offset = synthetic_allocate(header, sizeof(struct v1_context));
+    struct v1_context *context = synthetic_at(header, offset);
+    *context = (struct v1_context){
         .min_ticks = UINT64_MAX,
         .return_address = return_address,
         .next = thread->contexts,
@@ -109,7 +109,7 @@ struct rec_context *synthetic_context(struct rec_header *header, const struct re
     return context;
 }
 
-void synthetic_calls(struct rec_header *header, struct rec_context *context, uint32_t calls,
+void synthetic_calls(struct rec_header *header, struct v1_context *context, uint32_t calls,
                      uint64_t ticks)
 {
     context->calls += calls;
@@ -123,8 +123,8 @@ void synthetic_calls(struct rec_header *header, struct rec_context *context, uin
     row->row = histogram_bucket(ticks) / HISTOGRAM_ROW_BUCKETS;
     row->counts[histogram_bucket(ticks) % HISTOGRAM_ROW_BUCKETS] = calls;
 
-    struct rec_context *parent = synthetic_at(header, context->parent);
-    struct rec_thread *thread = synthetic_at(header, header->threads);
+    struct v1_context *parent = synthetic_at(header, context->parent);
+    struct v1_thread *thread = synthetic_at(header, header->threads);
     if (context->parent)
         parent->nested_ticks += calls * ticks;
     else

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_TEST_SYNTHETIC_H
 #define AUDITPROF_TEST_SYNTHETIC_H
 
-#include "common/recording.h"
+#include "files/version1_records.h"
 
 #include <stddef.h>
 
@@ -15,18 +15,18 @@ rec_offset synthetic_allocate(struct rec_header *header, size_t bytes);
 rec_offset synthetic_text(struct rec_header *header, const char *text);
 
 /* Later contexts belong to this thread. */
-struct rec_thread *synthetic_thread(struct rec_header *header, uint32_t tid);
+struct v1_thread *synthetic_thread(struct rec_header *header, uint32_t tid);
 
 rec_offset synthetic_object(struct rec_header *header, const char *path);
 rec_offset synthetic_function(struct rec_header *header, const char *name, const char *library);
 
 /* Called from the program at `return_address`. `parent` may be NULL. */
-struct rec_context *synthetic_context(struct rec_header *header, const struct rec_context *parent,
-                                      rec_offset function, uint64_t return_address);
+struct v1_context *synthetic_context(struct rec_header *header, const struct v1_context *parent,
+                                     rec_offset function, uint64_t return_address);
 
 /* Adds calls that each took `ticks`. They are nested in the parent, or at the top lengthen the
    thread. */
-void synthetic_calls(struct rec_header *header, struct rec_context *context, uint32_t calls,
+void synthetic_calls(struct rec_header *header, struct v1_context *context, uint32_t calls,
                      uint64_t ticks);
 
 void synthetic_note(struct rec_header *header, enum rec_note_kind kind, const char *object,

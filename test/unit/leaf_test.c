@@ -17,8 +17,8 @@ static const struct {
 } examples[] = {
     { "a return", CODE("\xc3"), 0, true },
     { "between two callers", CODE("\xff\xd0\x90\xc3\xff\xd0"), 2, true },
-    { "a loop", CODE("\xff\xcf\x75\xfc\xc3"), 0, true },
-    { "a shared tail below", CODE("\x90\xc3\xeb\xfc"), 2, true },
+    { "a loop", CODE("\xff\xcf\x75\xfc\xc3"), 0, false },
+    { "two returns", CODE("\x75\x01\xc3\x90\xc3"), 0, true },
     { "a call's bytes in an operand", CODE("\xb8\xe8\xff\xd0\xcc\xc3"), 0, true },
     { "a call", CODE("\xe8\0\0\0\0\xc3"), 0, false },
     { "a call past the first return", CODE("\x75\x01\xc3\xff\xd0\xc3"), 0, false },
@@ -37,7 +37,8 @@ static const struct {
 
 START_TEST(shapes)
 {
-    bool is_leaf = leaf_is_at(examples[_i].code, examples[_i].bytes, examples[_i].entry);
+    bool is_leaf = leaf_is_straight(examples[_i].code + examples[_i].entry,
+                                    examples[_i].bytes - examples[_i].entry);
     ck_assert_msg(is_leaf == examples[_i].is_leaf, "%s", examples[_i].shape);
 }
 
@@ -45,18 +46,18 @@ enum { INSTRUCTIONS = 12 };
 enum { NOP = 0x66, RETURN = 0xf3, CALL = 0xff, JUMP = 0xeb, BRANCH = 0x75 };
 
 /* Every instruction has two bytes. */
-static bool only_returns(uint8_t (*code)[2], int at, bool *seen)
+static bool only_returns(uint8_t (*code)[2], int at, int earlier)
 {
-    if (at < 0 || at >= INSTRUCTIONS || code[at][0] == CALL)
+    if (at == earlier)
+        return true; /* it never returns, with or without a stub */
+    if (at < earlier || at >= INSTRUCTIONS || code[at][0] == CALL)
         return false;
-    if (seen[at] || code[at][0] == RETURN)
-        return true;
-    seen[at] = true;
-    return (code[at][0] == NOP || only_returns(code, at + 1 + (int8_t)code[at][1] / 2, seen)) &&
-           (code[at][0] == JUMP || only_returns(code, at + 1, seen));
+    return code[at][0] == RETURN ||
+           ((code[at][0] == NOP || only_returns(code, at + 1 + (int8_t)code[at][1] / 2, at)) &&
+            (code[at][0] == JUMP || only_returns(code, at + 1, at)));
 }
 
-START_TEST(no_path_through_a_leaf_meets_a_call)
+START_TEST(no_path_through_a_leaf_meets_a_call_or_a_loop)
 {
     static const uint8_t kinds[][2] = {
         { NOP, 0x90 }, { RETURN, 0xc3 }, { CALL, 0xd0 }, { JUMP }, { BRANCH },
@@ -70,10 +71,10 @@ START_TEST(no_path_through_a_leaf_meets_a_call)
                 code[i][1] = 2 * (rand_r(&seed) % 9 - 5);
         }
         size_t entry = rand_r(&seed) % INSTRUCTIONS;
-        if (!leaf_is_at(code[0], sizeof code, 2 * entry))
+        if (!leaf_is_straight(code[entry], sizeof code - 2 * entry))
             continue;
         leaves++;
-        ck_assert(only_returns(code, (int)entry, (bool[INSTRUCTIONS]){ 0 }));
+        ck_assert(only_returns(code, (int)entry, -1));
     }
     ck_assert_uint_gt(leaves, 20000);
 }
@@ -81,5 +82,5 @@ START_TEST(no_path_through_a_leaf_meets_a_call)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, shapes, 0, COUNT_OF(examples));
-    tcase_add_test(tests, no_path_through_a_leaf_meets_a_call);
+    tcase_add_test(tests, no_path_through_a_leaf_meets_a_call_or_a_loop);
 }

@@ -54,18 +54,18 @@ static const struct figures *figures_of(const char *name)
     abort();
 }
 
-static struct rec_context *called(const struct rec_context *parent, const char *name,
-                                  uint32_t calls, uint64_t ticks)
+static struct v1_context *called(const struct v1_context *parent, const char *name, uint32_t calls,
+                                 uint64_t ticks)
 {
     static uint64_t site;
-    struct rec_context *context =
+    struct v1_context *context =
         synthetic_context(header, parent, synthetic_function(header, name, LIBC), site += 5);
     if (calls)
         synthetic_calls(header, context, calls, ticks);
     return context;
 }
 
-static struct rec_thread *newest_thread(void)
+static struct v1_thread *newest_thread(void)
 {
     return synthetic_at(header, header->threads);
 }
@@ -75,15 +75,15 @@ static rec_offset offset_of(const void *record)
     return (const char *)record - (const char *)header;
 }
 
-static void enter(struct rec_context *context, int64_t start_ticks)
+static void enter(struct v1_context *context, int64_t start_ticks)
 {
-    struct rec_thread *thread = newest_thread();
+    struct v1_thread *thread = newest_thread();
     if (!thread->frames)
-        thread->frames = synthetic_allocate(header, 8 * sizeof(struct rec_frame));
-    struct rec_frame *frames = synthetic_at(header, thread->frames);
-    frames[++thread->depth] = (struct rec_frame){ .context = offset_of(context),
-                                                  .flags = REC_FRAME_TIMED,
-                                                  .start_ticks = start_ticks };
+        thread->frames = synthetic_allocate(header, 8 * sizeof(struct v1_frame));
+    struct v1_frame *frames = synthetic_at(header, thread->frames);
+    frames[++thread->depth] = (struct v1_frame){ .context = offset_of(context),
+                                                 .flags = V1_FRAME_TIMED,
+                                                 .start_ticks = start_ticks };
     context->calls++;
 }
 
@@ -106,7 +106,7 @@ START_TEST(threads_add_up_less_the_profilers_cost)
     newest_thread()->overhead_ticks = 200;
     synthetic_thread(header, 8)->earlier_ticks = 700;
     called(NULL, "work", 1, 3000);
-    synthetic_thread(header, 8)->flags = REC_THREAD_INTERRUPTS;
+    synthetic_thread(header, 8)->flags = V1_THREAD_INTERRUPTS;
     called(NULL, "handler", 1, 50);
     ck_assert_uint_eq(figures_of("work")->total_ns, 4000);
     struct summary summary = summary_of(profile, NO_INDEX);
@@ -118,9 +118,9 @@ END_TEST
 
 START_TEST(recursive_time_counts_once)
 {
-    struct rec_context *outer = called(NULL, "walk", 1, 1000);
-    struct rec_context *inner = called(called(outer, "visit", 1, 800), "walk", 2, 250);
-    inner->flags = REC_CONTEXT_RECURSION;
+    struct v1_context *outer = called(NULL, "walk", 1, 1000);
+    struct v1_context *inner = called(called(outer, "visit", 1, 800), "walk", 2, 250);
+    inner->flags = V1_CONTEXT_RECURSION;
     inner->recursive_ticks = 500;
     ck_assert_uint_eq(figures_of("walk")->calls, 3);
     ck_assert_uint_eq(figures_of("walk")->total_ns, 1000);
@@ -132,8 +132,7 @@ END_TEST
 
 START_TEST(running_calls_count_in_totals_but_not_in_quantiles)
 {
-    struct rec_context *serve = called(NULL, "serve", 0, 0),
-                       *sleep = called(serve, "sleep", 2, 100);
+    struct v1_context *serve = called(NULL, "serve", 0, 0), *sleep = called(serve, "sleep", 2, 100);
     enter(serve, 1000);
     enter(sleep, 5000);
     newest_thread()->last_ticks = 5050;
@@ -178,7 +177,7 @@ END_TEST
 
 START_TEST(a_frame_whose_return_was_counted_is_not_timed_again)
 {
-    struct rec_context *context = called(NULL, "read", 1, 1000);
+    struct v1_context *context = called(NULL, "read", 1, 1000);
     enter(context, 0);
     context->calls = 1;
     ck_assert_uint_eq(figures_of("read")->total_ns, 1000);
@@ -187,7 +186,7 @@ END_TEST
 
 START_TEST(a_kill_between_updates_leaves_sane_figures)
 {
-    struct rec_context *context = called(NULL, "read", 0, 0);
+    struct v1_context *context = called(NULL, "read", 0, 0);
     context->calls = context->timed_calls = 1;
     context->returned_ticks = 70;
     const struct figures *figures = figures_of("read");
@@ -198,9 +197,9 @@ END_TEST
 
 START_TEST(samples_are_scaled_and_marked)
 {
-    struct rec_context *context = called(NULL, "hot", 900, 10);
+    struct v1_context *context = called(NULL, "hot", 900, 10);
     context->calls = 1000;
-    context->flags = REC_CONTEXT_SAMPLED;
+    context->flags = V1_CONTEXT_SAMPLED;
     called(NULL, "rare", 3, 10);
     ck_assert_uint_eq(figures_of("hot")->total_ns, 10000);
     ck_assert(figures_are_estimates(figures_of("hot")->flags));
@@ -210,10 +209,10 @@ END_TEST
 
 START_TEST(a_total_is_no_less_than_the_samples_below_it)
 {
-    struct rec_context *parent = called(NULL, "parent", 1, 500);
-    struct rec_context *child = called(parent, "child", 900, 10);
+    struct v1_context *parent = called(NULL, "parent", 1, 500);
+    struct v1_context *child = called(parent, "child", 900, 10);
     child->calls = 1000;
-    child->flags = REC_CONTEXT_SAMPLED;
+    child->flags = V1_CONTEXT_SAMPLED;
     ck_assert_uint_eq(figures_of("parent")->total_ns, 10000);
 }
 END_TEST
@@ -262,7 +261,7 @@ END_TEST
 
 START_TEST(noise_does_not_cancel_a_stall)
 {
-    struct rec_context *context = called(NULL, "empty", 9999999, 0);
+    struct v1_context *context = called(NULL, "empty", 9999999, 0);
     synthetic_calls(header, context, 1, 5000000);
     context->returned_ticks -= 9999999;
     ck_assert_uint_eq(figures_of("empty")->total_ns, 5000000);
@@ -274,7 +273,7 @@ START_TEST(quantiles_are_within_five_percent_at_any_rate)
     srand48(_i);
     double ns_per_tick = 0.05 + drand48() * 2, truth_ns = 40 * (1 + drand48() * (1 << _i % 24));
     header->rate_to[0].monotonic_ns = saturating_round(1000000 * ns_per_tick);
-    struct rec_context *context = called(NULL, "f", 8, saturating_round(truth_ns / ns_per_tick));
+    struct v1_context *context = called(NULL, "f", 8, saturating_round(truth_ns / ns_per_tick));
     synthetic_calls(header, context, 1, 1);
     synthetic_calls(header, context, 1, (uint64_t)1 << 40);
     ck_assert_double_eq_tol(figures_quantile_ns(figures_of("f"), 0.9), truth_ns, 0.05 * truth_ns);
@@ -285,7 +284,7 @@ START_TEST(random_trees_add_up_in_every_view)
 {
     srand48(_i);
     header->rate_to[0].monotonic_ns = 337719;
-    struct rec_context *contexts[200];
+    struct v1_context *contexts[200];
     for (size_t i = 0; i < LENGTH_OF(contexts); i++) {
         char name[] = { 'a' + lrand48() % 20, '\0' };
         contexts[i] = called(i && lrand48() % 8 ? contexts[lrand48() % i] : NULL, name,
@@ -304,7 +303,7 @@ END_TEST
 
 START_TEST(damage_is_named)
 {
-    struct rec_context *outer = called(NULL, "f", 1, 100), *inner = called(outer, "g", 1, 10);
+    struct v1_context *outer = called(NULL, "f", 1, 100), *inner = called(outer, "g", 1, 10);
     struct rec_histogram_row *row = synthetic_at(header, inner->rows);
     const struct {
         rec_offset *field, value;
@@ -340,7 +339,7 @@ END_TEST
 
 START_TEST(shared_lists_cannot_multiply_the_work)
 {
-    struct rec_context *first = called(NULL, "f", 0, 0);
+    struct v1_context *first = called(NULL, "f", 0, 0);
     for (int i = 0; i < 2000; i++)
         synthetic_calls(header, first, 1, 1);
     for (int i = 0; i < 2000; i++)

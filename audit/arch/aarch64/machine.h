@@ -43,6 +43,7 @@ struct arch_call {
     uintptr_t x[16];
     uintptr_t x18;
     uintptr_t return_address;
+    uintptr_t word, padding;
 };
 
 struct aarch64_features {

@@ -7,6 +7,7 @@
 #include <link.h>
 
 #define ARCH_PLTENTER la_aarch64_gnu_pltenter
+#define ARCH_PLT_RESULT(result) ((result)->lrv_xreg[0])
 #define ARCH_PLTEXIT la_aarch64_gnu_pltexit
 #define ARCH_PLT_UNTIMED ""
 #define ARCH_PLT_EXIT_UNWINDS false

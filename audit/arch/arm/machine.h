@@ -36,8 +36,8 @@
 #include <sys/syscall.h>
 
 struct arch_call {
-    uintptr_t r[4];
-    uintptr_t flags; /* on leaving; __aeabi_cdcmple and its kin return their result there */
+    uintptr_t r[6];
+    uintptr_t word;
     uintptr_t return_address;
 };
 

@@ -6,13 +6,15 @@
 #define ARCH_MAX_PAGE_BYTES 4096
 #define ARCH_STUB_BLOCK_BYTES 4096
 #define ARCH_STUB_PROTECTION (PROT_READ | PROT_EXEC)
-#define ARCH_ENTRY_STUB_BYTES 16
+/* Each has its own copy of the fast path, so that its jumps are predicted apart from the others'.
+ */
+#define ARCH_ENTRY_STUB_BYTES 192
+#define ARCH_ENTRY_CODE_BYTES (64 * ARCH_ENTRY_STUB_BYTES)
 #define ARCH_RETURN_STUB_BYTES 32
-#define ARCH_RETURN_POINT 15
+#define ARCH_RETURN_POINT 10
 #define ARCH_HAS_COUNTER 1
 #define ARCH_COUNTER_SOURCE "tsc"
 #define ARCH_COUNTER_SHIFT 4
-#define ARCH_COUNTER_HIDES_LOADS 1
 #define ARCH_OWN_CONVENTION ""
 #define ARCH_RELOCATION_SLOT R_X86_64_JUMP_SLOT
 #define ARCH_RELOCATION_ADDRESS R_X86_64_GLOB_DAT
@@ -30,19 +32,6 @@
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE x86_plain_unwind_table
 #define ARCH_CALLS_PROGRAM __attribute__((force_align_arg_pointer, noinline))
-#define ARCH_HAS_BARE_HANDLERS 1
-/* Clang would restore the registers and then jump to a function that changes them. */
-#ifdef __clang__
-#define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers, disable_tail_calls))
-#else
-#define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers))
-#endif
-
-/* Where an entry stub finds the address to resume at: at the far end of the red zone, which signals
-   spare and a handler's few pushes do not reach. */
-#define X86_RESUME_BELOW_SP 128
-/* The stub's call ends at its byte 10, and the callee is the cell's second word. */
-#define X86_STUB_TO_CALLEE (ARCH_STUB_BLOCK_BYTES - 10 + 8)
 
 #ifndef __ASSEMBLER__
 #include <stdbool.h>
@@ -52,10 +41,19 @@
 struct arch_call {
     uintptr_t arguments[6]; /* rdi, rsi, rdx, rcx, r8, r9 */
     uintptr_t rax, r10, r11;
-    uintptr_t stub; /* on entry, where in the entry stub the thunk returns to */
+    uintptr_t word;
     uintptr_t return_address;
 };
 
+struct entry_cell {
+    _Alignas(64) void (*slow_path)(void);
+    struct callee *callee;
+    uintptr_t key, target;
+    uintptr_t fast_state_offset; /* from the thread pointer */
+    const volatile uint32_t *tick_word;
+};
+
+__attribute__((visibility("hidden"))) void x86_enter_thunk(void);
 __attribute__((visibility("hidden"))) void x86_bypass_stub(void);
 __attribute__((visibility("hidden"))) extern const char x86_plain_unwind_table[];
 
@@ -105,28 +103,29 @@ static inline const void *arch_tls_vector(void)
 
 static inline uintptr_t arch_call_sp(const struct arch_call *call)
 {
-    return (uintptr_t)call;
+    return (uintptr_t)&call->return_address;
 }
 
-/* The end of the structure is on the stack as it is. The rest of it is not there. */
-#define X86_CALL_ENDING_AT(offset) \
-    x86_call_at((uintptr_t)__builtin_dwarf_cfa() + (offset) - sizeof(struct arch_call))
-#define ARCH_BARE_ENTRY() X86_CALL_ENDING_AT(sizeof(uintptr_t))
-#define ARCH_BARE_RETURN() X86_CALL_ENDING_AT(0)
-
-static inline struct arch_call *x86_call_at(uintptr_t address)
+static inline uintptr_t arch_call_result(const struct arch_call *call)
 {
-    return (struct arch_call *)address;
+    return call->rax;
 }
 
-static inline struct callee *arch_bare_callee(const struct arch_call *call)
+static inline void arch_add(uint64_t *counter, uint64_t amount)
 {
-    return *(struct callee **)(call->stub + X86_STUB_TO_CALLEE);
+    __asm__ volatile("addq %1, %0" : "+m"(*counter) : "er"(amount) : "cc");
 }
 
-static inline void arch_bare_resume(struct arch_call *call, uintptr_t resume)
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
+                                   uintptr_t target, const void *fast_state,
+                                   const volatile uint32_t *tick_word)
 {
-    *(volatile uintptr_t *)((uintptr_t)&call->return_address - X86_RESUME_BELOW_SP) = resume;
+    uintptr_t thread_pointer;
+
+    __asm__("mov %%fs:0, %0" : "=r"(thread_pointer));
+    *cell = (struct entry_cell){
+        x86_enter_thunk, callee, key, target, (uintptr_t)fast_state - thread_pointer, tick_word
+    };
 }
 
 static inline uintptr_t *arch_call_argument(struct arch_call *call, unsigned index)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define ARCH_PLTENTER la_x86_64_gnu_pltenter
+#define ARCH_PLT_RESULT(result) ((result)->lrv_rax)
 #define ARCH_PLTEXIT la_x86_64_gnu_pltexit
 /* More names, each followed by a space, that break under the exit hook here. */
 #define ARCH_PLT_UNTIMED "__tls_get_addr "

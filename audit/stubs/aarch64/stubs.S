@@ -4,10 +4,15 @@
 #include "arch/arch.h"
 #include "arch/assembly.h"
 #include "marks.h"
+#include "record/fast.h"
 
 #define CELL ARCH_STUB_BLOCK_BYTES
-#define SAVED_BYTES 144
+#define SAVED_BYTES 160
 #define SAVED_X18 128
+#define SAVED_WORD 144
+#define CELL_RETURN_ADDRESS 8
+#define CELL_THUNK 16
+#define CELL_WORD 24
 
 .macro save_registers
     stp x0, x1, [sp, #-SAVED_BYTES]!
@@ -20,7 +25,7 @@
     stp x12, x13, [sp, #96]
     stp x14, x15, [sp, #112]
     stp x18, x30, [sp, #SAVED_X18]
-    .cfi_offset x30, -8
+    .cfi_offset x30, SAVED_X18 + 8 - SAVED_BYTES
 .endm
 
 .macro restore_registers
@@ -37,12 +42,82 @@
     .cfi_def_cfa_offset 0
 .endm
 
+/* Leaves the thread's struct fast_state in `state`, and goes to `slow` unless the tick is as it says. */
+.macro check_tick state, slow
+    adrp \state, :gottprel:fast
+    ldr \state, [\state, #:gottprel_lo12:fast]
+    mrs x0, tpidr_el0
+    add \state, \state, x0
+    adrp x0, tick_word
+    ldr x0, [x0, #:lo12:tick_word]
+    ldr w0, [x0]
+    ldr w1, [\state, #FAST_TICK]
+    cmp w0, w1
+    b.ne \slow
+.endm
+
+/* Goes on at x16. The unwind rule below needs x30 to point into a return stub whenever that runs. */
+.macro resume
+    adrp x17, arch_return_area
+    sub x17, x16, x17
+    cmp x17, #ARCH_RETURN_AREA_BYTES
+    add x17, x16, #ARCH_RETURN_POINT
+    csel x30, x17, x30, lo
+    br x16
+.endm
+
+.macro pop_scratch
+    ldp x2, x3, [sp, #16]
+    ldp x0, x1, [sp], #32
+    .cfi_def_cfa_offset 0
+.endm
+
     .text
     .balign 64
 /* x16 holds the callee. */
-symbol arch_enter_thunk, %function
+symbol arm_family_enter_fast, %function
     .cfi_startproc
     bti c
+    stp x0, x1, [sp, #-32]!
+    .cfi_def_cfa_offset 32
+    stp x2, x3, [sp, #16]
+    check_tick x3, 4f
+    ldp x0, x2, [x3, #FAST_PATH] /* and the mask */
+    ldr x1, [x16, #CALLEE_KEY]
+    add x0, x0, x1
+    mov x1, #FAST_SPREAD / SLOT_BYTES
+    mul x1, x1, x30
+    add x0, x0, x1, lsl #5
+    ldr x17, [x3, #FAST_SLOTS]
+    and x2, x2, x0
+    add x17, x17, x2
+1:  ldp x1, x2, [x17], #SLOT_BYTES /* the key and the context */
+    cmp x1, x0
+    b.ne 3f
+2:  ldxrh w0, [x2] /* a signal in between fails the store */
+    sub w0, w0, #1
+    tbnz w0, #15, 4f
+    stxrh w1, w0, [x2]
+    cbnz w1, 2b
+    ldp x0, x1, [x17, #SLOT_RESUME - SLOT_BYTES] /* and the path */
+    cbnz x0, 5f
+    ldr x16, [x16, #CALLEE_TARGET]
+    pop_scratch
+    br x16
+
+    .cfi_def_cfa_offset 32
+5:  mov x16, x0
+    add x0, sp, #32
+    str x0, [x2, #CONTEXT_SP]
+    str x1, [x3, #FAST_PATH]
+    ldr x3, [x3, #FAST_SHOWN]
+    str w1, [x3]
+    pop_scratch
+    resume
+
+    .cfi_def_cfa_offset 32
+3:  cbnz x1, 1b
+4:  pop_scratch
     save_registers
     ldr x2, [x16]
     mov x0, x16
@@ -50,29 +125,54 @@ symbol arch_enter_thunk, %function
     blr x2
     mov x16, x0
     restore_registers
-    /* The unwind rule below needs x30 to point into a return stub whenever that stub runs. */
-    adrp x17, arch_return_area
-    sub x17, x16, x17
-    cmp x17, #ARCH_RETURN_AREA_BYTES
-    add x17, x16, #ARCH_RETURN_POINT
-    csel x30, x17, x30, lo
-    br x16
+    resume
     .cfi_endproc
-    .size arch_enter_thunk, . - arch_enter_thunk
+    .size arm_family_enter_fast, . - arm_family_enter_fast
 
-    .balign 64
-/* x16 holds the caller's return address. */
-symbol arch_leave_thunk, %function
+symbol arch_observe_thunk, %function
     .cfi_startproc
     bti c
-    mov x30, x16
     save_registers
     mov x0, sp
-    bl probe_leave
+    bl slow_observe
+    mov x16, x0
+    restore_registers
+    br x16
+    .cfi_endproc
+    .size arch_observe_thunk, . - arch_observe_thunk
+
+    .balign 64
+/* x16 holds the return cell, for both of these. */
+symbol arch_leave_fast, %function
+    .cfi_startproc
+    bti c
+    stp x0, x1, [sp, #-16]!
+    .cfi_def_cfa_offset 16
+    check_tick x17, 1f
+    ldr x30, [x16, #CELL_RETURN_ADDRESS]
+    ldr x16, [x16, #CELL_WORD]
+    str x16, [x17, #FAST_PATH]
+    ldr x17, [x17, #FAST_SHOWN]
+    str w16, [x17]
+    ldp x0, x1, [sp], #16
+    .cfi_def_cfa_offset 0
+    ret
+
+    .cfi_def_cfa_offset 16
+1:  ldp x0, x1, [sp], #16
+    .cfi_def_cfa_offset 0
+symbol arch_leave_thunk, %function
+    bti c
+    ldr x30, [x16, #CELL_RETURN_ADDRESS]
+    ldr x16, [x16, #CELL_WORD]
+    save_registers
+    str x16, [sp, #SAVED_WORD]
+    mov x0, sp
+    bl handlers_leave
     restore_registers
     ret
     .cfi_endproc
-    .size arch_leave_thunk, . - arch_leave_thunk
+    .size arch_leave_fast, . - arch_leave_fast
 
     .section .rodata.templates, "a"
     .balign ARCH_TEMPLATE_BYTES
@@ -90,8 +190,8 @@ symbol arch_return_template, %object
     ldr x17, 0b + CELL
     blr x17
     bti j /* longjmp and setcontext come back here by a jump, with the address in x30 */
-    ldr x16, 0b + CELL + 8
-    ldr x17, 0b + CELL + 16
+    adr x16, 0b + CELL
+    ldr x17, [x16, #CELL_THUNK]
     br x17
     udf #0
     .endr

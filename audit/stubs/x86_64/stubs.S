@@ -3,31 +3,52 @@
 #include "arch/arch.h"
 #include "arch/assembly.h"
 
+#include "record/fast.h"
+
 #include <cet.h>
 
 #define CELL ARCH_STUB_BLOCK_BYTES
-#define SAVED_BYTES 72
+
+/* Offsets in struct entry_cell. */
+#define ENTRY_CELL_BYTES 64
+#define ENTRY_CALLEE 8
+#define ENTRY_KEY 16
+#define ENTRY_TARGET 24
+#define ENTRY_FAST_STATE 32
+#define ENTRY_TICK_WORD 40
 
 /* Offsets in a return stub. */
-#define RETURN_ADDRESS_DROPPED 9
-#define RETURN_ADDRESS_PUSHED 25
+#define RETURN_ADDRESS_DROPPED 4
+#define RETURN_ADDRESS_PUSHED 20
+#define WORD_PUSHED 26
 
 #define RSP 7
 #define RIP 16
 
-/* The caller's stack pointer: 8 above rsp while the return address is on the stack. */
-#define CALLER_SP_BYTES 16
+/* The caller's stack pointer: 8 above rsp for each word that the stub has on the stack. */
+#define CALLER_SP_BYTES 21
 #define CALLER_SP(offset)                                                                          \
     DW_OP_breg(RSP), offset, DW_OP_breg(RIP), 0, DW_OP_lit(ARCH_RETURN_STUB_BYTES - 1), DW_OP_and, \
     DW_OP_dup, DW_OP_lit(RETURN_ADDRESS_DROPPED), DW_OP_lt, DW_OP_swap,                            \
-    DW_OP_lit(RETURN_ADDRESS_PUSHED), DW_OP_ge, DW_OP_or, DW_OP_lit(3), DW_OP_shl, DW_OP_plus
+    DW_OP_dup, DW_OP_lit(RETURN_ADDRESS_PUSHED), DW_OP_ge, DW_OP_swap,                             \
+    DW_OP_lit(WORD_PUSHED), DW_OP_ge, DW_OP_plus, DW_OP_plus, DW_OP_lit(3), DW_OP_shl, DW_OP_plus
 
 #define RETURN_ADDRESS_RULE                                                                        \
     DW_CFA_expression, RIP, 9, DW_OP_breg(RIP), 0, DW_OP_const1s, 0x100 - ARCH_RETURN_STUB_BYTES,  \
     DW_OP_and, DW_OP_const2u, 8, CELL >> 8, DW_OP_plus
 
+/* The fast path keeps these below the return address, in the red zone, which signals spare. They
+   are where struct arch_call has them. */
+#define WORD -8(%rsp)
+#define SAVED_R11 -16(%rsp)
+#define SAVED_R10 -24(%rsp)
+#define SAVED_BYTES 80
+
+/* Completes a struct arch_call at rsp. */
 .macro save_registers
-    .irp register, r11, r10, rax, r9, r8, rcx, rdx, rsi, rdi
+    sub $24, %rsp
+    .cfi_adjust_cfa_offset 24
+    .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
     push %\register
     .cfi_adjust_cfa_offset 8
     .endr
@@ -38,24 +59,143 @@
     pop %\register
     .cfi_adjust_cfa_offset -8
     .endr
+    add $8, %rsp
+    .cfi_adjust_cfa_offset -8
 .endm
+
+    .section .rodata.templates, "a"
+    .balign ARCH_TEMPLATE_BYTES
+symbol arch_entry_template, @object
+    .set cell, arch_entry_template + ARCH_ENTRY_CODE_BYTES
+    .rept ARCH_ENTRY_CODE_BYTES / ARCH_ENTRY_STUB_BYTES
+0:  endbr64
+    mov %r10, SAVED_R10
+    mov %r11, SAVED_R11
+    mov cell + ENTRY_FAST_STATE(%rip), %r10
+    mov cell + ENTRY_TICK_WORD(%rip), %r11
+    mov (%r11), %r11d
+    cmp %fs:FAST_TICK(%r10), %r11d
+    jne 4f
+    imul $FAST_SPREAD, (%rsp), %r11
+    add cell + ENTRY_KEY(%rip), %r11
+    add %fs:FAST_PATH(%r10), %r11
+    mov %r11, WORD
+    and %fs:FAST_MASK(%r10), %r11
+    add %fs:FAST_SLOTS(%r10), %r11
+    mov WORD, %r10
+1:  cmp SLOT_KEY(%r11), %r10
+    jne 2f
+    mov SLOT_CONTEXT(%r11), %r10
+    decw (%r10)
+    js 3f
+    cmpq $0, SLOT_RESUME(%r11)
+    jne 5f
+    mov SAVED_R10, %r10
+    mov SAVED_R11, %r11
+    jmp *cell + ENTRY_TARGET(%rip)
+
+2:  cmpq $0, SLOT_KEY(%r11)
+    je 4f
+    add $SLOT_BYTES, %r11
+    jmp 1b
+3:  incw (%r10) /* the slow path counts it */
+4:  lea cell(%rip), %r11
+    jmp *(%r11)
+
+5:  mov %rsp, CONTEXT_SP(%r10)
+    mov SLOT_RESUME(%r11), %r10
+    mov %r10, WORD
+    mov SLOT_PATH(%r11), %r11
+    mov cell + ENTRY_FAST_STATE(%rip), %r10
+    mov %r11, %fs:FAST_PATH(%r10)
+    mov %fs:FAST_SHOWN(%r10), %r10
+    mov %r11d, (%r10)
+    mov SAVED_R10, %r10
+    mov SAVED_R11, %r11
+    notrack jmp *WORD
+    .org 0b + ARCH_ENTRY_STUB_BYTES, 0xcc
+    .set cell, cell + ENTRY_CELL_BYTES
+    .endr
+
+symbol arch_return_template, @object
+    .rept ARCH_TEMPLATE_BYTES / ARCH_RETURN_STUB_BYTES
+0:  add $8, %rsp
+    call *0b + CELL(%rip)
+    endbr64 /* longjmp comes back here by a jump */
+    push 0b + CELL + 8(%rip)
+    push 0b + CELL + 24(%rip)
+    jmp *0b + CELL + 16(%rip)
+    .org 0b + ARCH_RETURN_STUB_BYTES
+    .endr
 
     .text
     .balign 64
-symbol arch_enter_thunk, @function
+/* The word is on the stack, and then the return address. */
+symbol arch_leave_fast, @function
     .cfi_startproc
-    .cfi_def_cfa_offset 16 /* skips the entry stub, which may have no unwind table */
+    .cfi_def_cfa_offset 16
     endbr64
-    save_registers
-    mov SAVED_BYTES(%rsp), %rdi
-    mov X86_STUB_TO_CALLEE(%rdi), %rdi
-    mov %rsp, %rsi
-    call *(%rdi)
-    mov %rax, SAVED_BYTES + 8 - X86_RESUME_BELOW_SP(%rsp)
+    add $8, %rsp
+    .cfi_def_cfa_offset 8
+    mov %r10, SAVED_R10
+    mov %r11, SAVED_R11
+    mov fast@gottpoff(%rip), %r10
+    mov tick_word(%rip), %r11
+    mov (%r11), %r11d
+    cmp %fs:FAST_TICK(%r10), %r11d
+    jne 1f
+    mov WORD, %r11
+    mov %r11, %fs:FAST_PATH(%r10)
+    mov %fs:FAST_SHOWN(%r10), %r10
+    mov %r11d, (%r10)
+    mov SAVED_R10, %r10
+    mov SAVED_R11, %r11
+    ret
+
+symbol arch_leave_thunk, @function
+    .cfi_def_cfa_offset 16
+    endbr64
+    add $8, %rsp
+    .cfi_def_cfa_offset 8
+    mov %r10, SAVED_R10
+    mov %r11, SAVED_R11
+1:  save_registers
+    mov %rsp, %rdi
+    call handlers_leave
     restore_registers
     ret
     .cfi_endproc
-    .size arch_enter_thunk, . - arch_enter_thunk
+    .size arch_leave_fast, . - arch_leave_fast
+
+    .balign 64
+/* r11 holds the entry cell. */
+symbol x86_enter_thunk, @function
+    .cfi_startproc
+    endbr64
+    save_registers
+    mov ENTRY_CALLEE(%r11), %rdi
+    mov %rsp, %rsi
+    call *(%rdi)
+    mov %rax, SAVED_BYTES - 8(%rsp)
+    restore_registers
+    notrack jmp *WORD
+    .cfi_endproc
+    .size x86_enter_thunk, . - x86_enter_thunk
+
+    .balign 64
+symbol arch_observe_thunk, @function
+    .cfi_startproc
+    endbr64
+    mov %r10, SAVED_R10
+    mov %r11, SAVED_R11
+    save_registers
+    mov %rsp, %rdi
+    call slow_observe
+    mov %rax, SAVED_BYTES - 8(%rsp)
+    restore_registers
+    notrack jmp *WORD
+    .cfi_endproc
+    .size arch_observe_thunk, . - arch_observe_thunk
 
 /* Takes the bypassed stub off the shadow stack and goes to r11. */
 symbol x86_bypass_stub, @function
@@ -66,27 +206,6 @@ symbol x86_bypass_stub, @function
     jmp *%r11
     .cfi_endproc
     .size x86_bypass_stub, . - x86_bypass_stub
-
-    .section .rodata.templates, "a"
-    .balign ARCH_TEMPLATE_BYTES
-symbol arch_entry_template, @object
-    .rept ARCH_TEMPLATE_BYTES / ARCH_ENTRY_STUB_BYTES
-0:  endbr64
-    call *0b + CELL(%rip)
-    jmp *-X86_RESUME_BELOW_SP(%rsp)
-    .balign ARCH_ENTRY_STUB_BYTES, 0xcc
-    .endr
-
-symbol arch_return_template, @object
-    .rept ARCH_TEMPLATE_BYTES / ARCH_RETURN_STUB_BYTES
-0:  endbr64
-    lea 8(%rsp), %rsp
-    call *0b + CELL(%rip)
-    endbr64 /* longjmp comes back here by a jump */
-    push 0b + CELL + 8(%rip)
-    jmp *0b + CELL + 16(%rip)
-    .balign ARCH_RETURN_STUB_BYTES, 0xcc
-    .endr
 
     .section .bss.stubs, "aw", @nobits
     .balign ARCH_MAX_PAGE_BYTES

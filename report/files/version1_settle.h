@@ -1,6 +1,6 @@
 /* From a thread's measured times, which are noisy and may be negative, to figures that add up. */
-#ifndef AUDITPROF_FILES_SETTLE_H
-#define AUDITPROF_FILES_SETTLE_H
+#ifndef AUDITPROF_FILES_VERSION1_SETTLE_H
+#define AUDITPROF_FILES_VERSION1_SETTLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "files/settle.h"
+#include "files/version1_settle.h"
 
 #include "base/index_map.h"
 #include "base/memory.h"

@@ -1,0 +1,3 @@
+#include "record/fast.h"
+
+__thread struct fast_state fast;

@@ -1,0 +1,143 @@
+#include "record/outcome.h"
+
+#include "base/text.h"
+#include "record/edge.h"
+#include "record/object.h"
+
+/* In the first word of a FILE. It is part of the ABI, since ferror_unlocked is a macro. */
+enum { STREAM_HAS_ERROR = 0x20 };
+
+ALWAYS_INLINE uintptr_t size_of(enum size_place place, const uintptr_t *arguments, uintptr_t result)
+{
+    if (likely(place <= SIZE_ARGUMENT_3))
+        return arguments[place - SIZE_ARGUMENT_1];
+    switch (place) {
+    case SIZE_ARGUMENT_1_TIMES_2:
+        return arguments[0] * arguments[1];
+    case SIZE_ARGUMENT_2_TIMES_3:
+        return arguments[1] * arguments[2];
+    case SIZE_RESULT:
+        return MAXIMUM((intptr_t)result, 0);
+    case SIZE_INT_RESULT:
+        return MAXIMUM((int)result, 0);
+    case SIZE_RESULT_TIMES_ARGUMENT_2:
+        return result * arguments[1];
+    case SIZE_RESULT_TIMES_ARGUMENT_3:
+        return result * arguments[2];
+    case SIZE_TEXT_ARGUMENT_1:
+        return arguments[0] ? text_length((const char *)arguments[0]) : 0;
+    case SIZE_TEXT_RESULT:
+        return result ? text_length((const char *)result) : 0;
+    default:
+        return (int)result >= 0;
+    }
+}
+
+ALWAYS_INLINE bool has_failed(const struct call_facts *facts, const uintptr_t *arguments,
+                              uintptr_t result)
+{
+    /* realloc frees a block that is to have no size. */
+    if (likely(facts->failure == FAILS_WITH_NULL))
+        return unlikely(!result) && (!facts->size || size_of(facts->size, arguments, result));
+    switch (facts->failure) {
+    case FAILS_WITH_MINUS_ONE:
+        return result == UINTPTR_MAX;
+    case FAILS_WITH_NEGATIVE_INT:
+        return (int)result < 0;
+    case FAILS_WITH_CODE:
+        return (int)result > 0;
+    case FAILS_SHORT:
+        return result < arguments[2] && (*(const int *)arguments[3] & STREAM_HAS_ERROR);
+    default:
+        return false;
+    }
+}
+
+ALWAYS_INLINE void add_bytes(struct edge *edge, uintptr_t bytes)
+{
+    unsigned bucket = 63 - __builtin_clzll((uint64_t)bytes << 1 | 1);
+
+    arch_add(&edge->context->bytes, bytes);
+    if (likely(edge->sizes))
+        arch_add(&edge->sizes->calls[MINIMUM(bucket, RECORDING_SIZE_BUCKETS - 1)], 1);
+}
+
+void outcome_enter(struct edge *edge, const uintptr_t *arguments)
+{
+    const struct call_facts *facts = edge->facts;
+
+    if (facts->size && !outcome_needs_result(facts)) {
+        add_bytes(edge, size_of(facts->size, arguments, 0));
+        return;
+    }
+    for (int i = 0; i < CALL_ARGUMENTS; i++)
+        edge->arguments[i] = arguments[i];
+}
+
+bool outcome_succeed(struct edge *edge, uintptr_t result)
+{
+    const struct call_facts *facts = edge->facts;
+
+    if (unlikely(has_failed(facts, edge->arguments, result)))
+        return false;
+    if (facts->size)
+        add_bytes(edge, size_of(facts->size, edge->arguments, result));
+    return true;
+}
+
+/* An allocator that replaces libc's sets the errno of the libc in its own namespace. */
+ARCH_CALLS_PROGRAM static int errno_of(struct callee *callee)
+{
+    static const char name[] = "__errno_location";
+    Lmid_t namespace = object_of(callee->definer)->namespace;
+
+    for (struct image *image = image_list(); image && !callee->errno_location; image = image->next)
+        if (object_of(image)->map && object_of(image)->namespace == namespace)
+            FOR_EACH_SYMBOL (symbol, object_of(image), name, object_name_hash(name))
+                if (symbol->st_shndx != SHN_UNDEF)
+                    callee->errno_location = image->bias + symbol->st_value;
+    return callee->errno_location ? *((int *(*)(void))callee->errno_location)() : 0;
+}
+
+void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
+{
+    const struct call_facts *facts = edge->facts;
+
+    if (outcome_succeed(edge, result))
+        return;
+    int error =
+        facts->failure == FAILS_WITH_CODE ? (int)result : errno_of(edge->path->site->callee);
+    struct rec_tally *tally = edge_tally(thread, edge, REC_TALLY_ERROR, (unsigned)error, 0);
+    if (tally)
+        edge_add(tally, 1, 0);
+    else
+        add_atomically(&((struct rec_site *)store_at(edge->context->site))->loose_errors, 1);
+    if (facts->failure == FAILS_SHORT)
+        add_bytes(edge, size_of(facts->size, edge->arguments, result));
+}
+
+/* Sizes that need both the arguments and the result are taken to be as asked. */
+void outcome_enter_loose(struct site *site, const uintptr_t *arguments)
+{
+    enum size_place place = site->callee->facts->size;
+    struct rec_site *record = site_record(site);
+
+    if (place == SIZE_RESULT_TIMES_ARGUMENT_2 || place == SIZE_RESULT_TIMES_ARGUMENT_3)
+        add_atomically(
+            &record->loose_bytes,
+            size_of(place, arguments, arguments[place == SIZE_RESULT_TIMES_ARGUMENT_2 ? 2 : 3]));
+    else if (place && (place < SIZE_RESULT || place == SIZE_TEXT_ARGUMENT_1))
+        add_atomically(&record->loose_bytes, size_of(place, arguments, 0));
+}
+
+void outcome_leave_loose(struct site *site, uintptr_t result)
+{
+    static const uintptr_t unknown[CALL_ARGUMENTS];
+    const struct call_facts *facts = site->callee->facts;
+    struct rec_site *record = outcome_needs_result(facts) ? site_record(site) : NULL;
+
+    if (record && has_failed(facts, unknown, result))
+        add_atomically(&record->loose_errors, 1);
+    else if (record && facts->size)
+        add_atomically(&record->loose_bytes, size_of(facts->size, unknown, result));
+}

@@ -1,0 +1,25 @@
+/* Counts the bytes and the failures of calls whose facts are known. Signal-safe. */
+#ifndef AUDITPROF_RECORD_OUTCOME_H
+#define AUDITPROF_RECORD_OUTCOME_H
+
+#include "record/thread.h"
+
+/* Whether there is anything to count when the function returns. */
+static inline bool outcome_needs_result(const struct call_facts *facts)
+{
+    return facts && (facts->failure || facts->size >= SIZE_RESULT);
+}
+
+/* These two are for the edge's own thread, which need not be in the slow path. */
+void outcome_enter(struct edge *edge, const uintptr_t *arguments);
+/* Returns false, and counts nothing, if the call failed. */
+bool outcome_succeed(struct edge *edge, uintptr_t result);
+
+/* In the slow path, for any result. */
+void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result);
+
+/* For a call with no context, whose arguments are gone by the time that it returns. */
+void outcome_enter_loose(struct site *site, const uintptr_t *arguments);
+void outcome_leave_loose(struct site *site, uintptr_t result);
+
+#endif

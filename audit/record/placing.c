@@ -1,0 +1,91 @@
+#include "record/placing.h"
+
+#include "record/edge.h"
+#include "record/engine.h"
+#include "record/outcome.h"
+
+/* Most paths of a large program are taken once or twice, and would fill the recording. So a thread
+   has credit for a few thousand, and earns more by its calls. The last of the credit goes only to
+   paths that prove busy. */
+enum { FREE_PATHS = 8192, RESERVED_PATHS = 256, ALWAYS_OWN_DEPTH = 2 };
+
+static bool may_add_path(const struct thread *thread, const struct edge *caller, bool is_busy)
+{
+    const struct path *path = caller->path;
+    int64_t paths = thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS;
+
+    return paths > (is_busy ? 0 : RESERVED_PATHS) ||
+           (path->depth < ALWAYS_OWN_DEPTH && !(path->flags & PATH_BELOW_FOLDED));
+}
+
+bool placing_has_credit(const struct thread *thread)
+{
+    return thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS > 0;
+}
+
+static struct path *call_path(struct thread *thread, struct edge *caller, struct callee *callee,
+                              uintptr_t return_address, bool may_add)
+{
+    struct site *site =
+        callee->function ? site_at(callee, return_address, engine->route_at(return_address)) : NULL;
+
+    thread->is_disturbed = true;
+    return site ? path_for_call(caller->path, site, may_add || site->is_unlisted) : NULL;
+}
+
+struct edge *placing_find(struct thread *thread, struct edge *caller, struct callee *callee,
+                          uintptr_t return_address, struct fast_slot **slot)
+{
+    struct path *call = call_path(thread, caller, callee, return_address,
+                                  may_add_path(thread, caller, *slot && (*slot)->path));
+    struct path *path = call ? load_acquire(&call->leads_to) : NULL;
+
+    if (!path)
+        return NULL;
+    if (!thread_edge(thread, path) && !(path->flags & PATH_FOLDED))
+        thread->path_credit -= PLACING_CALLS_PER_PATH;
+    struct edge *edge = edge_for(thread, path);
+    if (!edge && (path = path_folded(call->site)))
+        edge = edge_for(thread, path);
+    if (edge && !*slot)
+        *slot =
+            slots_add(&thread->slots, placing_key(caller, callee, return_address), return_address);
+    if (edge && *slot) {
+        store_relaxed(&(*slot)->context, &thread->slots.always_due);
+        signal_fence();
+        (*slot)->path = path_key(edge->path);
+    }
+    return edge;
+}
+
+/* A tail call returns through its caller's stub, which puts back the path before both. */
+static uintptr_t fast_route(struct thread *thread, struct edge *caller, const struct edge *edge,
+                            uintptr_t return_address)
+{
+    struct callee *callee = edge->path->site->callee;
+
+    if (!edge->facts && edge->path->site->is_tail_call)
+        return callee->target;
+    struct path *call = call_path(thread, caller, callee, return_address, false);
+    if (!call)
+        return 0;
+    uintptr_t word = outcome_needs_result(edge->facts) ? (uintptr_t)call + ROUTE_NEEDS_RESULT
+                                                       : path_key(caller->path);
+    return engine->route(&call->stub, callee->target, return_address, word, edge->facts);
+}
+
+void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
+                 uintptr_t return_address, struct fast_slot *slot)
+{
+    const struct site *site = edge->path->site;
+    const struct callee *callee = site->callee;
+    bool is_leaf = callee->is_leaf || (site->is_unlisted && callee->definer);
+
+    /* The handler gives a function that reads its return address the real one. */
+    if (callee->needs_handler || (site->is_tail_call && (callee->flags & REC_FUNCTION_UNTIMED)))
+        return;
+    slot->resume = is_leaf ? 0 : fast_route(thread, caller, edge, return_address);
+    signal_fence();
+    if (is_leaf || slot->resume)
+        store_relaxed(&slot->context, edge->context);
+}

@@ -1,0 +1,131 @@
+#include "record/slots.h"
+
+#include "base/startup.h"
+#include "base/system.h"
+
+enum {
+    FIRST_SLOTS = 256,
+    /* Room past the last home slot, for those that collide there. */
+    TAIL_SLOTS = 32,
+    CHUNK_BYTES = 64 << 10,
+    SANDBOX_BYTES = 4 << 20,
+    FAR_FROM_WRAPPING = 0xc000, /* as a countdown */
+};
+
+/* Memory that is left, as its start and its number of slots. A forked child inherits it zeroed. */
+struct chunk {
+    struct fast_slot *start;
+    size_t count;
+};
+
+static struct fast_slot free_slot;
+static struct chunk spare;
+static bool is_spare_in_use;
+
+static struct chunk map_chunk(size_t bytes)
+{
+    struct fast_slot *start = system_map_zeros(bytes);
+
+    if (start)
+        SYSTEM_CALL(SYS_madvise, start, bytes, MADV_WIPEONFORK);
+    return (struct chunk){ start, start ? bytes / sizeof *start : 0 };
+}
+
+static struct fast_slot *allocate(size_t count)
+{
+    size_t bytes = align_up(count * sizeof(struct fast_slot), startup.page_bytes);
+    struct fast_slot *start = NULL;
+
+    if (!__atomic_exchange_n(&is_spare_in_use, true, __ATOMIC_ACQUIRE)) {
+        if (spare.count < count && bytes < CHUNK_BYTES && !system_is_sealed())
+            spare = map_chunk(CHUNK_BYTES);
+        if (spare.count >= count) {
+            start = spare.start;
+            spare = (struct chunk){ start + count, spare.count - count };
+        }
+        store_release(&is_spare_in_use, false);
+    }
+    return start ? start : map_chunk(bytes).start;
+}
+
+void slots_expect_no_system_calls(void)
+{
+    if (!__atomic_exchange_n(&is_spare_in_use, true, __ATOMIC_ACQUIRE)) {
+        spare = map_chunk(SANDBOX_BYTES);
+        store_release(&is_spare_in_use, false);
+    }
+}
+
+void slots_start(struct slots *slots)
+{
+    slots->items = &free_slot;
+    slots->always_due.count = FAR_FROM_WRAPPING;
+}
+
+static struct fast_slot *end_of(struct fast_slot *items, uintptr_t mask)
+{
+    return mask ? items + mask / SLOT_BYTES + TAIL_SLOTS : items;
+}
+
+static struct fast_slot *free_place(struct fast_slot *items, uintptr_t mask, uintptr_t key)
+{
+    struct fast_slot *slot = (struct fast_slot *)((char *)items + (key & mask));
+
+    while (slot->key)
+        slot++;
+    return slot < end_of(items, mask) ? slot : NULL;
+}
+
+/* The old table stays as it is, for a fast path that a signal handler interrupted. */
+static void enlarge(struct slots *slots)
+{
+    size_t count = slots->mask ? (slots->mask / SLOT_BYTES + 1) * 4 : FIRST_SLOTS;
+    uintptr_t mask = (count - 1) * SLOT_BYTES;
+    struct fast_slot *items = allocate(count + TAIL_SLOTS), *place;
+
+    if (!items)
+        return;
+    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++)
+        if (slot->key && (place = free_place(items, mask, slot->key)))
+            *place = *slot;
+    store_release(&slots->items, items);
+    store_release(&slots->mask, mask);
+}
+
+struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address)
+{
+    if (slots->count * 2 >= slots->mask / SLOT_BYTES)
+        enlarge(slots);
+    bool has_room = key && slots->count * 2 < slots->mask / SLOT_BYTES;
+    struct fast_slot *slot = has_room ? free_place(slots->items, slots->mask, key) : NULL;
+
+    if (!slot)
+        return NULL;
+    slots->count++;
+    slot->context = &slots->always_due;
+#if FAST_WORD == 4
+    slot->return_address = return_address;
+#endif
+    (void)return_address;
+    signal_fence();
+    slot->key = key;
+    return slot;
+}
+
+void slots_divert(struct slots *slots)
+{
+    uintptr_t mask = load_acquire(&slots->mask);
+    struct fast_slot *items = load_acquire(&slots->items);
+
+    for (struct fast_slot *slot = items; slot < end_of(items, mask); slot++)
+        if (load_relaxed(&slot->key))
+            store_relaxed(&slot->context, &slots->always_due);
+}
+
+void slots_forget(struct slots *slots)
+{
+    slots_divert(slots);
+    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++)
+        if (slot->key)
+            slot->path = 0;
+}

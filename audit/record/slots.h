@@ -1,0 +1,45 @@
+/* A thread's table for the fast path: open addressing, with a free slot after the last. A forked
+   child finds it zeroed, and so takes the slow path. Owner only. */
+#ifndef AUDITPROF_RECORD_SLOTS_H
+#define AUDITPROF_RECORD_SLOTS_H
+
+#include "record/fast.h"
+
+struct slots {
+    struct fast_slot *items;
+    uintptr_t mask; /* in bytes */
+    size_t count;
+    struct rec_context always_due; /* in no recording: for slots that must take the slow path */
+};
+
+/* Empty, with no memory yet. */
+void slots_start(struct slots *slots);
+/* For a key that is not there. The slot leads to the slow path. NULL when there is no memory. */
+struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address);
+
+/* Makes every slot lead to the slow path. Any thread may call it. */
+void slots_divert(struct slots *slots);
+/* The same, and makes the slow path work each one out again. */
+void slots_forget(struct slots *slots);
+
+/* Gets memory for the tables to come. */
+void slots_expect_no_system_calls(void);
+
+ALWAYS_INLINE struct fast_slot *slots_find(const struct slots *slots, uintptr_t key,
+                                           uintptr_t return_address)
+{
+    struct fast_slot *slot = (struct fast_slot *)((char *)slots->items + (key & slots->mask));
+
+    for (; likely(slot->key); slot++) {
+#if FAST_WORD == 4
+        if (slot->return_address != return_address)
+            continue;
+#endif
+        if (likely(slot->key == key))
+            return slot;
+    }
+    (void)return_address;
+    return NULL;
+}
+
+#endif

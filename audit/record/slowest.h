@@ -1,0 +1,12 @@
+/* Keeps the slowest calls of the process, in bounded room. Signal-safe. */
+#ifndef AUDITPROF_RECORD_SLOWEST_H
+#define AUDITPROF_RECORD_SLOWEST_H
+
+#include "record/thread.h"
+
+enum { SLOWEST_LEAST_US = 10 };
+
+/* `call` is a model. */
+void slowest_offer(const struct rec_slow_call *call, bool is_idle);
+
+#endif

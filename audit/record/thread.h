@@ -1,0 +1,136 @@
+/* A thread's state in the slow path. It has one writer at a time and needs no lock. */
+#ifndef AUDITPROF_RECORD_THREAD_H
+#define AUDITPROF_RECORD_THREAD_H
+
+#include "record/path.h"
+#include "record/slots.h"
+
+enum { EDGE_CACHED_ROWS = 4, CALL_ARGUMENTS = 4 };
+
+/* A call as its engine sees it. */
+struct call {
+    uintptr_t sp; /* the same on entering and on leaving, and lower for a nested call */
+    uintptr_t return_address;
+    uintptr_t arguments[CALL_ARGUMENTS];
+};
+
+/* One path on one thread: the private side of a context. */
+struct edge {
+    struct rec_context *context;
+    struct path *path;
+    const struct call_facts *facts;
+    struct rec_sizes *sizes;
+    uintptr_t arguments[CALL_ARGUMENTS]; /* of its latest call, if it has facts */
+
+    uint64_t accounted_calls;         /* timed, or stood for by one that was */
+    uint64_t squares, largest_square; /* of own times, with their weights */
+    rec_offset rows[EDGE_CACHED_ROWS];
+    uint16_t burst_calls; /* left to be timed in a row */
+    bool is_long;         /* its latest timed call was, or waited or faulted */
+    bool is_listed;       /* in the recording */
+};
+
+/* Time off the processor, and page faults. */
+struct usage {
+    int64_t blocked_ticks, preempted_ticks;
+    int64_t faults;
+};
+
+/* A timed call in progress. The program never depends on it: a stale one only loses a duration. */
+struct frame {
+    struct edge *edge, *caller;
+    uintptr_t sp;
+    uintptr_t return_address; /* where its return stub leads */
+    uint32_t weight;          /* the calls that it stands for, itself included; 0 if adopted */
+    bool is_recursive;        /* its function has an outer frame, which its path does not show */
+    bool shares_stub;         /* a tail call, which returns along with the frame below */
+    uint64_t calls;        /* if adopted: its context's count, which tells it from the next call */
+    int64_t earlier_ticks; /* its duration before it last yielded to another coroutine */
+    int64_t start_wait_ticks;
+    struct usage usage; /* in its own time */
+};
+
+/* What the kernel said last. */
+struct kernel_usage {
+    uint64_t cpu_ns;
+    unsigned long faults, blocks, preemptions;
+    uint32_t readings;
+};
+
+#define THREAD_FREE 1
+
+struct thread {
+    /* THREAD_FREE, or else the stack pointer of the event being recorded, less its low byte. */
+    uintptr_t holder;
+    uintptr_t epoch;
+    struct rec_thread *record;
+    uint32_t tick;     /* the latest that it saw; 0 keeps the fast path closed */
+    bool is_disturbed; /* this event did more than the usual work */
+    bool is_shared;    /* with a clone that has the same thread pointer */
+    uintptr_t fork_sp; /* of a call that may fork unnoticed, or 0 */
+
+    struct frame *top, *frames; /* [0] is the root */
+    struct rec_frame *shown_frames;
+    size_t frame_capacity;
+    struct suspended_call *suspended;
+
+    struct edge **edges; /* by their paths' numbers */
+    size_t edge_capacity;
+    int64_t path_credit;
+    struct rec_histogram_row *spare_rows;
+    uint32_t spare_row_count;
+    uint32_t random;
+
+    uint64_t tick_ticks; /* when it first saw that tick */
+    uint64_t next_checkpoint_ticks, next_burst_ticks;
+    struct kernel_usage kernel;
+    int64_t excused_faults; /* that the slow path may have caused since that reading */
+    int64_t wait_ticks;     /* in all */
+    int64_t gap_ticks;      /* of its own code, and not yet in a tally */
+    struct edge *latest_outer_call;
+
+    struct slots slots;
+
+    struct thread *next;
+    struct fast_state *owner;
+    uint32_t claims;
+    uint32_t generation;
+};
+
+/* The thread's clocks at its latest event; see struct rec_thread. */
+static inline int64_t thread_now(const struct thread *thread)
+{
+    return (int64_t)(thread->record->last_ticks - thread->record->overhead_ticks);
+}
+
+static inline int64_t thread_unclaimed(const struct thread *thread)
+{
+    return thread_now(thread) - thread->record->claimed_ticks;
+}
+
+static inline struct rec_frame *thread_shown(const struct thread *thread, const struct frame *frame)
+{
+    return &thread->shown_frames[frame - thread->frames];
+}
+
+/* NULL if the thread has made no call on this path. */
+ALWAYS_INLINE struct edge *thread_edge(const struct thread *thread, const struct path *path)
+{
+    return path->number < thread->edge_capacity ? thread->edges[path->number] : NULL;
+}
+
+/* The innermost call in progress. One that began on another thread, or before a fork, is unknown.
+ */
+ALWAYS_INLINE struct edge *thread_current(const struct thread *thread)
+{
+    struct edge *edge = thread_edge(thread, path_of_key(fast.path));
+    return edge ? edge : thread->frames->edge;
+}
+
+ALWAYS_INLINE void thread_set_current(struct thread *thread, const struct edge *edge)
+{
+    fast.path = path_key(edge->path);
+    store_relaxed(&thread->record->path, (uint32_t)fast.path);
+}
+
+#endif
