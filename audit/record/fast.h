@@ -2,10 +2,12 @@
    known and not due to be timed:
 
        if (*tick_word != fast.tick) take the slow path;
-       slot = the one in fast.slots whose key is return_address * FAST_SPREAD + callee.key +
-   fast.path; if (there is none, or --slot.context.countdown < 0) take the slow path; if
-   (slot.resume) fast.path = *fast.shown = slot.path, and go to slot.resume; else go to the
-   function;
+       key = return_address * FAST_SPREAD + callee.key + fast.path;
+       slot = the one in fast.slots with that key;
+       if (there is none, or --slot.context.countdown < 0) take the slow path;
+       if (the callee is a leaf) go to it;
+       fast.path = *fast.shown = slot.path;
+       go to slot.resume;
 
    slot.resume is a return stub that belongs to the caller's path, and so puts it back as a
    constant. There is no stack to go stale, and each step is one instruction as signal handlers see
@@ -42,9 +44,11 @@
 /* 64 random bits never collide, but 32 may. A slot is never given to another key. */
 struct fast_slot {
     _Alignas(SLOT_BYTES) uintptr_t key; /* 0 if it is free */
-    struct rec_context *context;
-    uintptr_t resume;
-    uintptr_t path;
+    /* A handler may fork while the fast path reads a slot, which the child then finds zeroed. That
+       is harmless, since this leads to a negative countdown and the path is read last. */
+    uintptr_t context_distance; /* from the slot */
+    uintptr_t resume;           /* for a leaf, 1 + its path */
+    uintptr_t path;             /* 0 for a leaf */
 #if FAST_WORD == 4
     uintptr_t return_address;
 #endif

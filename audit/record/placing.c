@@ -23,6 +23,11 @@ bool placing_has_credit(const struct thread *thread)
     return thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS > 0;
 }
 
+static bool takes_no_return(const struct site *site)
+{
+    return site->callee->is_leaf || (site->is_unlisted && site->callee->definer);
+}
+
 static struct path *call_path(struct thread *thread, struct edge *caller, struct callee *callee,
                               uintptr_t return_address, bool may_add)
 {
@@ -37,7 +42,7 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
                           uintptr_t return_address, struct fast_slot **slot)
 {
     struct path *call = call_path(thread, caller, callee, return_address,
-                                  may_add_path(thread, caller, *slot && (*slot)->path));
+                                  may_add_path(thread, caller, *slot && slot_path(*slot)));
     struct path *path = call ? load_acquire(&call->leads_to) : NULL;
 
     if (!path)
@@ -51,9 +56,11 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
         *slot =
             slots_add(&thread->slots, placing_key(caller, callee, return_address), return_address);
     if (edge && *slot) {
-        store_relaxed(&(*slot)->context, &thread->slots.always_due);
-        signal_fence();
-        (*slot)->path = path_key(edge->path);
+        bool is_leaf = takes_no_return(edge->path->site);
+        slot_set_context(*slot, &thread->slots.always_due);
+        (*slot)->path = is_leaf ? 0 : path_key(edge->path);
+        if (is_leaf || (*slot)->resume % 2)
+            (*slot)->resume = is_leaf ? path_key(edge->path) + 1 : 0;
     }
     return edge;
 }
@@ -79,13 +86,16 @@ void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
 {
     const struct site *site = edge->path->site;
     const struct callee *callee = site->callee;
-    bool is_leaf = callee->is_leaf || (site->is_unlisted && callee->definer);
 
     /* The handler gives a function that reads its return address the real one. */
     if (callee->needs_handler || (site->is_tail_call && (callee->flags & REC_FUNCTION_UNTIMED)))
         return;
-    slot->resume = is_leaf ? 0 : fast_route(thread, caller, edge, return_address);
-    signal_fence();
-    if (is_leaf || slot->resume)
-        store_relaxed(&slot->context, edge->context);
+    if (slot->path) {
+        uintptr_t resume = fast_route(thread, caller, edge, return_address);
+        if (!resume)
+            return;
+        slot->resume = resume;
+        signal_fence();
+    }
+    slot_set_context(slot, edge->context);
 }

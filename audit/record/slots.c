@@ -85,9 +85,12 @@ static void enlarge(struct slots *slots)
 
     if (!items)
         return;
-    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++)
-        if (slot->key && (place = free_place(items, mask, slot->key)))
+    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++) {
+        if (slot->key && (place = free_place(items, mask, slot->key))) {
             *place = *slot;
+            slot_set_context(place, slot_context(slot));
+        }
+    }
     store_release(&slots->items, items);
     store_release(&slots->mask, mask);
 }
@@ -102,7 +105,7 @@ struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return
     if (!slot)
         return NULL;
     slots->count++;
-    slot->context = &slots->always_due;
+    slot_set_context(slot, &slots->always_due);
 #if FAST_WORD == 4
     slot->return_address = return_address;
 #endif
@@ -119,7 +122,7 @@ void slots_divert(struct slots *slots)
 
     for (struct fast_slot *slot = items; slot < end_of(items, mask); slot++)
         if (load_relaxed(&slot->key))
-            store_relaxed(&slot->context, &slots->always_due);
+            slot_set_context(slot, &slots->always_due);
 }
 
 void slots_forget(struct slots *slots)
@@ -127,5 +130,5 @@ void slots_forget(struct slots *slots)
     slots_divert(slots);
     for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++)
         if (slot->key)
-            slot->path = 0;
+            *(slot->resume % 2 ? &slot->resume : &slot->path) = 0;
 }

@@ -25,6 +25,23 @@ void slots_forget(struct slots *slots);
 /* Gets memory for the tables to come. */
 void slots_expect_no_system_calls(void);
 
+ALWAYS_INLINE struct rec_context *slot_context(const struct fast_slot *slot)
+{
+    return (struct rec_context *)((uintptr_t)slot + slot->context_distance);
+}
+
+ALWAYS_INLINE void slot_set_context(struct fast_slot *slot, const struct rec_context *context)
+{
+    store_relaxed(&slot->context_distance, (uintptr_t)context - (uintptr_t)slot);
+    signal_fence();
+}
+
+/* The key of the path that its calls lead to, or 0 if that must be worked out. */
+ALWAYS_INLINE uintptr_t slot_path(const struct fast_slot *slot)
+{
+    return slot->resume % 2 ? slot->resume - 1 : slot->path;
+}
+
 ALWAYS_INLINE struct fast_slot *slots_find(const struct slots *slots, uintptr_t key,
                                            uintptr_t return_address)
 {

@@ -139,7 +139,7 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     struct fast_slot *slot =
         slots_find(&thread->slots, placing_key(caller, callee, return_address), return_address);
     struct edge *edge =
-        likely(slot && slot->path) ? thread_edge(thread, path_of_key(slot->path)) : NULL;
+        likely(slot && slot_path(slot)) ? thread_edge(thread, path_of_key(slot_path(slot))) : NULL;
     int64_t idle_ticks = idle_ticks_at(thread, ticks);
 
     if (unlikely(!edge) || has_earned_path(thread, edge))
@@ -152,11 +152,12 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     if (caller == thread->frames->edge && likely(edge->is_listed)) {
         if (unlikely(thread->gap_ticks >= clock_us(BOOKED_GAP_US)))
             checkpoint_book_gap(thread, edge);
+        thread->gap_ticks = MAXIMUM(thread->gap_ticks, -clock_us(BOOKED_GAP_US));
         thread->latest_outer_call = edge;
     }
     uint32_t weight = schedule_count(thread, edge, idle_ticks);
     thread->path_credit += weight;
-    if (unlikely((int16_t)edge->context->count > 0) && slot && slot->context != edge->context)
+    if (unlikely((int16_t)edge->context->count > 0) && slot && slot_context(slot) != edge->context)
         placing_arm(thread, caller, edge, return_address, slot);
     if (edge->facts)
         outcome_enter(edge, call->arguments);

@@ -91,16 +91,17 @@ symbol arm_family_enter_fast, %function
     ldr x17, [x3, #FAST_SLOTS]
     and x2, x2, x0
     add x17, x17, x2
-1:  ldp x1, x2, [x17], #SLOT_BYTES /* the key and the context */
+1:  ldp x1, x2, [x17] /* the key and the context */
     cmp x1, x0
     b.ne 3f
+    add x2, x2, x17
 2:  ldxrh w0, [x2] /* a signal in between fails the store */
     sub w0, w0, #1
     tbnz w0, #15, 4f
     stxrh w1, w0, [x2]
     cbnz w1, 2b
-    ldp x0, x1, [x17, #SLOT_RESUME - SLOT_BYTES] /* and the path */
-    cbnz x0, 5f
+    ldp x0, x1, [x17, #SLOT_RESUME] /* and the path */
+    cbnz x1, 5f
     ldr x16, [x16, #CALLEE_TARGET]
     pop_scratch
     br x16
@@ -116,7 +117,8 @@ symbol arm_family_enter_fast, %function
     resume
 
     .cfi_def_cfa_offset 32
-3:  cbnz x1, 1b
+3:  add x17, x17, #SLOT_BYTES
+    cbnz x1, 1b
 4:  pop_scratch
     save_registers
     ldr x2, [x16]

@@ -64,6 +64,7 @@ symbol arm_family_enter_fast, %function
     cmp r2, r1
     cmpeq r5, lr
     bne 3f
+    add r4, r4, r3
 2:  ldrexh r1, [r4] /* a signal in between fails the store */
     sub r1, r1, #1
     tst r1, #0x8000
@@ -72,12 +73,12 @@ symbol arm_family_enter_fast, %function
     cmp r2, #0
     bne 2b
     ldr r1, [r3, #SLOT_RESUME]
-    cmp r1, #0
+    ldr r2, [r3, #SLOT_PATH]
+    cmp r2, #0
     ldreq r0, [ip, #CALLEE_TARGET]
     beq 5f
-    add r2, sp, #SAVED_BYTES
-    str r2, [r4, #CONTEXT_SP]
-    ldr r2, [r3, #SLOT_PATH]
+    add r3, sp, #SAVED_BYTES
+    str r3, [r4, #CONTEXT_SP]
     str r2, [r0, #FAST_PATH]
     ldr r0, [r0, #FAST_SHOWN]
     str r2, [r0]

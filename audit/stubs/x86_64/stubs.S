@@ -86,26 +86,25 @@ symbol arch_entry_template, @object
 1:  cmp SLOT_KEY(%r11), %r10
     jne 2f
     mov SLOT_CONTEXT(%r11), %r10
-    decw (%r10)
+    decw (%r11, %r10)
     js 3f
-    cmpq $0, SLOT_RESUME(%r11)
-    jne 5f
+    mov %rsp, CONTEXT_SP(%r11, %r10)
+    mov SLOT_RESUME(%r11), %r10
+    mov SLOT_PATH(%r11), %r11
+    test %r11, %r11
+    jnz 5f
     mov SAVED_R10, %r10
     mov SAVED_R11, %r11
     jmp *cell + ENTRY_TARGET(%rip)
 
+3:  incw (%r11, %r10) /* the slow path counts it, once the search has run out */
 2:  cmpq $0, SLOT_KEY(%r11)
-    je 4f
-    add $SLOT_BYTES, %r11
-    jmp 1b
-3:  incw (%r10) /* the slow path counts it */
+    lea SLOT_BYTES(%r11), %r11
+    jne 1b
 4:  lea cell(%rip), %r11
     jmp *(%r11)
 
-5:  mov %rsp, CONTEXT_SP(%r10)
-    mov SLOT_RESUME(%r11), %r10
-    mov %r10, WORD
-    mov SLOT_PATH(%r11), %r11
+5:  mov %r10, WORD
     mov cell + ENTRY_FAST_STATE(%rip), %r10
     mov %r11, %fs:FAST_PATH(%r10)
     mov %fs:FAST_SHOWN(%r10), %r10
