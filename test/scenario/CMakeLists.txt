@@ -9,7 +9,7 @@ function(add_scenario_test name)
 endfunction()
 
 string(REGEX REPLACE "^arm.*" arm architecture "${CMAKE_SYSTEM_PROCESSOR}")
-foreach(group conventions control signals threads processes sandbox loader ${architecture})
+foreach(group conventions control signals threads processes sandbox loader routes ${architecture})
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/programs/${group}")
     add_scenario_test(${group} run.py --jobs 1 --build "${PROJECT_BINARY_DIR}"
                       --modules "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" ${group}/)
