@@ -24,6 +24,12 @@ struct startup {
 INTERNAL struct startup startup;
 /* The module's own ELF header, and so its load address. */
 INTERNAL const ElfW(Ehdr) __ehdr_start;
+INTERNAL char _end[];
+
+static inline bool startup_is_in_module(uintptr_t address)
+{
+    return address >= (uintptr_t)&__ehdr_start && address < (uintptr_t)_end;
+}
 
 /* `prefix`, then the path in a form that does not depend on the working folder. NULL when there is
    no memory. Under the loader's lock. */

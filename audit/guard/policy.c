@@ -3,8 +3,10 @@
 #include "arch/arch.h"
 #include "base/text.h"
 #include "guard/return_address.h"
+#include "guard/watch_backtrace.h"
 #include "guard/watch_confinement.h"
 #include "guard/watch_life.h"
+#include "guard/watch_locking.h"
 
 #include <sys/syscall.h>
 
@@ -43,7 +45,7 @@ static const struct policy policies[] = {
               SYS_unshare, SYS_setns, LANDLOCK_RESTRICT_CALL) },
     { WATCHED(watch_new_user, "setuid seteuid setreuid setresuid setfsuid ", SYS_setuid,
               SYS_setreuid, SYS_setresuid, SYS_setfsuid, WIDE_USER_CALLS) },
-    { WATCHED(watch_mlockall, "mlockall ", SYS_mlockall), .locks_all_memory = true },
+    { WATCHED(watch_mlockall, "mlockall ", SYS_mlockall) },
     { WATCHED(watch_setrlimit, "setrlimit setrlimit64 ", SYS_setrlimit) },
     { WATCHED(watch_prlimit, "prlimit prlimit64 ", SYS_prlimit64) },
     { WATCHED(watch_exec, "execl execle execlp execv execve execvp execvpe ", SYS_execve) },
@@ -51,9 +53,10 @@ static const struct policy policies[] = {
     { WATCHED(watch_spawn, "posix_spawn posix_spawnp pidfd_spawn pidfd_spawnp ", 0) },
     { WATCHED(watch_shell, "system popen ", 0) },
     { WATCHED(watch_exit, "_exit _Exit quick_exit ", SYS_exit_group) },
+    { WATCHED(watch_backtrace, "backtrace ", 0), .reads_return_address = true },
     { .names = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = true },
     { .names = "dlopen dlmopen dlsym dlvsym __libc_dlopen_mode _dl_sym _dl_vsym "
-               "backtrace _Unwind_Backtrace unw_backtrace unw_getcontext _Ux86_64_getcontext "
+               "_Unwind_Backtrace unw_backtrace unw_getcontext _Ux86_64_getcontext "
                "mcount _mcount __fentry__ _dl_mcount_wrapper _dl_mcount_wrapper_check "
                "__cyg_profile_func_enter __cyg_profile_func_exit ",
       .reads_return_address = true },
@@ -133,8 +136,8 @@ static void watch_syscall(const struct watched_call *call)
     for (const struct policy *policy = policies; policy->watcher; policy++)
         for (size_t i = 0; i < COUNT_OF(policy->system_calls) && policy->system_calls[i]; i++)
             if (policy->system_calls[i] == (int)words[0])
-                policy->watcher(
-                    &(struct watched_call){ { words[1], words[2], words[3] }, call->sp, false });
+                policy->watcher(&(struct watched_call){
+                    .arguments = { words[1], words[2], words[3] }, .sp = call->sp });
 }
 
 bool policy_needs_binding(const char *name)
@@ -154,8 +157,7 @@ bool policy_needs_real_caller(const struct callee *callee)
     if ((policy && policy->reads_return_address) ||
         text_is_among(text_file_name(callee->definer->path), sanitizers))
         return true;
-    return store_header->mode != REC_MODE_COUNT &&
-           return_address_is_read(callee->moved ? callee->moved : callee->target, callee->moved) &&
+    return return_address_is_read(callee->moved ? callee->moved : callee->target, callee->moved) &&
            !text_is_among(callee->name, going_back);
 }
 

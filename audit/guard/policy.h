@@ -12,7 +12,6 @@ struct policy {
     bool reads_return_address;
     bool returns_twice;
     bool is_asked_for_unwind_tables;
-    bool locks_all_memory;
     bool looks_up_address; /* its first argument, which may be a stand-in: see stand_ins.h */
 };
 

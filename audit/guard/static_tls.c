@@ -1,15 +1,14 @@
 #include "guard/static_tls.h"
 
 #include "arch/arch.h"
+#include "base/startup.h"
 #include "base/text.h"
 #include "base/warn.h"
 #include "guard/dynamic_tls.h"
 #include "guard/restart.h"
 
 enum {
-    /* What the loader adds for an auditor's own libc, less what the module uses. Needing no more
-       leaves dlopen the room that it has without the module. */
-    FREE_BYTES = 248,
+    AUDITOR_BYTES = 288,        /* what the loader adds for an auditor's own libc */
     FIXED_SURPLUS_BYTES = 1600, /* all there is without the tunable */
     /* Of the whole block, unless the program itself asks for more. */
     ALIGNMENT = ARCH_STATIC_TLS_ALIGNMENT,
@@ -100,10 +99,21 @@ static void give_up(const struct object *object)
     restart_without_auditors();
 }
 
+/* Needing no more than this leaves dlopen the room that it has without the module. */
+static size_t free_bytes(void)
+{
+    const struct object module = {
+        .headers = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff),
+        .header_count = __ehdr_start.e_phnum,
+    };
+
+    return AUDITOR_BYTES - align_up(object_segment(&module, PT_TLS)->p_memsz, sizeof(uint64_t));
+}
+
 /* Returns false if the room may be missing. */
 static bool make_room_for(size_t bytes, const struct object *object)
 {
-    if (bytes <= FREE_BYTES + restart_extra_tls_bytes())
+    if (bytes <= free_bytes() + restart_extra_tls_bytes())
         return true;
     if (loader_has_tunable()) {
         restart_with_extra_tls(align_up(bytes, ALIGNMENT));

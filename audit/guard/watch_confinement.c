@@ -98,13 +98,6 @@ static void watch_limit(int resource, const unsigned long *soft_limit)
         heap_reserve(LIMITED_HEAP_BYTES);
 }
 
-/* The kernel refuses if all that is mapped, used or not, is more than may be locked. */
-void watch_mlockall(const struct watched_call *call)
-{
-    if (call->arguments[0] & MCL_CURRENT)
-        extent_expect_address_limit(system_lock_limit());
-}
-
 void watch_setrlimit(const struct watched_call *call)
 {
     watch_limit((int)call->arguments[0], (const void *)call->arguments[1]);

@@ -4,7 +4,7 @@
 
 #include "guard/watched_call.h"
 
-policy_watcher watch_prctl, watch_seccomp, watch_lost_path, watch_new_user, watch_mlockall,
-    watch_setrlimit, watch_prlimit;
+policy_watcher watch_prctl, watch_seccomp, watch_lost_path, watch_new_user, watch_setrlimit,
+    watch_prlimit;
 
 #endif

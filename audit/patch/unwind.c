@@ -51,8 +51,6 @@ struct found_object {
     const void *link_map, *unwind_table;
 };
 
-INTERNAL char _end[];
-
 static struct origin entry_of(const struct planned_object *planned, uint32_t index)
 {
     return (struct origin){ planned->object->image.bias + planned->functions[index].entry, 0 };
@@ -126,7 +124,7 @@ static const struct table *make_table(uintptr_t address, struct origin origin)
 
 static const struct table *table_for(uintptr_t address)
 {
-    if (address >= (uintptr_t)&__ehdr_start && address < (uintptr_t)_end)
+    if (startup_is_in_module(address))
         return NULL;
     struct image *image = image_at(address);
     struct origin added =

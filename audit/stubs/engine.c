@@ -22,6 +22,8 @@ EXPORTED unsigned la_version(unsigned version)
         .start = start,
         .object_opened = planned_apply,
         .expect_no_system_calls = stubs_expect_no_system_calls,
+        .unmap_spare = stubs_unmap_spare,
+        .remap_spare = stubs_remap_spare,
         .stub_for = binding_stub,
         .patch_entry = entries_patch,
         .finish_patching = entries_finish,

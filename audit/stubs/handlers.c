@@ -7,7 +7,6 @@
 #include "loader/stand_ins.h"
 #include "record/slow.h"
 #include "stubs/leaf.h"
-#include "stubs/locking.h"
 #include "stubs/pool.h"
 #include "stubs/unwinders.h"
 
@@ -45,26 +44,41 @@ void handlers_leave(struct arch_call *call)
     slow_leave(arch_call_sp(call), call->return_address, call->word, arch_call_result(call));
 }
 
+/* Returns where to resume: at `resume`, unless the watcher wraps the function. */
+static uintptr_t watch(struct callee *callee, struct arch_call *call, uintptr_t resume)
+{
+    static uintptr_t wrappers_route; /* timed functions are wrapped only with no other thread */
+    uintptr_t target = callee->target;
+    struct watched_call watched = {
+        .sp = arch_call_sp(call),
+        .is_internal = callee_is_called_internally(callee, stubs_real_return(call->return_address)),
+        .target = &target,
+    };
+
+    for (unsigned i = 0; i < COUNT_OF(watched.arguments); i++)
+        watched.arguments[i] = *arch_call_argument(call, i);
+    watchers_run(binding_of(callee)->policy->watcher, &watched);
+    if (target == callee->target)
+        return resume;
+    uintptr_t stub =
+        resume == callee->target
+            ? 0
+            : stubs_route(&wrappers_route, target, call->return_address, ROUTE_TIMED, false);
+    return stub ? stub : target;
+}
+
 static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
 {
     const struct policy *policy = binding_of(callee)->policy;
     uintptr_t resume = recorder_of(binding_of(callee))(callee, call);
     uintptr_t real_return = stubs_real_return(call->return_address);
 
-    if (policy && policy->watcher) {
-        struct watched_call watched = { .sp = arch_call_sp(call),
-                                        .is_internal =
-                                            callee_is_called_internally(callee, real_return) };
-        for (unsigned i = 0; i < COUNT_OF(watched.arguments); i++)
-            watched.arguments[i] = *arch_call_argument(call, i);
-        watchers_run(policy->watcher, &watched);
-    }
+    if (policy && policy->watcher)
+        resume = watch(callee, call, resume);
     if (policy && policy->is_asked_for_unwind_tables)
         resume = unwinders_show_module(callee, call, resume);
     if (policy && policy->looks_up_address)
         *arch_call_argument(call, 0) = stand_ins_original(*arch_call_argument(call, 0));
-    if (policy && policy->locks_all_memory)
-        resume = locking_make_room(callee, call, resume);
     if ((callee->flags & REC_FUNCTION_UNTIMED) && real_return != call->return_address)
         return arch_call_bypass_stub(call, real_return, resume);
     return resume;

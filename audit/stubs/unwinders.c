@@ -16,13 +16,6 @@ enum { UNSET_WORDS = 3 };
 
 typedef int object_visitor(struct dl_phdr_info *info, size_t size, void *data);
 
-INTERNAL char _end[];
-
-static bool is_in_module(uintptr_t address)
-{
-    return address >= (uintptr_t)&__ehdr_start && address < (uintptr_t)_end;
-}
-
 static bool is_near_on_stack(uintptr_t address, uintptr_t sp)
 {
     return address - sp <= NEAR_STACK_BYTES && address % sizeof(uintptr_t) == 0;
@@ -35,7 +28,7 @@ static bool is_sought_address(uintptr_t word, bool is_unwinder)
     uintptr_t offset = word - (uintptr_t)arch_return_area;
 
     if (is_unwinder)
-        return is_in_module(word);
+        return startup_is_in_module(word);
     return offset < ARCH_RETURN_AREA_BYTES &&
            offset % ARCH_RETURN_STUB_BYTES == ARCH_RETURN_POINT - 1;
 }
@@ -127,8 +120,8 @@ uintptr_t unwinders_show_module(const struct callee *callee, struct arch_call *c
     if (text_equals(callee->name, "_dl_find_object"))
         return resume;
     if (text_is_among(callee->name, ARCH_TABLE_FINDER_NAME))
-        return is_in_module(*arch_call_argument(call, 0)) ? (uintptr_t)ARCH_OWN_TABLE_FINDER
-                                                          : resume;
+        return startup_is_in_module(*arch_call_argument(call, 0)) ? (uintptr_t)ARCH_OWN_TABLE_FINDER
+                                                                  : resume;
 
     uintptr_t *visitor = arch_call_argument(call, 0);
     uintptr_t *data = (uintptr_t *)*arch_call_argument(call, 1);

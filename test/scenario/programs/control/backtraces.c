@@ -51,6 +51,14 @@ static void trace_both_ways(int unused)
     print_own_frames(&trace);
     trace.count = backtrace(trace.frames, MAX_FRAMES);
     print_own_frames(&trace);
+
+    /* This one shows no frame of the module's, and fills a buffer of any size. */
+    for (int size = 1; size <= MAX_FRAMES; size++) {
+        int count = backtrace(trace.frames, size);
+        CHECK(count == (size < trace.count ? size : trace.count));
+        for (Dl_info found; count--;)
+            CHECK(!dladdr(trace.frames[count], &found) || !strstr(found.dli_fname, "libaudprof.so"));
+    }
 }
 
 long frame_inner(long value)

@@ -1,4 +1,5 @@
 /* A library function that reads its return address finds its real caller, however it comes by it.
+   flags: -fno-builtin
    calls: after_call=300 in_cold_part=300 after_early_exit=300 in_switch=300 by_jump=300
    plt: unsafe when a function reads its return address
    variant: optimised
@@ -31,6 +32,7 @@ int main(void)
         check_is_here(in_switch(4));
         check_is_here(by_jump(1));
         check_is_here(by_import(1));
+        check_is_here(valloc(1));
     }
     return 0;
 }

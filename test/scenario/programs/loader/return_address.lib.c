@@ -75,3 +75,9 @@ void *by_import(long choice)
     return in_leaf(work_add(choice, 0));
 #endif
 }
+
+/* The module wants an allocator's result in every mode. */
+void *valloc(size_t bytes)
+{
+    return bytes ? CALLER : NULL;
+}

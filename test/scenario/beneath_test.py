@@ -1,0 +1,125 @@
+"""What lies beneath the output of installed programs is the same with the module as without:
+their own system calls, memory, page faults, descriptors, signal state and limits."""
+import collections
+import re
+import shutil
+from dataclasses import dataclass
+
+from driven import DRIVERS, TOOLCHAIN, DrivenTest
+from product import Outcome, execute
+
+STEADY = ["LC_ALL=C", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1", "PERL_HASH_SEED=0"]
+CALL = re.compile(r"^\[([0-9a-f]+)\] (\w+)\((.*)", re.M)
+MODULE_MAPPING = re.compile(r"NULL, (\d+), .*libaudprof\.so>, 0\) = 0x([0-9a-f]+)")
+READING_MAPS = re.compile(r"read\(\d+</proc/\d+/maps>")  # which lists the module too
+LOADER_BYTES = 256 << 10
+
+# How often these are made depends on timing.
+RACING_CALLS = {"futex", "sched_yield", "rt_sigreturn", "wait4", "clock_gettime"}
+# The loader takes a little from malloc for each library that is opened under an auditor, and
+# whether a thread reuses a stack depends on timing.
+HEAP_CALLS = {"brk", "mmap", "munmap", "mremap", "mprotect", "madvise"}
+SAME_FIELDS = ("Name", "Umask", "Threads", "SigPnd", "ShdPnd", "SigBlk", "SigIgn", "SigCgt", "VmLck",
+               "NoNewPrivs", "Seccomp", "THP_enabled", "Cpus_allowed", "Descriptors", "Limits")
+# What the module may add: its own memory, the recording, and the pages of code that it reads.
+ALLOWANCES = {"HeapKb": 512, "MappedHeapKb": 512, "RssAnon": 24 << 10, "VmData": 32 << 10,
+              "VmHWM": 40 << 10, "VmStk": 16, "Faults": 12000}
+
+
+@dataclass
+class Beneath:
+    outcome: Outcome
+    calls: collections.Counter[str]
+    states: list[dict[str, str]]  # of the processes, in the order of their names
+
+
+def own_calls(trace: str) -> collections.Counter[str]:
+    """Leaves out those made from the addresses of the module and of the loader."""
+    calls: collections.Counter[str] = collections.Counter()
+    foreign = []
+    is_starting = False
+    for address_text, name, rest in CALL.findall(trace):
+        address = int(address_text, 16)
+        if is_starting and name == "brk":  # the loader's first call
+            foreign.append(range(address - LOADER_BYTES // 2, address + LOADER_BYTES // 4))
+            is_starting = False
+        is_starting |= name == "execve"
+        if name == "mmap" and (mapping := MODULE_MAPPING.match(rest)):
+            foreign.append(range(int(mapping[2], 16), int(mapping[2], 16) + int(mapping[1])))
+        is_own = not any(address in addresses for addresses in foreign)
+        if is_own and name not in RACING_CALLS and not READING_MAPS.match(f"{name}({rest}"):
+            calls[name] += 1
+    return calls
+
+
+def read_state(text: str) -> dict[str, str]:
+    fields, _, limits = text.partition("Limit ")
+    return dict(re.findall(r"^(\w+):\s*(.*)", fields, re.M), Limits=limits)
+
+
+class BeneathTheOutput(DrivenTest):
+    def observe(self, settings: list[str], command: list[str], stdin: str) -> Beneath:
+        reporter = TOOLCHAIN.compile(DRIVERS / "final_state.c", "libfinal_state.so", ["-shared", "-fPIC"])
+        states = self.folder / "states"
+        states.write_text("")
+        environment = [f"-E{setting}" for setting in (*STEADY, f"LD_PRELOAD={reporter}", *settings)]
+        # A file for each process keeps every call on one line.
+        outcome = execute(["strace", "-ff", "-iyqq", "-o", "trace", *environment, *command],
+                          self.folder, stdin)
+        traces = sorted(self.folder.glob("trace.*"), key=lambda path: int(path.suffix[1:]))
+        calls = own_calls("".join(path.read_text(errors="replace") for path in traces))
+        for path in traces:
+            path.unlink()
+        return Beneath(outcome, calls, sorted(map(read_state, states.read_text().split("\n\n")[:-1]),
+                                              key=lambda state: state["Name"]))
+
+    def compare(self, *command: str, stdin: str = "") -> None:
+        for program in ("strace", command[0]):
+            if not shutil.which(program):
+                self.skipTest(f"needs {program}")
+        native = self.observe([], list(command), stdin)
+        profiled = self.observe(self.profiled(MODE=None)[1:], list(command), stdin)
+        self.assertEqual(profiled.outcome, native.outcome)
+        self.assertTrue(native.outcome.status == 0 and native.calls and native.states, native)
+        self.assertTrue(any(self.output.iterdir()))
+
+        for name in native.calls | profiled.calls:
+            slack = 4 + native.calls[name] // 20 if name in HEAP_CALLS else 0
+            with self.subTest(call=name):
+                self.assertAlmostEqual(profiled.calls[name], native.calls[name], delta=slack)
+        for before, after in zip(native.states, profiled.states, strict=True):
+            self.assertEqual({name: after.get(name) for name in SAME_FIELDS},
+                             {name: before.get(name) for name in SAME_FIELDS})
+            for name, allowance in ALLOWANCES.items():
+                expected, found = (int(state[name].split()[0]) for state in (before, after))
+                with self.subTest(program=before["Name"], figure=name):
+                    self.assertGreaterEqual(found, expected * 0.9 - allowance / 4)
+                    self.assertLessEqual(found, expected * 1.1 + allowance)
+
+    def test_python_freeing_much_memory(self) -> None:
+        self.compare("/usr/bin/python3", "-I", "-c", "import json, decimal\n"
+                     "for _ in range(3): print(len([bytearray(100000) for _ in range(1000)]))")
+
+    def test_perl(self) -> None:
+        self.compare("perl", "-MPOSIX", "-e", '$SIG{USR1} = sub { print "signal\\n" }; kill USR1 => $$;'
+                     'my %h = map { $_ => "x" x 500 } 1..20000; print scalar(%h)')
+
+    def test_ruby(self) -> None:
+        self.compare("ruby", "-e", 'puts (1..20000).map { |n| "#{n}" * 9 }.sort.size')
+
+    def test_sqlite3(self) -> None:
+        job = (DRIVERS.parents[1] / "bench/programs/job.sql").read_text().replace("50000", "5000")
+        self.compare("sqlite3", "-init", "/dev/null", ":memory:", stdin=job)
+
+    def test_ls(self) -> None:
+        self.compare("ls", "-l", "/usr/include/linux")
+
+    def test_shell_and_its_children(self) -> None:
+        self.compare("bash", "-c", 'trap "" HUP; ulimit -Sn 99; /bin/true; (cat /dev/null); seq 3; :')
+
+    def test_compiler(self) -> None:
+        self.compare("clang", "-O2", "-S", "-o", "-", "-xc", "-", stdin="int f(int x) { return x * x; }")
+
+    def test_threads(self) -> None:
+        self.compare("/usr/bin/python3", "-I", "-c", "import threading\n"
+                     "for n in range(3): t = threading.Thread(target=print, args=[n]); t.start(); t.join()")
