@@ -43,9 +43,9 @@ static struct finding judge_pair(struct verdict *verdict, const struct pairing *
     if (always_grew(before, after, threshold)) {
         finding.outcome = OUTCOME_REGRESSION;
         finding.detail = pair->before ? finding.detail : "new";
-    } else if (!pair->before) {
+    } else if (!pair->before && after.most > 0) {
         finding.outcome = OUTCOME_NEW;
-    } else if (!pair->after) {
+    } else if (!pair->after && before.most > 0) {
         finding.outcome = OUTCOME_VANISHED;
     } else if (always_grew(after, before, threshold)) {
         finding.outcome = OUTCOME_IMPROVED;

@@ -32,7 +32,7 @@ static bool *select_sites(const struct evidence *evidence, struct profile *profi
 static struct side side_of(const struct evidence *evidence, struct profile *profile)
 {
     bool *selected = select_sites(evidence, profile);
-    return (struct side){ NULL, selected, tallies_of(profile, selected, NAMESAKES_TOGETHER) };
+    return (struct side){ NULL, selected, tallies_of(profile, selected, FOR_COMPARISON) };
 }
 
 static struct side processor_side_of(const struct evidence *evidence, struct profile *source,
@@ -44,7 +44,7 @@ static struct side processor_side_of(const struct evidence *evidence, struct pro
     if (by_line && !filters_given(filters))
         cpu_profile_make_lines_sites(profile);
     bool *selected = filters_given(filters) ? selection_of(filters, profile) : NULL;
-    return (struct side){ profile, selected, tallies_of(profile, selected, NAMESAKES_TOGETHER) };
+    return (struct side){ profile, selected, tallies_of(profile, selected, FOR_COMPARISON) };
 }
 
 static const struct tallies *tallies_if_any(const struct side *side)
@@ -159,7 +159,7 @@ static struct side comparable_side_of(const struct evidence *evidence, const boo
     names_resolve(evidence->names, evidence->profile);
     bool *comparable = routes_select(evidence->profile, widened, selected);
     struct side side = { NULL, comparable,
-                         tallies_of(evidence->profile, comparable, NAMESAKES_TOGETHER) };
+                         tallies_of(evidence->profile, comparable, FOR_COMPARISON) };
     side.tallies.is_filtered = selected;
     return side;
 }
@@ -199,7 +199,7 @@ static void judge_change(struct verdict *verdict, const struct evidence *evidenc
 static void judge_budget(struct verdict *verdict, const struct evidence *evidence)
 {
     bool *selected = select_sites(evidence, evidence->profile);
-    struct side side = { NULL, selected, tallies_of(evidence->profile, selected, NAMESAKES_APART) };
+    struct side side = { NULL, selected, tallies_of(evidence->profile, selected, FOR_BUDGET) };
     verdict->run_count = side.tallies.run_count;
     if (!evidence->baseline.profile)
         fitness_check(verdict, &side.tallies, "the profile");

@@ -1,5 +1,6 @@
 #include "gate/tallies.h"
 
+#include "common/filter.h"
 #include "demangle/demangle.h"
 #include "gate/stable_names.h"
 #include "profile/coverage.h"
@@ -8,12 +9,12 @@
 #include <string.h>
 
 /* For each function, how many before it have its symbol and library. To be freed. */
-static uint32_t *number_namesakes(const struct profile *profile, enum namesakes namesakes)
+static uint32_t *number_namesakes(const struct profile *profile, enum purpose purpose)
 {
     uint32_t *numbers = allocate(profile->functions.count, sizeof *numbers);
     uint32_t *counts = allocate(profile->functions.count, sizeof *counts);
     struct index_map firsts = { 0 };
-    for (uint32_t i = 0; namesakes == NAMESAKES_APART && i < profile->functions.count; i++) {
+    for (uint32_t i = 0; purpose == FOR_BUDGET && i < profile->functions.count; i++) {
         const struct function *function = &profile->functions.items[i];
         struct index_key key = { (uintptr_t)function->mangled, (uintptr_t)function->library, 0 };
         numbers[i] = counts[index_map_intern(&firsts, key, i)]++;
@@ -63,11 +64,11 @@ static void add_piece(struct figures *whole, const struct figures *figures, enum
     figures_add(whole, piece == PIECE_PART && !whole->calls ? figures : &share);
 }
 
-static void add_rows(struct tallies *tallies, enum namesakes namesakes)
+static void add_rows(struct tallies *tallies, enum purpose purpose)
 {
     const struct profile *profile = tallies->profile;
     struct index_map map = { 0 };
-    uint32_t *numbers = number_namesakes(profile, namesakes);
+    uint32_t *numbers = number_namesakes(profile, purpose);
     enum piece *pieces = allocate(profile->functions.count, sizeof *pieces);
     struct rows rows = rows_group(profile, BY_FUNCTION | BY_RUN, tallies->selected);
     ARRAY_EACH (row, rows) {
@@ -102,7 +103,16 @@ static bool continues_variant(const struct tallies *tallies, const struct contex
            is_c_library(profile->functions.items[caller].library);
 }
 
-static void count_nested_calls_once(struct tallies *tallies)
+static bool serves_allocator(const struct profile *profile, const struct context *context,
+                             const struct tally *tally, unsigned effects_on_path)
+{
+    return tally->effect == EFFECT_MEMORY &&
+           (effects_on_path & 1 << EFFECT_MEMORY ||
+            profile_is_internal(profile, &profile->sites.items[context->site])) &&
+           filter_words_match("brk sbrk mmap munmap mremap mprotect madvise ", tally->symbol);
+}
+
+static void count_nested_calls_once(struct tallies *tallies, enum purpose purpose)
 {
     const struct profile *profile = tallies->profile;
     uint8_t *effects_on_path = allocate(profile->contexts.count, 1);
@@ -115,7 +125,9 @@ static void count_nested_calls_once(struct tallies *tallies)
             continue;
         struct tally *tally = &tallies->tallies.items[index];
         uint32_t run = profile_process_of(profile, context)->run;
-        if (continues_variant(tallies, context)) {
+        if (continues_variant(tallies, context) ||
+            (purpose == FOR_COMPARISON &&
+             serves_allocator(profile, context, tally, effects_on_path[i]))) {
             struct figures *sum = &tally->runs[run];
             sum->calls = saturating_difference(sum->calls, figures->calls);
             sum->bytes = saturating_difference(sum->bytes, figures->bytes);
@@ -132,8 +144,7 @@ static void count_nested_calls_once(struct tallies *tallies)
     free(effects_on_path);
 }
 
-struct tallies tallies_of(const struct profile *profile, const bool *selected,
-                          enum namesakes namesakes)
+struct tallies tallies_of(const struct profile *profile, const bool *selected, enum purpose purpose)
 {
     struct tallies tallies = {
         .profile = profile,
@@ -147,8 +158,8 @@ struct tallies tallies_of(const struct profile *profile, const bool *selected,
         tallies.tally_of_function[i] = NO_INDEX;
     for (enum effect effect = 0; effect < EFFECT_COUNT; effect++)
         tallies.effects[effect].runs = allocate(tallies.run_count, sizeof(struct figures));
-    add_rows(&tallies, namesakes);
-    count_nested_calls_once(&tallies);
+    add_rows(&tallies, purpose);
+    count_nested_calls_once(&tallies, purpose);
     return tallies;
 }
 

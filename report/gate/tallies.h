@@ -30,13 +30,14 @@ struct tallies {
     struct string_pool strings;
 };
 
-/* What to do with functions that have the very same symbol, as static ones may. A table or a
-   profile of version 1 has only their sum, so comparisons take that. */
-enum namesakes { NAMESAKES_TOGETHER, NAMESAKES_APART };
+/* A budget holds each function to all of its calls. A comparison leaves out the allocator's own
+   requests to the kernel, which follow from the allocations and vary with threads' luck. It also
+   sums functions with the very same symbol, since a table or a profile of version 1 does. */
+enum purpose { FOR_COMPARISON, FOR_BUDGET };
 
 /* Keeps both pointers. */
 struct tallies tallies_of(const struct profile *profile, const bool *selected,
-                          enum namesakes namesakes);
+                          enum purpose purpose);
 
 /* Moves all of one tally's figures to another. The first is left with no `runs`. */
 void tallies_join(struct tallies *tallies, struct tally *from, struct tally *into);

@@ -14,6 +14,7 @@ struct inquiry {
     enum design design;
     double limit;             /* as a fraction */
     double least_function_ns; /* of growth that matters */
+    bool run_seems_slower;    /* by its estimate alone */
 };
 
 static void add_whole_run(const struct inquiry *inquiry, enum measure measure)
@@ -39,9 +40,10 @@ static void add_function(const struct inquiry *inquiry, struct finding finding, 
     if (!pairing_take_change(inquiry->pairing, inquiry->design, before, after, &finding))
         return;
     if (change_exceeds(&finding.change, inquiry->limit, inquiry->least_function_ns))
-        finding.outcome = finding.change.low > 0      ? OUTCOME_MOVED
-                          : isnan(finding.change.low) ? OUTCOME_INCONCLUSIVE
-                                                      : OUTCOME_OK;
+        finding.outcome = finding.change.low > 0 ? OUTCOME_MOVED
+                          : isnan(finding.change.low) && inquiry->run_seems_slower
+                              ? OUTCOME_INCONCLUSIVE
+                              : OUTCOME_OK;
     else if (surely_fell(&finding.change, inquiry->limit, inquiry->least_function_ns))
         finding.outcome = OUTCOME_IMPROVED;
     ARRAY_PUSH(inquiry->verdict->findings, finding);
@@ -181,13 +183,16 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
     if (verdict->summaries[CHECK_TIME])
         return RUN_SPEED_UNKNOWN;
 
-    struct inquiry inquiry = { verdict, pairing, rules->design, rules->limits.time / 100,
-                               LEAST_GROWTH_NS };
+    struct inquiry inquiry = { verdict,         pairing, rules->design, rules->limits.time / 100,
+                               LEAST_GROWTH_NS, false };
     add_whole_run(&inquiry, MEASURE_CPU);
     add_whole_run(&inquiry, MEASURE_ELAPSED);
-    ARRAY_EACH (finding, verdict->whole_run)
+    ARRAY_EACH (finding, verdict->whole_run) {
         inquiry.least_function_ns =
             fmax(inquiry.least_function_ns, LEAST_SHARE * finding->change.before);
+        inquiry.run_seems_slower |=
+            change_exceeds(&finding->change, inquiry.limit, LEAST_GROWTH_NS);
+    }
     add_functions(&inquiry, processor ? processor : pairing,
                   processor ? MEASURE_CPU : MEASURE_SELF);
     if (!processor && !rules->from_table && !pairing->after->is_filtered)

@@ -27,7 +27,7 @@ from run import describe_machine
 
 BATCH_RUNS = 10
 MAX_SECONDS = 60
-SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 70000)
+SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 170000)
 SELECT i % 100, count(DISTINCT hex(i * 7919 % 10007)) FROM n GROUP BY 1;"""
 JQ = "[range(22000) | {key: (. * 7919 % 1009), text: tostring}] | group_by(.key) | map(length) | add"
 
@@ -92,8 +92,8 @@ def jobs(bench: Bench) -> list[Job]:
 
     library = bench.compile("gate_library.c", "libgate.so", "-shared", "-fPIC")
     program = bench.compile("gate_job.c", "gate_job", "-fno-builtin", library)
-    return [Job("gate_job", "gate_scan", lambda n: Side([str(program), "7000", f"{5000 + n:06}", "1"]), 10000),
-            real("sqlite3_step", 10**6, "sqlite3", ":memory:", SQL),
+    return [Job("gate_job", "gate_scan", lambda n: Side([str(program), "11000", f"{5000 + n:06}", "1"]), 10000),
+            real("sqlite3_step", 2 * 10**6, "sqlite3", ":memory:", SQL),
             real("jq_start", 10**8, "jq", "-n", JQ)]
 
 

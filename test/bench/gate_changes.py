@@ -93,7 +93,7 @@ def cmark_project(source: Path, scratch: Path) -> Project:
             "src/blocks.c", "for (eol = buffer;", "for (eol = memchr(buffer, 10, end - buffer) ?: end;")),
         Change("a quadratic loop, small input", 1, edit=walk, small=True, blames=("add_child", MARK)),
         Change("a quadratic loop", 1, edit=walk, blames=("add_child", MARK)),
-        Change("larger buffers", 1, edit=("src/buffer.c", "target_size / 2;", "target_size;")),
+        Change("larger buffers", 1, edit=("src/buffer.c", "target_size / 2;", "target_size / 2 + 288;")),
         Change("one more allocation", 1, blames=("S_process_line", MARK), edit=(
             "src/blocks.c", "bytes = parser->curline.size;",
             f"bytes = parser->curline.size;\nparser->mem->free(parser->mem->calloc(1, 8)); {MARK}")),

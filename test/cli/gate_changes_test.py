@@ -41,6 +41,21 @@ class ChangesTest(LauncherTest):
                                "--repeat", 5, status=1)
         self.assertEqual(verdict["findings"][0]["symbol"], "memchr")
 
+    def test_larger_buffers_fail_from_one_run(self):
+        verdict = self.verdict(self.build("old"), self.build("new", "-DLARGER"), status=1)
+        self.assertEqual((verdict["checks"]["calls"]["result"], verdict["checks"]["bytes"]["result"]), ("pass", "fail"))
+        self.budget("symbol,max_bytes,max_errors\ncalloc,80000,0\n", self.tmp / "old/job", status=0)
+        self.budget("symbol,max_bytes\ncalloc,80000\n", self.tmp / "new/job", status=1)
+
+    def test_calls_and_bytes_compare_across_modes(self):
+        source = self.tmp / "new.cpp"
+        source.write_text("char *volatile p; int main() { for (int i = 0; i < 999; i++) p = new char[999]; }")
+        job = self.build("old", source=source, compiler="g++")
+        for old, new in (("count", "sample"), ("time", "count")):
+            self.launch("--mode", old, "-qo", "old.audprof", job)
+            text = self.launch("--mode", new, "--baseline", "old.audprof", job).stderr
+            self.assertRegex(text, r"bytes allocated .* \+0.0%")
+
     def test_a_renamed_function_is_the_same_function(self):
         verdict = self.verdict(self.build("old"), self.build("new", "-DRENAMED"), "--functions", "*line*@job",
                                status=0)

@@ -370,6 +370,20 @@ START_TEST(bytes_that_pass_through_new_and_malloc_count_once)
     ck_assert_int_eq(judged(), RESULT_PASS);
 }
 
+START_TEST(only_a_budget_counts_the_allocators_own_requests)
+{
+    for (int side = 0; side < 2; side++) {
+        struct profile *profile = side ? after : before;
+        begin_run(profile, MS);
+        CALLS(profile, "malloc", .count = 1000);
+        CALLS(profile, "mprotect", .count = side ? 300 : 100, .is_nested = true);
+    }
+    set_budget("symbol,max_calls\nmprotect,200\n");
+    judged();
+    ck_assert_int_eq(verdict.results[CHECK_CALLS], RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_BUDGET], RESULT_FAIL);
+}
+
 START_TEST(peak_memory_fails_only_with_a_limit)
 {
     add_timed_run(before, 20, 10);
@@ -519,6 +533,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
     tcase_add_loop_test(tests, fewer_but_larger_allocations_fail, 0, 2);
     tcase_add_test(tests, bytes_that_pass_through_new_and_malloc_count_once);
+    tcase_add_test(tests, only_a_budget_counts_the_allocators_own_requests);
     tcase_add_loop_test(tests, peak_memory_fails_only_with_a_limit, 0, 3);
     tcase_add_loop_test(tests, a_baseline_of_version_1_judges_the_calls_that_it_saw, 0, 2);
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
