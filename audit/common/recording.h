@@ -278,7 +278,8 @@ static inline uint64_t rec_context_calls(uint64_t count)
 
 enum rec_tally_kind {
     REC_TALLY_UNFINISHED, /* `calls` left after `ticks`, by a jump, a throw or a switch of stacks */
-    REC_TALLY_USAGE,      /* `ticks` off the processor and `calls` page faults, in its own time */
+    /* In its own time: `ticks` blocked and `calls` page faults, or with `number` 1, preempted. */
+    REC_TALLY_USAGE,
     /* Of the calls that it made and that are recursive or folded: `calls` that were timed,
        if `number` is 0, or else skipped, with their `ticks`; 2 for leaves and 1 for others. */
     REC_TALLY_NESTED,

@@ -42,8 +42,7 @@ static void share_out(struct thread *thread, struct usage usage, uint64_t since_
     for (struct frame *frame = thread->top;
          usage.blocked_ticks || usage.preempted_ticks || usage.faults; frame--) {
         if (frame == thread->frames) {
-            edge_add(edge_tally(thread, frame->edge, REC_TALLY_USAGE, 0, 0), usage.faults,
-                     usage.blocked_ticks + usage.preempted_ticks);
+            frames_add_usage(thread, frame->edge, &usage, 1);
             return;
         }
         int64_t own_ticks = frames_own_ticks(thread, frame);

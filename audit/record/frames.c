@@ -93,19 +93,23 @@ ALWAYS_INLINE void claim(struct thread *thread, struct edge *edge, int64_t own_t
     add_as_owner(&thread->record->claimed_ticks, own_ticks);
 }
 
+void frames_add_usage(struct thread *thread, struct edge *edge, const struct usage *usage,
+                      int64_t times)
+{
+    if (usage->blocked_ticks || usage->faults)
+        edge_add(edge_tally(thread, edge, REC_TALLY_USAGE, 0, 0), usage->faults * times,
+                 usage->blocked_ticks * times);
+    if (usage->preempted_ticks)
+        edge_add(edge_tally(thread, edge, REC_TALLY_USAGE, 1, 0), 0,
+                 usage->preempted_ticks * times);
+}
+
 /* What the skipped calls are taken to have used was found in their caller's time. */
 static void book_usage(struct thread *thread, const struct frame *frame, uint32_t weight)
 {
-    int64_t wait_ticks = frame->usage.blocked_ticks + frame->usage.preempted_ticks;
-    int64_t skipped = weight - 1;
-
-    if (!wait_ticks && !frame->usage.faults)
-        return;
-    edge_add(edge_tally(thread, frame->edge, REC_TALLY_USAGE, 0, 0), frame->usage.faults * weight,
-             wait_ticks * weight);
-    if (skipped)
-        edge_add(edge_tally(thread, frame->caller, REC_TALLY_USAGE, 0, 0),
-                 -frame->usage.faults * skipped, -wait_ticks * skipped);
+    frames_add_usage(thread, frame->edge, &frame->usage, weight);
+    if (weight > 1)
+        frames_add_usage(thread, frame->caller, &frame->usage, 1 - (int64_t)weight);
 }
 
 static void book_contention(struct thread *thread, const struct frame *frame, int64_t ticks,

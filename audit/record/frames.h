@@ -55,4 +55,8 @@ ALWAYS_INLINE struct frame *frames_push(struct thread *thread, struct edge *edge
     return frame;
 }
 
+/* Adds `times` the usage to the edge's tallies. */
+void frames_add_usage(struct thread *thread, struct edge *edge, const struct usage *usage,
+                      int64_t times);
+
 #endif

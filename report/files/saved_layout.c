@@ -21,8 +21,9 @@
         NUMBER(type, figures.unfinished_calls), NUMBER(type, figures.total_ns),                  \
         NUMBER(type, figures.self_ns), NUMBER(type, figures.timed_ns),                           \
         NUMBER(type, figures.min_ns), NUMBER(type, figures.max_ns),                              \
-        NUMBER_SINCE(2, type, figures.wait_ns), NUMBER_SINCE(2, type, figures.faults),           \
-        NUMBER_SINCE(2, type, figures.bytes), NUMBER_SINCE(2, type, figures.errors),             \
+        NUMBER_SINCE(2, type, figures.wait_ns), NUMBER_SINCE(2, type, figures.preempted_ns),     \
+        NUMBER_SINCE(2, type, figures.faults), NUMBER_SINCE(2, type, figures.bytes),             \
+        NUMBER_SINCE(2, type, figures.errors),                                                   \
         FIELD(SAVED_HISTOGRAM, type, figures.latency, .since = 0)
 
 static const struct saved_field run_fields[] = {

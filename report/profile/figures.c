@@ -15,6 +15,7 @@ void figures_add(struct figures *figures, const struct figures *other)
     figures->timed_ns = saturating_sum(figures->timed_ns, other->timed_ns);
     figures->unfinished_calls = saturating_sum(figures->unfinished_calls, other->unfinished_calls);
     figures->wait_ns = saturating_sum(figures->wait_ns, other->wait_ns);
+    figures->preempted_ns = saturating_sum(figures->preempted_ns, other->preempted_ns);
     figures->faults = saturating_sum(figures->faults, other->faults);
     figures->bytes = saturating_sum(figures->bytes, other->bytes);
     figures->errors = saturating_sum(figures->errors, other->errors);
@@ -60,6 +61,7 @@ void figures_subtract(struct figures *figures, const struct figures *earlier)
     figures->unfinished_calls =
         saturating_difference(figures->unfinished_calls, earlier->unfinished_calls);
     figures->wait_ns = saturating_difference(figures->wait_ns, earlier->wait_ns);
+    figures->preempted_ns = saturating_difference(figures->preempted_ns, earlier->preempted_ns);
     figures->faults = saturating_difference(figures->faults, earlier->faults);
     figures->bytes = saturating_difference(figures->bytes, earlier->bytes);
     figures->errors = saturating_difference(figures->errors, earlier->errors);

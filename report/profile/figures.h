@@ -35,6 +35,7 @@ struct figures {
     struct latency latency;
     uint64_t unfinished_calls; /* still running, or left by a jump or a throw */
     uint64_t wait_ns;          /* the part of self_ns that was spent blocked or preempted */
+    uint64_t preempted_ns;     /* the part of wait_ns in which it only lacked a processor */
     uint64_t faults;           /* page faults during self_ns */
     uint64_t bytes;            /* exact; what was done with them is the function's size_kind */
     uint64_t errors;           /* exact */
@@ -57,6 +58,11 @@ static inline bool figures_total_is_outer(uint32_t flags, uint64_t total_ns)
 static inline uint64_t figures_cpu_ns(const struct figures *figures)
 {
     return saturating_difference(figures->self_ns, figures->wait_ns);
+}
+
+static inline uint64_t figures_blocked_ns(const struct figures *figures)
+{
+    return saturating_difference(figures->wait_ns, figures->preempted_ns);
 }
 
 /* Only subtraction leaves such figures. */
