@@ -97,6 +97,7 @@ struct binding *binding_for_entry(struct object *definer, uintptr_t address, con
     binding->callee.definer = &definer->image;
     binding->callee.patched_entry = address;
     binding->callee.flags = flags;
+    binding->stand_in = 0;
     binding->is_recorded = true;
     return binding;
 }

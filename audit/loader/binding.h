@@ -20,6 +20,7 @@ struct binding {
     uint32_t load_count;  /* of the definer, when `refusal` was settled */
     const char *refusal;  /* why it is not patched, or NULL */
     uintptr_t past_entry; /* runs the function uncounted; 0 if a plan patched it */
+    uintptr_t stand_in;   /* see stand_ins.h; or 0 */
 };
 
 /* A PLT slot's binding. NULL if calls should go straight to `target`. */

@@ -73,8 +73,8 @@ uintptr_t stand_ins_stub(struct object *definer, const ElfW(Sym) * symbol, uintp
     uintptr_t key = is_ifunc ? ~(uintptr_t)(symbol - definer->symbols) : symbol->st_value;
     struct binding *binding = binding_find_entry(definer, key);
 
-    if (binding && stand_ins_original(binding->entry_stub) == choice)
-        return binding->entry_stub;
+    if (binding && binding->stand_in)
+        return binding->address == choice ? binding->stand_in : 0;
     if (is_ifunc) {
         const char *name = definer->strings + symbol->st_name;
         if (binding || !(binding = binding_for_entry(definer, key, name, REC_FUNCTION_AT_ENTRY)))
@@ -88,6 +88,7 @@ uintptr_t stand_ins_stub(struct object *definer, const ElfW(Sym) * symbol, uintp
     if (!stand_in)
         return 0;
     stand_in->choice = choice;
+    binding->stand_in = stub;
     binding_conclude_entry(binding, binding->refusal);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         FOR_EACH_RELOCATION (relocation, tables[i])

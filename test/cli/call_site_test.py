@@ -21,6 +21,10 @@ class Callers(CallersTest):
                 self.assert_site(sites, "getpid", "plain")
                 self.assert_site(sites, "getppid", "inlined")
                 self.assert_site(sites, "getuid", "jumps")
+                # Without a PLT, a callback's jump looks the same as a call through the pointer.
+                if "-fno-plt" in flags:
+                    self.assertEqual(sites["strcoll"]["route"], "indirect")
+                    continue
                 self.assert_site(sites, "strcoll", "compare")
                 self.assertEqual(sites["getgid"]["caller"], "(tail call through a pointer in main)")
 

@@ -4,6 +4,13 @@
    plt: blind to all but the PLT */
 #include "scenario.h"
 
+/* With no more than malloc's own, libc jumps to malloc. In Thumb that jump cannot be changed. */
+#ifdef __arm__
+enum { SMALL_ALIGNMENT = 16 };
+#else
+enum { SMALL_ALIGNMENT = 8 };
+#endif
+
 int main(void)
 {
     /* With the c, libc uses __write_nocancel. */
@@ -21,7 +28,7 @@ int main(void)
     for (int i = 0; i < 100; i++) {
         void *block = realloc(NULL, 24);
         free(realloc(block, 5000));
-        CHECK(posix_memalign(&block, sizeof block, 40) == 0);
+        CHECK(posix_memalign(&block, SMALL_ALIGNMENT, 40) == 0);
         free(block);
     }
     return 0;

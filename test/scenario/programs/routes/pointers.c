@@ -1,7 +1,11 @@
-/* A function counts once on each route, whether its address is taken before its first call or
-   after. calls: in_code=11 in_data=22 looked_up=103 taken_by_plugin=103 plt: blind to all but the
-   PLT variant: pie variant: not_pie flags: -fno-pie -no-pie variant: old_hash_table libflags:
-   -Wl,--hash-style=sysv */
+/* A function counts once on each route, whenever its address is first taken.
+   calls: in_code=11 in_data=22 looked_up=103 taken_by_plugin=103
+   plt: blind to all but the PLT
+   variant: pie
+   variant: not_pie
+   flags: -fno-pie -no-pie
+   variant: old_hash_table
+   libflags: -Wl,--hash-style=sysv */
 #include "scenario.h"
 
 work_callback in_code, in_data, looked_up, taken_by_plugin;

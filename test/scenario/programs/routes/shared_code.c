@@ -1,6 +1,7 @@
-/* IFUNCs that choose the same code keep their own counts, and their addresses stay equal
-   everywhere. calls: first_choice=30 second_choice=12 memmove=50..60 mempcpy=70..80 flags:
-   -fno-builtin plt: blind to all but the PLT */
+/* IFUNCs that choose the same code keep their own counts, and each has one address everywhere.
+   calls: first_choice=30 second_choice=12 memmove=50..60 mempcpy=70..80
+   flags: -fno-builtin
+   plt: blind to all but the PLT */
 #include "scenario.h"
 
 work_callback first_choice, second_choice;

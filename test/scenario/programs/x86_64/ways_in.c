@@ -1,7 +1,8 @@
-/* An entry is not patched over bytes that other code leads into. It gets a shorter patch, or is
-   named. calls: from_neighbour=10 from_cold_part=10 from_table=10 loops=10 has_room_before=10
-   tiny=10 calls: begins_with_call=10 unseen: from_neighbour from_cold_part from_table loops plt:
-   blind to all but the PLT */
+/* No patch covers bytes that other code leads into. The entry gets a shorter one, or is named.
+   calls: from_neighbour=10 from_cold_part=10 from_table=10 loops=10
+   calls: has_room_before=10 tiny=10 begins_with_call=10
+   unseen: from_neighbour from_cold_part from_table loops
+   plt: blind to all but the PLT */
 #include "scenario.h"
 
 work_callback from_neighbour, neighbour, from_cold_part, from_table, loops, has_room_before,
