@@ -57,7 +57,8 @@ static void trace_both_ways(int unused)
         int count = backtrace(trace.frames, size);
         CHECK(count == (size < trace.count ? size : trace.count));
         for (Dl_info found; count--;)
-            CHECK(!dladdr(trace.frames[count], &found) || !strstr(found.dli_fname, "libaudprof.so"));
+            CHECK(!dladdr(trace.frames[count], &found) ||
+                  !strstr(found.dli_fname, "libaudprof.so"));
     }
 }
 

@@ -1,5 +1,5 @@
-/* A function that ends in a jump to dlopen or dlsym, through the GOT or any pointer, leaves them the
-   real caller, also where no code can be patched.
+/* A function that ends in a jump to dlopen or dlsym, through the GOT or any pointer, leaves them
+   the real caller, also where no code can be patched.
    libflags: -fno-plt
    calls: open_directly=1 open_by_variable=1 open_by_argument=1 find_next=1
    unseen: open_directly open_by_variable open_by_argument find_next
