@@ -72,9 +72,13 @@ static const char instrumentation[] =
     "__morestack* __sanitizer_* __asan_* __tsan_* __msan_* __ubsan_* __hwasan_* ";
 static const struct policy instrumentation_policy = { .reads_return_address = true };
 
-/* These read their return address only to go back there, or to unwind from there. */
-static const char going_back[] = "swapcontext _Unwind_RaiseException _Unwind_Resume* "
-                                 "_Unwind_ForcedUnwind ";
+/* These read their return address only to unwind from there. */
+static const char unwinding[] = "_Unwind_RaiseException _Unwind_Resume* "
+                                "_Unwind_ForcedUnwind ";
+
+/* Those of their functions that read their return address are all above. Most first calls go to
+   these libraries, so start-up gains by not searching their code. */
+static const char all_listed[] = "libc.so.6 libm.so.6 libstdc++.so.6 ";
 
 /* Their reports and suppressions name whoever called the functions that they replace. */
 static const char sanitizers[] = "libasan.* libtsan.* liblsan.* libhwasan.* libclang_rt.* ";
@@ -151,14 +155,15 @@ bool policy_needs_binding(const char *name)
 bool policy_needs_real_caller(const struct callee *callee)
 {
     const struct policy *policy = policy_for(callee->name);
+    const char *library = text_file_name(callee->definer->path);
 
     if (policy && policy->returns_twice)
         return arch_has_shadow_stack();
-    if ((policy && policy->reads_return_address) ||
-        text_is_among(text_file_name(callee->definer->path), sanitizers))
+    if ((policy && policy->reads_return_address) || text_is_among(library, sanitizers))
         return true;
-    return return_address_is_read(callee->moved ? callee->moved : callee->target, callee->moved) &&
-           !text_is_among(callee->name, going_back);
+    return !text_is_among(library, all_listed) &&
+           return_address_is_read(callee->moved ? callee->moved : callee->target, callee->moved) &&
+           !text_is_among(callee->name, unwinding);
 }
 
 bool policy_ignores(const char *name)

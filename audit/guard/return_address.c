@@ -43,6 +43,7 @@ struct walk {
     struct code_span code;
     size_t last_start; /* no instruction starts above this; grows if there is no unwind table */
     bool is_bounded;
+    bool is_at_entry;
     bool is_plt_entry; /* or other code that begins inside a function, with no frame */
     struct state state, body;
     uint32_t early_targets[MAX_EARLY_BRANCHES];
@@ -88,7 +89,7 @@ static void add_part(struct walk *walk, uintptr_t address)
         if (search->parts[i].address == address)
             return;
     if (search->count < MAX_PARTS)
-        search->parts[search->count++] = (struct part){ address, walk->state, !walk->object };
+        search->parts[search->count++] = (struct part){ address, walk->state, false };
 }
 
 static void note_branch(struct walk *walk, const struct instruction *branch)
@@ -97,13 +98,14 @@ static void note_branch(struct walk *walk, const struct instruction *branch)
     bool is_near = branch->target - branch->address < UNBOUNDED_REACH_BYTES &&
                    (branch->flow == FLOW_CONDITIONAL || walk->state.has_frame);
 
-    if (!walk->is_bounded && walk->object && is_near)
+    if (!walk->is_bounded && is_near && target < walk->code.size)
         walk->last_start = MAXIMUM(walk->last_start, target);
     if (target > walk->last_start) {
         /* All branches that leave with the frame built go to the one cold part, except a PLT's
            jump to the loader. */
         const struct part *last = &walk->search->parts[walk->search->count - 1];
-        if (!walk->state.has_frame || !(last->state.has_frame || walk->is_plt_entry))
+        if (!walk->state.has_frame || !walk->object ||
+            !(last->state.has_frame || walk->is_plt_entry))
             add_part(walk, branch->target);
     } else if (walk->state.has_frame) {
         walk->body = walk->state;
@@ -145,7 +147,7 @@ static uintptr_t moved_call_return(const struct code_span *code, size_t at)
 
 static bool walk_code(struct walk *walk, size_t at)
 {
-    bool follows = true;
+    bool follows = true, is_straight = true;
 
     for (struct instruction instruction; at < walk->code.size; at += instruction.length) {
         if (at > walk->last_start && (walk->is_bounded || !follows))
@@ -174,6 +176,11 @@ static bool walk_code(struct walk *walk, size_t at)
         if (instruction.flow == FLOW_INDIRECT_JUMP && walk->state.has_frame && !walk->is_bounded)
             walk->last_start = MAXIMUM(walk->last_start, UNBOUNDED_REACH_BYTES);
         follows = !instruction_ends_flow(&instruction);
+        /* Nothing leads on from here. The rest of a patched function is its own stub's concern. */
+        if (is_straight && instruction.flow == FLOW_JUMP && walk->is_at_entry &&
+            instruction.target - walk->code.address > walk->last_start)
+            break;
+        is_straight &= instruction.flow == FLOW_NEXT;
     }
     return false;
 }
@@ -211,6 +218,7 @@ static bool walk_part(struct search *search, const struct part *part)
         walk.state = walk.body = part->state;
     else if (part->state.has_frame)
         return false;
+    walk.is_at_entry = !goes_on;
     walk.is_plt_entry = is_inside && !goes_on;
     if (has_table && !walk.is_plt_entry) {
         size_t before = part->address - function.start;
@@ -225,9 +233,13 @@ static bool walk_part(struct search *search, const struct part *part)
 
 static bool walk_moved_code(struct search *search, uintptr_t entry)
 {
-    return walk_code(&(struct walk){ .search = search,
-                                     .code = { (const uint8_t *)entry, entry, MOVED_CODE_BYTES } },
-                     0);
+    struct walk walk = { .search = search,
+                         .code = { (const uint8_t *)entry, entry, MOVED_CODE_BYTES } };
+    bool reads = walk_code(&walk, 0);
+
+    /* Its last jump leads back to the function. */
+    search->parts[search->count - 1].follows_moved_code = true;
+    return reads;
 }
 
 bool return_address_is_read(uintptr_t entry, bool is_moved)

@@ -14,6 +14,7 @@
 typedef void *reader(long choice);
 
 reader in_leaf, after_call, in_cold_part, after_early_exit, in_switch, by_jump, by_import;
+work_callback leaves_early, jumps_to_another, has_large_frame;
 
 static void check_is_here(void *address)
 {
@@ -33,6 +34,7 @@ int main(void)
         check_is_here(by_jump(1));
         check_is_here(by_import(1));
         check_is_here(valloc(1));
+        CHECK(leaves_early(1) + jumps_to_another(1) + has_large_frame(1) == 16);
     }
     return 0;
 }

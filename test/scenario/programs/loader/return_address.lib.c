@@ -81,3 +81,32 @@ void *valloc(size_t bytes)
 {
     return bytes ? CALLER : NULL;
 }
+
+/* These read nothing. */
+
+long leaves_early(long value)
+{
+    volatile long kept = 0;
+
+    if (__builtin_expect(!value, 0))
+        return 0;
+    for (long i = 0; i < value; i++)
+        kept += work_add(value, 1) + work_add(value, 2);
+    return kept;
+}
+
+extern work_callback local_leaves_early
+    __attribute__((alias("leaves_early"), visibility("hidden")));
+
+long jumps_to_another(long value)
+{
+    return local_leaves_early(value * value);
+}
+
+long has_large_frame(long value)
+{
+    volatile long frame[1000];
+
+    frame[999] = work_add(value, 5);
+    return frame[999];
+}
