@@ -260,6 +260,7 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
 
     index_map_free(&parser.objects);
     index_map_free(&parser.functions);
+    index_map_free(&parser.first_records);
     ARRAY_FREE(parser.places);
     free(parser.records.text);
     if (parser.records.fault)

@@ -37,6 +37,8 @@ uint32_t parser_function(struct parser *parser, rec_offset offset)
         object = profile_add_object(parser->profile, "", "");
     index = profile_add_function(parser->profile, records_text(&parser->records, function.name),
                                  object, function.flags, function.address);
+    parser->has_namesakes |= index_map_intern(&parser->first_records,
+                                              (struct index_key){ .a = index }, offset) != offset;
     return index_map_intern(&parser->functions, key, index);
 }
 

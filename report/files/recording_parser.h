@@ -41,6 +41,8 @@ struct parser {
     uint64_t end_ticks;                  /* the latest moment seen so far */
     uint64_t threads_cpu_ns;             /* of those seen so far, profiler included */
     struct index_map objects, functions; /* from offsets to the profile's indexes */
+    struct index_map first_records;      /* from the profile's functions to offsets */
+    bool has_namesakes;                  /* several records are one function of the profile */
     /* By a context's offset over its size: its place in its thread's list. A hash map of a million
        contexts would miss the cache at every look-up. */
     ARRAY(uint32_t) places;

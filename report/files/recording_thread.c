@@ -113,6 +113,19 @@ static struct duration_scale fill_figures(struct adder *adder, uint32_t index,
                                  : (struct duration_scale){ .share = 1 };
 }
 
+/* As when two copies of a plugin call each other. The recorder saw two functions, and no
+   recursion. */
+static bool is_under_namesake(const struct context_sums *sums, uint32_t index)
+{
+    enum { MOST_ANCESTORS = 256 };
+    uint32_t above = sums[index].parent;
+    for (int i = 0; above && above != NO_INDEX && i < MOST_ANCESTORS;
+         i++, above = sums[above].parent)
+        if (sums[above].function == sums[index].function)
+            return true;
+    return false;
+}
+
 static void add_contexts(struct adder *adder)
 {
     struct parser *parser = adder->parser;
@@ -124,6 +137,7 @@ static void add_contexts(struct adder *adder)
     for (uint32_t i = 1; i < staged->contexts.count && !parser->records.fault; i++) {
         const struct staged_context *context = &staged->contexts.items[i];
         uint32_t parent = staged->sums[i].parent == NO_INDEX ? 0 : staged->sums[i].parent;
+        adder->times[i].is_nested |= parser->has_namesakes && is_under_namesake(staged->sums, i);
         struct duration_scale scale = fill_figures(adder, i, &figures);
         /* A recursive call's parent need not be what made it. */
         uint32_t caller = context->record.flags & REC_CONTEXT_RECURSION

@@ -24,6 +24,8 @@ def driver(name: str, binding: str = "lazy") -> Path:
 
 
 class DrivenTest(unittest.TestCase):
+    MODE = "time"
+
     def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -36,7 +38,7 @@ class DrivenTest(unittest.TestCase):
     def profiled(self, *command: str | Path, engine: str = "stubs",
                  **settings: str | None) -> list[str]:
         """A keyword such as MODE sets AUDITPROF_MODE, and None unsets it."""
-        merged: dict[str, str | None] = {**PRODUCT.settings(self.output, engine=engine)}
+        merged: dict[str, str | None] = {**PRODUCT.settings(self.output, self.MODE, engine)}
         merged |= {f"AUDITPROF_{name}": value for name, value in settings.items()}
         return TOOLCHAIN.command([str(word) for word in command],
                                  {name: value for name, value in merged.items() if value is not None})

@@ -1,9 +1,10 @@
 """What times mean for sleeping calls, recursion, threads and calls that never return.
 
 A sleep sets a lower bound, and the run's own duration an upper one, so load cannot fail a test."""
+import shutil
 import time
 
-from driven import PRODUCT, DrivenTest, driver
+from driven import DRIVERS, PRODUCT, TOOLCHAIN, DrivenTest, driver
 
 NAP_NS = 20_000_000 * 0.95
 
@@ -25,6 +26,16 @@ class Meaning(DrivenTest):
         self.assertEqual(rows["work_apply"]["calls"], 50)
         self.assertTrue(NAP_NS < rows["work_apply"]["total_ns"] < elapsed_ns, rows["work_apply"])
         self.assertLess(rows["work_apply"]["self_ns"], elapsed_ns - NAP_NS)
+
+    def test_so_do_two_libraries_of_one_name(self) -> None:
+        copies = [self.folder / name / "libplugin.so" for name in ("outer", "inner")]
+        for copy in copies:
+            copy.parent.mkdir()
+            shutil.copy(TOOLCHAIN.compile(DRIVERS / "twins.plugin.c", copy.name, ["-shared", "-fPIC"]), copy)
+        self.succeed(self.profiled(driver("twins"), *copies, **self.SETTINGS))
+        rows = {row["symbol"]: row for row in PRODUCT.rows(self.output)}
+        self.assertEqual(rows["twin_stage"]["calls"], "2")
+        self.assertTrue(1 <= int(rows["twin_stage"]["total_ns"]) / int(rows["usleep"]["total_ns"]) < 1.9)
 
     def test_threads_add_up_and_sleep_is_the_sleepers_own(self) -> None:
         rows, elapsed_ns = self.times("threads")

@@ -10,6 +10,8 @@ from product import execute
 
 
 class Packing(DrivenTest):
+    MODE = "sample"
+
     def start_processes(self, count: int) -> None:
         self.succeed(self.profiled(driver("processes"), str(count)))
 

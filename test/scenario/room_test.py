@@ -8,6 +8,8 @@ NO_ROOM = "there was no room"
 
 
 class Room(DrivenTest):
+    MODE = "sample"
+
     def in_shared_memory(self, options: str, script: str) -> str:
         """Returns the output of a script in which `profiled` runs a command. It must print no error."""
         profiled = shlex.join(self.profiled(OUTPUT=None))

@@ -11,6 +11,8 @@ CONTAINER = "--pid", "--fork", "--mount-proc"
 
 
 class Runs(DrivenTest):
+    MODE = "sample"
+
     def states(self) -> list[str]:
         return [row["state"] for row in PRODUCT.rows(self.output, "--list")]
 
