@@ -27,16 +27,25 @@ static struct file_system known;
 static size_t unchecked_bytes = SIZE_MAX;
 
 /* A process that has changed its user may still see a folder further up. */
-static bool look(void)
+static long look_further_up(struct file_system *found)
 {
     static char path[PATH_MAX];
     struct text_builder builder = TEXT_BUILDER(path);
-    struct file_system found = { 0 };
-    long result;
+    long result = -ENOENT;
 
     text_add(&builder, folder_path());
-    while ((result = SYSTEM_CALL(SYS_statfs, path, &found)) && text_file_name(path) > path + 1)
+    while (result && text_file_name(path) > path + 1) {
         path[text_file_name(path) - path - 1] = '\0';
+        result = SYSTEM_CALL(SYS_statfs, path, found);
+    }
+    return result;
+}
+
+static bool look(void)
+{
+    struct file_system found = { 0 };
+    long result = SYSTEM_CALL(SYS_statfs, folder_path(), &found) ? look_further_up(&found) : 0;
+
     if (result || (known.type && (found.type != known.type || found.blocks != known.blocks)))
         return false;
     known = found;
