@@ -1,5 +1,6 @@
 #include "cpu/charges.h"
 
+#include "common/filter.h"
 #include "profile/samples.h"
 
 #define OWN_CODE "(own code)"
@@ -242,10 +243,19 @@ static char *name_gap(const struct profile *profile, const struct breakdown *gap
     return name;
 }
 
+static bool is_in_own_code(const struct profile *profile, uint32_t site)
+{
+    uint32_t object = site == NO_INDEX ? NO_INDEX : profile->sites.items[site].object;
+    return object != NO_INDEX &&
+           !filter_matches_library("libc,ld-*", profile->objects.items[object].path);
+}
+
 static uint32_t gap_node(struct builder *builder, const struct breakdown *gap)
 {
     const struct profile *source = builder->source;
-    uint32_t index = gap->earlier_site != NO_INDEX ? gap->earlier_site : gap->site;
+    /* The C library also makes calls of its own, before main and after it. */
+    bool is_after = gap->earlier_site != NO_INDEX && !is_in_own_code(source, gap->site);
+    uint32_t index = is_after ? gap->earlier_site : gap->site;
     const struct site *site = index == NO_INDEX ? NULL : &source->sites.items[index];
     char *name = name_gap(source, gap, true), *short_name = name_gap(source, gap, false);
     uint32_t node =

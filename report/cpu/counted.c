@@ -63,7 +63,7 @@ void counted_add(struct builder *builder)
         if (builder->homes[i] == NO_INDEX)
             builder->homes[i] = plain_node(builder, context);
         struct figures figures = context->figures;
-        figures.self_ns = figures.total_ns = figures.wait_ns = 0;
+        figures.self_ns = figures.total_ns = figures.wait_ns = figures.preempted_ns = 0;
         figures_add(&builder->profile->contexts.items[builder->homes[i]].figures, &figures);
     }
     struct context *nodes = builder->profile->contexts.items;
@@ -83,15 +83,16 @@ void counted_add_waits(struct builder *builder)
 {
     for (size_t i = 0; i < builder->source->contexts.count; i++) {
         const struct context *context = &builder->source->contexts.items[i];
-        uint64_t cpu_ns = figures_cpu_ns(&context->figures);
-        uint64_t wait_ns = context->figures.self_ns - cpu_ns;
+        uint64_t ready_ns = counted_ready_ns(context);
+        uint64_t wait_ns = context->figures.self_ns - ready_ns;
+        uint32_t flags = builder->profile->contexts.items[builder->homes[i]].figures.flags;
         uint32_t node = builder->homes[i];
         /* Samples show which of several callers kept a call busy, not which made it wait. */
-        if (wait_ns > cpu_ns &&
-            builder->profile->contexts.items[node].figures.flags & FIGURES_CALLS_SHARED)
+        if (wait_ns > ready_ns && flags & FIGURES_CALLS_SHARED)
             node = plain_node(builder, context);
         builder_add_time(builder, node, wait_ns, false);
         struct figures *figures = &builder->profile->contexts.items[node].figures;
         figures->wait_ns = saturating_sum(figures->wait_ns, wait_ns);
+        figures->flags |= flags & FIGURES_CALLS_SHARED;
     }
 }

@@ -8,7 +8,13 @@
    times. Calls that samples showed under several callers are shared out as the samples were. */
 void counted_add(struct builder *builder);
 
-/* Adds the time that each context waited. */
+/* The part of a context's self time that samples can share out: preemption hits where they do. */
+static inline uint64_t counted_ready_ns(const struct context *context)
+{
+    return saturating_difference(context->figures.self_ns, figures_blocked_ns(&context->figures));
+}
+
+/* Adds the rest, in which it was blocked. */
 void counted_add_waits(struct builder *builder);
 
 #endif

@@ -29,7 +29,7 @@ static void share_measured_time(struct builder *builder)
     /* Each sighting takes its part of what is left, so that rounding loses nothing. */
     uint64_t *left_ns = allocate(source->contexts.count, sizeof *left_ns);
     for (size_t i = 0; i < source->contexts.count; i++)
-        left_ns[i] = figures_cpu_ns(&source->contexts.items[i].figures);
+        left_ns[i] = counted_ready_ns(&source->contexts.items[i]);
     ARRAY_EACH (seen, builder->sightings) {
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {

@@ -47,7 +47,10 @@ static void add_row(struct rows *rows, struct index_map *indexes, const struct r
         ARRAY_PUSH(*rows, *row);
         rows->items[index].figures = (struct figures){ 0 };
     }
-    figures_add(&rows->items[index].figures, &row->figures);
+    struct figures blocked = row->figures;
+    blocked.wait_ns = figures_blocked_ns(&blocked);
+    blocked.preempted_ns = 0;
+    figures_add(&rows->items[index].figures, &blocked);
 }
 
 static int compare_waits(const void *left, const void *right)
@@ -71,15 +74,39 @@ static uint64_t keep_longest(struct rows *rows, uint64_t least_ns)
     return sum_ns;
 }
 
+/* Between calls the recorder does not say why a thread was off the processor. That is taken for
+   preemption, unless the thread hardly ran. */
+static uint64_t sum_preemption(const struct profile *source)
+{
+    enum { MOST_RIVALS = 20 };
+    uint64_t sum_ns = 0, *waited_ns = allocate(source->threads.count, sizeof *waited_ns);
+    ARRAY_EACH (context, source->contexts) {
+        sum_ns = saturating_sum(sum_ns, context->figures.preempted_ns);
+        waited_ns[context->thread] =
+            saturating_sum(waited_ns[context->thread], context->figures.wait_ns);
+    }
+    for (size_t i = 0; i < source->threads.count; i++) {
+        const struct thread *thread = &source->threads.items[i];
+        uint64_t between_ns =
+            saturating_difference(thread->active_ns, saturating_sum(thread->cpu_ns, waited_ns[i]));
+        if (between_ns / MOST_RIVALS < thread->cpu_ns)
+            sum_ns = saturating_sum(sum_ns, between_ns);
+    }
+    free(waited_ns);
+    return sum_ns;
+}
+
 struct waits waits_of(const struct profile *source, const struct profile *cpu)
 {
     struct summary summary = summary_of(cpu, NO_INDEX);
     uint64_t cpu_ns = summary.total_ns;
     struct rows rows = rows_group(source, BY_FUNCTION | BY_THREAD, NULL);
     bool *is_needed = find_needed_threads(cpu, &rows, cpu_ns);
+    struct waits waits = { .preempted_ns = sum_preemption(source) };
+    uint64_t ready_ns =
+        saturating_sum(saturating_sum(cpu_ns, summary.overhead_ns), waits.preempted_ns);
     /* A run that does next to nothing is explained by what it waits for, even if that is work. */
-    bool is_idle = cpu_ns < summary.wall_ns / 20;
-    struct waits waits = { 0 };
+    bool is_idle = ready_ns < summary.wall_ns / 20;
     struct index_map delays = { 0 }, parked = { 0 };
     ARRAY_EACH (row, rows) {
         bool is_join = is_one_of(joins, source, row);
@@ -91,7 +118,7 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
     }
     uint64_t delays_ns = keep_longest(&waits.delays, summary.wall_ns / 100);
     keep_longest(&waits.parked, summary.wall_ns / 100);
-    waits.lead = cpu_ns + summary.overhead_ns < summary.wall_ns / 2 && delays_ns > cpu_ns;
+    waits.lead = ready_ns < summary.wall_ns / 2 && delays_ns > ready_ns;
     index_map_free(&delays);
     index_map_free(&parked);
     free(is_needed);

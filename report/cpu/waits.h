@@ -7,7 +7,8 @@
 struct waits {
     /* By function, the longest first. A function may be in both, for different threads. */
     struct rows delays, parked;
-    bool lead; /* they explain the run's length better than its processor time does */
+    uint64_t preempted_ns; /* spent ready to run, which the rows leave out of wait_ns */
+    bool lead;             /* they explain the run's length better than its processor time does */
 };
 
 /* `cpu` is the charged processor profile of `source`. Waits below 1% of the run are left out. */

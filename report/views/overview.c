@@ -1,4 +1,5 @@
 /* The default text report: why the run took as long as it did, on one screen. */
+#include "profile/summary.h"
 #include "views/cpu_table.h"
 #include "views/views.h"
 
@@ -69,6 +70,9 @@ static struct error *show_overview(struct report *report)
     struct table *last = second ? second : first;
     cpu_table_add_headings(first, source, cpu);
     note_parked(last, source, &waits.parked);
+    if (waits.preempted_ns > summary_of(source, NO_INDEX).wall_ns / 10)
+        TABLE_FOOTNOTE(last, "Threads also waited about %s for a free processor.",
+                       figure_duration((double)waits.preempted_ns).text);
     cpu_table_add_footnote(last, source);
     TABLE_FOOTNOTE(last, "More: --cpu%s, --waits, --calls, --tree, --annotate FUNCTION.",
                    count > limit ? table_format(last, " (%s rows)", figure_count(count).text) : "");

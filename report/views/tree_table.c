@@ -83,7 +83,8 @@ static struct cell calls_cell(struct filler *filler, const struct tree_node *nod
 {
     const struct tree_node *nodes = filler->tree->items;
     filler->has_samples |= is_sampled(filler, node);
-    if (!node->calls && (is_sampled(filler, node) || node->function == NO_INDEX))
+    if (!node->calls && (is_sampled(filler, node) || node->function == NO_INDEX ||
+                         node->figures_flags & FIGURES_CALLS_SHARED))
         return cell_empty();
     struct cell cell = cell_integer(node->calls);
     cell.undercounted =

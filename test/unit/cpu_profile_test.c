@@ -248,11 +248,25 @@ START_TEST(parked_threads_never_lead)
     profile_free(source);
 }
 
+START_TEST(a_busy_machine_makes_no_call_a_wait)
+{
+    struct profile *source = begin(1000 * MS, 100 * MS, 100 * MS);
+    count(source, 0, "memcpy", 0x110, 1, 100 * MS, 900 * MS);
+    source->contexts.items[0].figures.preempted_ns = 900 * MS;
+    struct profile *cpu = cpu_profile_charged(source);
+    struct waits waits = waits_of(source, cpu);
+    ck_assert(!waits.lead && !waits.delays.count && waits.preempted_ns == 900 * MS);
+    waits_free(&waits);
+    profile_free(cpu);
+    profile_free(source);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_samples_the_recorder_accounts_for_all);
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
+    tcase_add_test(tests, a_busy_machine_makes_no_call_a_wait);
     tcase_add_test(tests, samples_survive_saving_and_merging);
     tcase_add_loop_test(tests, any_run_adds_up_to_its_charge_and_keeps_its_counts, 0, 200);
     tcase_add_loop_test(tests, parked_threads_never_lead, 0, LENGTH_OF(waiting_runs));
