@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include "arch/arch.h"
+#include "common/code_mark.h"
 
 #include <linux/futex.h>
 #include <signal.h>
@@ -151,4 +152,10 @@ bool system_ignores_advice(void)
     if (answer == UNKNOWN)
         answer = SYSTEM_CALL(SYS_madvise, 0, 0, NO_SUCH_ADVICE) == 0 ? IGNORES : HEEDS;
     return answer == IGNORES;
+}
+
+void system_mark_own_code(void *pages, size_t bytes)
+{
+    if (SYSTEM_CALL(SYS_mprotect, pages, bytes, CODE_MARK_PROTECTION) == 0)
+        SYSTEM_CALL(SYS_mprotect, pages, bytes, PROT_READ | PROT_WRITE);
 }

@@ -81,4 +81,7 @@ void system_restore_signals(uint64_t mask);
 /* Whether this is a user-mode emulator, which accepts any madvise and may do nothing. */
 bool system_ignores_advice(void);
 
+/* Tells the sampler that these writable pages will hold code of ours: see common/code_mark.h. */
+void system_mark_own_code(void *pages, size_t bytes);
+
 #endif

@@ -215,6 +215,7 @@ struct rec_thread {
     uint64_t cpu_ns, faults;
     uint64_t last_cpu_ns;            /* cpu_ns when the process exited, with REC_THREAD_LASTED */
     char name[RECORDING_NAME_BYTES]; /* may lack its NUL */
+    int64_t held_ticks; /* the part of overhead_ticks in which it was off the processor */
 };
 
 enum rec_frame_flag {
@@ -369,7 +370,7 @@ _Static_assert(offsetof(struct rec_header, launches) + 4 == RECORDING_V1_HEADER_
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_function) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_site) == 48, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_thread) == 128, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_thread) == 136, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_frame) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_tally) == 40, "the layout is an ABI");

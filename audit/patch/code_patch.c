@@ -3,7 +3,6 @@
 #include "arch/arch.h"
 #include "base/startup.h"
 #include "base/system.h"
-#include "common/code_mark.h"
 
 enum { LOWEST_ADDRESS = 64 << 10, PLACES_TRIED = 64 };
 
@@ -63,8 +62,8 @@ void *code_patch_map_near(const struct object *object, uintptr_t start, uintptr_
     near.lowest = MAXIMUM(end - MINIMUM(end, reach), (uintptr_t)LOWEST_ADDRESS);
     near.highest = start + MINIMUM(reach, UINTPTR_MAX - start) - near.bytes;
     void *pages = map_around(&near, &object->image);
-    if (pages && SYSTEM_CALL(SYS_mprotect, pages, near.bytes, CODE_MARK_PROTECTION) == 0)
-        SYSTEM_CALL(SYS_mprotect, pages, near.bytes, PROT_READ | PROT_WRITE);
+    if (pages)
+        system_mark_own_code(pages, near.bytes);
     return pages;
 }
 

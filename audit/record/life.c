@@ -20,6 +20,11 @@ void life_start(void)
 void life_mark_loaded(void)
 {
     store_header->loaded_cpu_ns = usage_process_cpu_ns();
+    /* Setting up was timed by the wall. On a busy machine, only a like part of it was work. */
+    uint64_t wall_us = (clock_after() - store_header->start_ticks) / clock_ticks_per_us;
+    uint64_t cpu_us = (store_header->loaded_cpu_ns - store_header->start_cpu_ns) / 1000;
+    if (store_header->loaded_cpu_ns && cpu_us < wall_us / 2)
+        store_header->setup_ticks = store_header->setup_ticks / wall_us * cpu_us;
     process_is_loaded = true;
     slow_resume(slow_pause());
 }

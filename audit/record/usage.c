@@ -17,7 +17,7 @@ struct resource_usage {
     unsigned long blocks, preemptions;
 };
 
-enum { NS_PER_US = 1000, STATUS_BYTES = 1536 };
+enum { NS_PER_US = 1000, LONGEST_ASKING_US = 50, STATUS_BYTES = 1536 };
 
 static bool read_counts(struct kernel_usage *usage)
 {
@@ -67,8 +67,13 @@ struct usage usage_read(struct thread *thread, uint64_t ticks, bool is_exact)
     if (is_exact || was_blocked || now.preemptions != before->preemptions) {
         now.cpu_ns = MAXIMUM(system_time_ns(CLOCK_THREAD_CPUTIME_ID), before->cpu_ns);
         /* The call that gave the time is a part of it. */
+        uint64_t asked_ticks = ticks;
         ticks = clock_after();
-        wait_ticks = (int64_t)(ticks - record->usage_ticks) -
+        /* Asking makes the scheduler look at the thread, which is then often preempted. */
+        int64_t held_ticks =
+            MAXIMUM((int64_t)(ticks - asked_ticks) - clock_us(LONGEST_ASKING_US), 0);
+        add_as_owner(&record->held_ticks, held_ticks);
+        wait_ticks = (int64_t)(ticks - record->usage_ticks) - held_ticks -
                      scale((int64_t)(now.cpu_ns - before->cpu_ns), clock_ticks_per_us, NS_PER_US);
         wait_ticks = MAXIMUM(MINIMUM(wait_ticks, passed_ticks), 0);
         /* With no switch, only a hypervisor can have taken time, and a little is just rounding. */

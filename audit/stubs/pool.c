@@ -88,8 +88,10 @@ static uintptr_t new_block(struct pool *pool)
         size_t end = add_atomically(&pool->area_used_bytes, bytes);
         block = end <= pool->area_bytes ? pool->area + end - bytes : NULL;
     }
-    if (!block && pool->may_leave_area && (block = system_map_zeros(bytes + BLOCK_BYTES)))
+    if (!block && pool->may_leave_area && (block = system_map_zeros(bytes + BLOCK_BYTES))) {
         block = (char *)align_up((uintptr_t)block, BLOCK_BYTES);
+        system_mark_own_code(block, pool->code_bytes);
+    }
     if (block && pool == &returns &&
         SYSTEM_CALL(SYS_mprotect, block, bytes, PROT_READ | PROT_WRITE))
         return 0;

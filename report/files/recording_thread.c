@@ -274,7 +274,9 @@ static uint32_t add_thread(struct adder *adder, uint32_t process, double cost_ns
     bool is_counted_elsewhere =
         record->tid == record->pid &&
         (record->pid != parser->header.process.pid || parser->recording->follows_exec);
-    double overhead_ns = (double)record->overhead_ticks * parser->ns_per_tick + cost_ns;
+    double overhead_ns =
+        fmax((double)record->overhead_ticks - (double)record->held_ticks, 0) * parser->ns_per_tick +
+        cost_ns;
     struct thread thread = {
         .process = process,
         .tid = record->tid,
