@@ -72,7 +72,7 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
     struct callee *callee = edge->path->site->callee;
 
     if (!edge->facts && edge->path->site->is_tail_call)
-        return callee->target;
+        return callee->target % 2 ? 0 : callee->target; /* an odd address would mark a leaf */
     struct path *call = call_path(thread, caller, callee, return_address, false);
     if (!call)
         return 0;
