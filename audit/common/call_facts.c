@@ -80,7 +80,7 @@ static const struct call_facts table[] = {
       "system pclose syscall ",
       .role = ROLE_IDLES },
 
-    { NULL },
+    { 0 },
 };
 
 const struct call_facts *call_facts_of(const char *name)

@@ -68,6 +68,12 @@ size_t pack_encode(struct pack_words words, struct pack_words base, struct pack_
     return end - code;
 }
 
+/* The compiler's own would bring in code of libgcc's that lacks AArch64's marks. */
+static int count_bits(unsigned bits)
+{
+    return bits ? (int)(bits & 1) + count_bits(bits >> 1) : 0;
+}
+
 bool pack_decode(const uint8_t *code, size_t code_bytes, struct pack_words base,
                  struct pack_words words)
 {
@@ -77,7 +83,7 @@ bool pack_decode(const uint8_t *code, size_t code_bytes, struct pack_words base,
     while (end - code >= 2 && i < words.count) {
         unsigned present = *code++;
         size_t count = present ? 1 : *code++;
-        if (end - code < (count ? __builtin_popcount(present) : 2) || count > words.count - i)
+        if (end - code < (count ? count_bits(present) : 2) || count > words.count - i)
             return false;
         if (!count) {
             k = code[0] | code[1] << 8;

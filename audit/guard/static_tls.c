@@ -10,6 +10,9 @@
 enum {
     AUDITOR_BYTES = 288,        /* what the loader adds for an auditor's own libc */
     FIXED_SURPLUS_BYTES = 1600, /* all there is without the tunable */
+    /* Its list of objects with TLS has room for 62, some of which auditors take, and at start-up it
+       stops the program instead of lengthening that. */
+    MOST_LIBRARIES = 60,
     /* Of the whole block, unless the program itself asks for more. */
     ALIGNMENT = ARCH_STATIC_TLS_ALIGNMENT,
 };
@@ -17,6 +20,7 @@ enum {
 struct demand {
     size_t bytes;
     size_t alignment;
+    size_t libraries;
 };
 
 /* Of all libraries, and of those known to need static TLS. */
@@ -61,6 +65,7 @@ static bool uses_descriptors(const struct object *object)
 static void add(struct demand *demand, const ElfW(Phdr) * segment)
 {
     demand->bytes += segment->p_memsz + MAXIMUM(segment->p_align, 8) - 8;
+    demand->libraries++;
     demand->alignment = MAXIMUM(demand->alignment, segment->p_align);
 }
 
@@ -94,6 +99,11 @@ static bool loader_keeps_registers(void)
 
 static void give_up(const struct object *object)
 {
+    static bool has_tried;
+
+    if (has_tried)
+        return;
+    has_tried = true;
     WARN("not recording: under any auditor, the loader has no place for the thread-local data of ",
          object->image.path);
     restart_without_auditors();
@@ -163,7 +173,7 @@ void static_tls_make_room(struct object *object)
         object->is_program;
     has_allocator |= is_allocator;
     add_demand(object, is_allocator, uses_descriptors(object));
-    if (certain.alignment > block_alignment)
+    if (certain.alignment > block_alignment || possible.libraries > MOST_LIBRARIES)
         give_up(object);
     lacks_room = lacks_room ||
                  !make_room_for((is_imported || has_allocator ? possible : certain).bytes, object);

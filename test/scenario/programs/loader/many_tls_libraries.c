@@ -3,13 +3,18 @@
    calls: work_add=60
    variant: recording
    variant: declining
-   each: bad_setting */
+   each: bad_setting
+   variant: too_many
+   flags: -DAT_START=70 -DLIBRARIES=80
+   declines: because the loader has no room to list them */
 #include "scenario.h"
 
 #include <link.h>
 #include <sys/sendfile.h>
 
+#ifndef AT_START
 enum { AT_START = 20, LIBRARIES = 60 };
+#endif
 
 static char *name_of(int number)
 {
