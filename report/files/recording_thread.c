@@ -241,6 +241,10 @@ static void add_running_calls(struct adder *adder)
     struct parser *parser = adder->parser;
     const struct rec_thread *record = &adder->staged.record;
     ARRAY_EACH (running, adder->staged.running) {
+        /* Only the waiting since the kernel was last asked is known, which must be nearly all. */
+        bool is_split =
+            (record->flags & REC_THREAD_SPLIT) &&
+            (double)ticks_between(running->began_ticks, record->usage_ticks) <= running->ticks / 20;
         struct slow_call call = {
             .context = adder->indexes[running->context],
             .pid = record->pid,
@@ -250,7 +254,7 @@ static void add_running_calls(struct adder *adder)
             .duration_ns = parser_ns(parser, running->ticks),
             .wait_ns = parser_ns(parser, fmin(adder->staged.last_wait_ticks, running->ticks)),
             .flags = SLOW_CALL_IN_PROGRESS | (running->is_estimate ? SLOW_CALL_ESTIMATED : 0) |
-                     (record->flags & REC_THREAD_SPLIT ? SLOW_CALL_SPLIT : 0),
+                     (is_split ? SLOW_CALL_SPLIT : 0),
         };
         profile_add_slow_call(parser->profile, &call);
     }

@@ -77,21 +77,6 @@ static void write_call(struct writer *writer, const struct slow_call *call)
                           (json_int_t)call->tid, "args", details_of(profile, call)));
 }
 
-static uint64_t thread_of(const struct slow_call *call)
-{
-    return index_pair(call->pid, call->tid);
-}
-
-static int compare_calls(const void *left, const void *right)
-{
-    const struct slow_call *a = left, *b = right;
-    if (thread_of(a) != thread_of(b))
-        return thread_of(a) < thread_of(b) ? -1 : 1;
-    if (a->start_unix_ns != b->start_unix_ns)
-        return a->start_unix_ns < b->start_unix_ns ? -1 : 1;
-    return slow_call_compare(a, b);
-}
-
 void trace_write(FILE *stream, const struct profile *profile, const bool *selected)
 {
     struct writer writer = { .stream = stream, .profile = profile, .zero_unix_ns = UINT64_MAX };
@@ -103,7 +88,7 @@ void trace_write(FILE *stream, const struct profile *profile, const bool *select
         if (selected[slow_call_context(profile, call)->site])
             ARRAY_PUSH(calls, *call);
     if (calls.count)
-        qsort(calls.items, calls.count, sizeof *calls.items, compare_calls);
+        qsort(calls.items, calls.count, sizeof *calls.items, slow_call_compare_starts);
 
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stream);
     ARRAY_EACH (call, calls) {
@@ -112,7 +97,7 @@ void trace_write(FILE *stream, const struct profile *profile, const bool *select
                 profile_process_of(profile, slow_call_context(profile, call))->program;
             write_name(&writer, call, "process_name", text_file_name(program));
         }
-        if (call == calls.items || thread_of(&call[-1]) != thread_of(call)) {
+        if (call == calls.items || call[-1].pid != call->pid || call[-1].tid != call->tid) {
             write_name(&writer, call, "thread_name", call->thread_name);
             writer.last_start = writer.open_ends.count = 0;
         }

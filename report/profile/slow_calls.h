@@ -10,6 +10,9 @@ static inline const struct context *slow_call_context(const struct profile *prof
     return &profile->contexts.items[call->context];
 }
 
+/* For qsort: thread by thread, in the order in which they began. */
+int slow_call_compare_starts(const void *left, const void *right);
+
 /* From the start of its run. */
 uint64_t slow_call_start_ns(const struct profile *profile, const struct slow_call *call);
 

@@ -1,9 +1,12 @@
 #include "views/slow_table.h"
 
 #include "base/clock.h"
+#include "common/filter.h"
 #include "profile/idle.h"
 
-enum { START_COLUMN = 2 };
+#include <string.h>
+
+enum { START_COLUMN = 2, SHORT_CALLERS_BYTES = 38 };
 
 static const struct column columns[] = {
     { "symbol", NULL, COLUMN_TEXT, 0 },
@@ -51,18 +54,47 @@ static void find_depths(struct listed_calls *calls)
     index_map_free(&threads);
 }
 
+/* A flag for each process image: an exec replaced it with a later one. To be freed. */
+static bool *find_replaced(const struct profile *profile)
+{
+    bool *replaced = allocate(profile->processes.count, sizeof *replaced);
+    struct index_map latest = { 0 };
+    for (uint32_t i = profile->processes.count; i-- > 0;) {
+        const struct process *process = &profile->processes.items[i];
+        struct index_key key = { process->birth, process->pid, process->run };
+        replaced[i] = process->pid && index_map_intern(&latest, key, i) != i;
+    }
+    index_map_free(&latest);
+    return replaced;
+}
+
+/* A call by which a process image ended never returns, but nothing hangs in it. */
+static bool is_way_out(const struct profile *profile, const struct slow_call *call,
+                       const bool *replaced)
+{
+    const struct context *context = slow_call_context(profile, call);
+    uint32_t process = profile->threads.items[context->thread].process;
+    if (!(call->flags & SLOW_CALL_IN_PROGRESS))
+        return false;
+    return replaced[process] ||
+           (!(profile->processes.items[process].flags & PROCESS_RUNNING) &&
+            filter_words_match("exit _exit _Exit quick_exit ",
+                               profile->functions.items[context->function].mangled));
+}
+
 struct listed_calls slow_table_list(const struct profile *profile, const bool *selected)
 {
     struct listed_calls calls = { 0 };
-    bool *idle = idle_contexts(profile);
+    bool *idle = idle_contexts(profile), *replaced = find_replaced(profile);
     ARRAY_EACH (call, profile->slow_calls) {
         const struct context *context = slow_call_context(profile, call);
-        if (selected[context->site])
+        if (selected[context->site] && !is_way_out(profile, call, replaced))
             ARRAY_PUSH(calls,
                        (struct listed_call){ .call = *call,
                                              .thread = { call->pid, call->tid, context->thread },
                                              .is_idle = idle[call->context] });
     }
+    free(replaced);
     free(idle);
     if (calls.count) {
         find_depths(&calls);
@@ -92,6 +124,18 @@ static const char *state_for_people(struct table *table, const struct listed_cal
     return table_format(table, "%s%sunfinished", state ? state : "", state ? ", " : "");
 }
 
+/* Where room is short, the nearest callers stay whole. */
+static struct cell callers_cell(struct table *table, const char *callers)
+{
+    const char *end = strstr(callers, " < ");
+    for (const char *next;
+         end && (next = strstr(end + 1, " < ")) && next - callers <= SHORT_CALLERS_BYTES;)
+        end = next;
+    return cell_name(callers, end && strlen(callers) > SHORT_CALLERS_BYTES
+                                  ? table_format(table, "%.*s <..", (int)(end - callers), callers)
+                                  : NULL);
+}
+
 static void add_row(struct table *table, const struct profile *profile,
                     const struct listed_call *listed, bool with_start)
 {
@@ -117,7 +161,7 @@ static void add_row(struct table *table, const struct profile *profile,
         cell_text(call->thread_name),
         name,
         cell_text(caller->name),
-        cell_text(string_pool_take(&table->strings, slow_call_callers(profile, call))),
+        callers_cell(table, string_pool_take(&table->strings, slow_call_callers(profile, call))),
         cell_text(caller->file),
         cell_if_known(caller->line),
         cell_text(function->library),

@@ -4,7 +4,11 @@
 #include "views/slow_table.h"
 #include "views/views.h"
 
-enum { USUAL_ROWS = 20, IDLE_CALLS_A_SITE = 3 };
+enum {
+    USUAL_ROWS = 20,
+    IDLE_CALLS_A_SITE = 3,
+    WRAPPER_PARTS = 10, /* a call is a wrapper if it adds less than one part in this many */
+};
 
 /* Keeps the longest few idle waits of each site, in at most half of the rows while other calls want
    them. Returns how many it leaves out. */
@@ -37,6 +41,28 @@ static void drop_enclosing_and_parked(struct listed_calls *calls)
     calls->count = kept;
 }
 
+/* One stall is as long in each call around it. People get the innermost, whose callers name the
+   others. */
+static void drop_wrappers(struct listed_calls *calls)
+{
+    qsort(calls->items, calls->count, sizeof *calls->items, slow_call_compare_starts);
+    size_t kept = 0;
+    ARRAY_EACH (listed, *calls) {
+        const struct slow_call *outer = &listed->call;
+        uint64_t slack_ns = outer->duration_ns / WRAPPER_PARTS;
+        bool wraps = false;
+        for (const struct listed_call *next = listed + 1;
+             !wraps && next < calls->items + calls->count && next->call.tid == outer->tid &&
+             next->call.start_unix_ns - outer->start_unix_ns <= slack_ns;
+             next++)
+            wraps = next->call.duration_ns >= outer->duration_ns - slack_ns;
+        if (!wraps)
+            calls->items[kept++] = *listed;
+    }
+    calls->count = kept;
+    qsort(calls->items, calls->count, sizeof *calls->items, slow_call_compare);
+}
+
 static struct error *show(struct report *report)
 {
     const struct query *query = report->query;
@@ -47,8 +73,12 @@ static struct error *show(struct report *report)
     free(selected);
     drop_enclosing_and_parked(&calls);
     size_t idle_left_out = 0;
-    if (query->top != SIZE_MAX)
-        idle_left_out = thin_idle_waits(profile, &calls, sink_row_limit(query, USUAL_ROWS));
+    size_t limit = sink_row_limit(query, USUAL_ROWS);
+    if (query->top != SIZE_MAX && calls.count) {
+        if (!query->format || !query->format->for_programs)
+            drop_wrappers(&calls);
+        idle_left_out = thin_idle_waits(profile, &calls, limit);
+    }
 
     struct table table = report_table(report);
     rows_table_add_what_ran(&table, profile);

@@ -159,7 +159,12 @@ static struct cell locks_cell(const struct row_subject *subject, const struct na
     }
     if (contention->lock_count > NAMED_LOCKS)
         append_text(&text, ", %s more", figure_count(contention->lock_count - NAMED_LOCKS).text);
-    return cell_text(string_pool_take(&subject->table->strings, text));
+    struct cell cell = cell_text(string_pool_take(&subject->table->strings, text));
+    if (contention->lock_count > 1)
+        cell.short_text = table_format(subject->table, "%s, %s more",
+                                       lock_name(subject, names, contention->locks[0]),
+                                       figure_count(contention->lock_count - 1).text);
+    return cell;
 }
 
 static struct cell own_cell(const struct row_subject *subject, unsigned value, const void *data)

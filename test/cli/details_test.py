@@ -86,6 +86,17 @@ class Stalls(KnownProgram):
         self.assertEqual(sorted(self.cells("symbol caller", "--now")), hung)
         self.assertIn("has ended", self.report("--now").stdout)
 
+    def test_text_shows_a_stall_once_and_not_in_each_wrapper(self):
+        self.hanging()
+        sleeps = ("--slowest", "--include", "*sleep")
+        self.assertIn(("usleep",), self.cells("symbol", *sleeps))
+        rows = [line for line in self.report(*sleeps).stdout.splitlines() if "known.c" in line]
+        self.assertEqual(len(rows), 1, rows)
+
+    def test_nothing_hangs_in_an_exit_or_an_exec(self):
+        self.launch("-q", "-o", "saved", "bash", "-c", "(exit 0); exec env true")
+        self.assertEqual(self.rows(self.tmp / "saved", "--now"), [])
+
     def test_an_interval_has_only_its_own_slow_calls(self):
         child = self.hanging()
         self.assertIn(("usleep",), self.cells("symbol", "--slowest"))
