@@ -176,7 +176,7 @@ static uint32_t add_to_row(struct grouper *grouper, const struct context *contex
     row->routes |= 1U << profile->sites.items[context->site].source.route;
     figures_add(&row->figures, &context->figures);
     if (!breakdown && context->figures.wait_ns && idle_context(profile, context))
-        row->idle_ns = saturating_sum(row->idle_ns, context->figures.wait_ns);
+        row->idle_ns = saturating_sum(row->idle_ns, figures_blocked_ns(&context->figures));
     return index;
 }
 

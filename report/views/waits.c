@@ -18,6 +18,7 @@ enum {
     VALUE_KIND = VALUE_OWN,
     VALUE_WAITED,
     VALUE_IDLE,
+    VALUE_PREEMPTED,
     VALUE_CONTENDED,
     VALUE_FREE,
     VALUE_LOCK,
@@ -39,6 +40,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_LOCK, { "lock", NULL, COLUMN_TEXT, 0 } },
     { ALWAYS, VALUE_LOCKS, { "locks", "Locks", COLUMN_TEXT, 0 } },
     { ALWAYS, VALUE_IDLE, { "idle_ns", NULL, COLUMN_NS, 0 } },
+    { ALWAYS, VALUE_PREEMPTED, { "preempted_ns", NULL, COLUMN_NS, 0 } },
     { ALWAYS, VALUE_ESTIMATED, { "estimated", NULL, COLUMN_ID, 0 } },
     ROW_KEY_COLUMNS_FOR_PROGRAMS,
     { BY_THREAD, VALUE_THREAD_NAME, { "thread", NULL, COLUMN_TEXT, 0 } },
@@ -48,7 +50,7 @@ static const struct row_column columns[] = {
 
 static uint64_t held_up_ns(const struct row *row, uint64_t slight_ns)
 {
-    uint64_t ns = saturating_difference(row->figures.wait_ns, row->idle_ns);
+    uint64_t ns = saturating_difference(figures_blocked_ns(&row->figures), row->idle_ns);
     return ns > slight_ns ? ns : 0;
 }
 
@@ -67,7 +69,7 @@ static int compare_waits(const void *left, const void *right, void *slight_ns)
 }
 
 /* First come the rows that held work up for a part of the run worth telling. Idle waits, parked
-   threads and slight waits follow. */
+   threads, preemption and slight waits follow. */
 static struct rows waits_rows(const struct profile *profile, unsigned keys, const bool *selected)
 {
     struct rows rows = rows_group(profile, keys, selected);
@@ -181,7 +183,11 @@ static struct cell own_cell(const struct row_subject *subject, unsigned value, c
         return cell;
     }
     case VALUE_KIND:
+        if (row->figures.preempted_ns > row->figures.wait_ns / 2)
+            return cell_text("preempted");
         return cell_text(locks ? "lock" : row->idle_ns > row->figures.wait_ns / 2 ? "idle" : NULL);
+    case VALUE_PREEMPTED:
+        return cell_integer(row->figures.preempted_ns);
     case VALUE_IDLE:
         return cell_integer(row->idle_ns);
     case VALUE_CONTENDED:

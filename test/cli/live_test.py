@@ -36,7 +36,7 @@ class IntervalTest(LiveTest):
 
         rows = self.busy_interval()
         self.assertEqual({name for name, row in rows.items() if row["calls"] != "0"},
-                         {"nanosleep", "poll", "rand"})
+                         {"nanosleep", "clock_nanosleep", "poll", "rand"})
         for column in "min_ns", "p50_ns", "mean_ns", "max_ns":
             self.assertGreater(int(rows["nanosleep"][column]), 1900000, column)
 
@@ -77,8 +77,8 @@ class WatchTest(LiveTest):
                                lambda: self.tmux("capture-pane", "-p")).string
 
     def test_rates_sorting_and_filtering(self):
-        self.watch()
-        screen = self.expect(r"in the last.*\n.* of 3, sorted by Share\n.*\n.*\n.* ms +nanosleep")
+        self.watch("--include clock_nanosleep,poll,rand,getppid")
+        screen = self.expect(r"in the last.*\n.* of 3, sorted by Share\n.*\n.*\n.* ms +clock_nanosleep")
         self.assertIn("subject: 1 process running", screen)
         self.expect(r"\*Calls/s.*\n.* rand ", ">")
         self.expect(r'of 1 matching "NANO"', "/", "NANOx", "BSpace", "Enter")
@@ -90,6 +90,10 @@ class WatchTest(LiveTest):
         self.expect("^status 0", "q")
         self.stop_server()
 
+    def test_calls_in_progress_are_below_the_table(self):
+        self.watch()
+        self.expect(r"(?s)sorted by Waited.*^In progress .* subject +clock_nanosleep +nanosleep < (serve|main)")
+
     def test_resizing_and_scrolling(self):
         self.watch("--sort calls")
         self.expect(r"(?s)whole run of.*getppid", "a")
@@ -99,7 +103,7 @@ class WatchTest(LiveTest):
         self.expect("^Rows 2-3 of", "Down")
         self.expect(r"^Rows \d+-(\d+) of \1,", "End")
         self.tmux("resize-window", "-x", "3", "-y", "2")
-        self.tmux("resize-window", "-x", "120", "-y", "30")
+        self.tmux("resize-window", "-x", "160", "-y", "30")
         self.expect(r"(?s)^Rows 1-.*p99")
 
     def test_the_whole_run_stays_once_it_ends(self):

@@ -247,6 +247,8 @@ START_TEST(what_held_work_up_leads_the_waits)
     waits(0, "poll", 5, 400);
     waits(0, "malloc", 5, 0);
     waits(0, "open", 5, 1);
+    uint32_t preempted = waits(0, "qsort", 5, 60);
+    profile->contexts.items[preempted].figures.preempted_ns = (uint64_t)60 * MS;
     waits(0, "fsync", 5, 20);
     uint32_t lock = waits(0, "pthread_mutex_lock", 100, 50);
     break_down(lock, BREAKDOWN_LOCK, 0x10, "",
@@ -254,12 +256,16 @@ START_TEST(what_held_work_up_leads_the_waits)
     break_down(lock, BREAKDOWN_LOCK, 0x20, "_ZN1a5tableE+0x8",
                (struct figures){ .calls = 4, .wait_ns = (uint64_t)40 * MS });
     expect(&waits_view, (struct query){ 0 }, "symbol,kind,calls,contended_calls,free_calls,lock",
-           "pthread_mutex_lock,lock,100,7,93,a::table+0x8\nfsync,,5,,,\nread,idle,1,,,\npoll,idle,"
-           "5,,,\nopen,,5,,,\n");
+           "pthread_mutex_lock,lock,100,7,93,a::table+0x8\n"
+           "fsync,,5,,,\n"
+           "read,idle,1,,,\n"
+           "poll,idle,5,,,\n"
+           "qsort,preempted,5,,,\n"
+           "open,,5,,,\n");
     expect(&waits_view, (struct query){ .keys = BY_LOCK }, "lock,calls,wait_ns",
            "a::table+0x8,4,40000000\n0x10,3,10000000\n");
     expect(&waits_view, (struct query){ .keys = BY_THREAD }, "thread,wait_ns",
-           "busy,471000000\nparked,990000000\n");
+           "busy,531000000\nparked,990000000\n");
 }
 
 START_TEST(idle_waits_leave_room_among_the_slowest)
