@@ -31,15 +31,11 @@ static void read_latency(struct parser *parser, const struct rec_context *record
                               1U << ((entry >> RECORDING_BUCKET_BITS) % 32));
     }
     parser_add_rows(parser, latency, scale, record->rows);
-    double held = (double)latency_calls(latency), seen = 0, given = 0;
     /* Much less means that the recording had no room, and then there are no quantiles. */
-    if (!is_estimate || held < 0.6 * ((double)record->timed_calls + (double)record->skipped_calls))
-        return;
-    ARRAY_EACH (bin, *latency) {
-        seen += (double)bin->calls;
-        bin->calls = saturating_round(fmax(seen / held * (double)figures->timed_calls - given, 1));
-        given += (double)bin->calls;
-    }
+    double weight = (double)record->timed_calls + (double)record->skipped_calls;
+    if (is_estimate && !parser->profile->keeps_weights &&
+        (double)latency_calls(latency) >= 0.6 * weight)
+        latency_scale_to(latency, figures->timed_calls);
 }
 
 /* Fills in what is known of the calls that returned, and returns how their durations scale. */

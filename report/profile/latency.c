@@ -76,13 +76,19 @@ static uint64_t take(struct latency *latency, uint32_t bucket, uint64_t calls)
 
 void latency_subtract(struct latency *latency, const struct latency *earlier)
 {
-    /* The clock's rate is known better as a run goes on, which can move calls by one bucket. */
+    /* The clock's rate and the profiler's cost are known better as a run goes on, which moves
+       calls to buckets nearby. */
+    enum { FARTHEST_MOVE = OCTAVE_BUCKETS / 2 };
     uint64_t *moved = allocate(earlier->count, sizeof *moved);
     for (uint32_t i = 0; i < earlier->count; i++)
         moved[i] = take(latency, earlier->items[i].bucket, earlier->items[i].calls);
-    for (uint32_t i = 0; i < earlier->count; i++) {
-        uint32_t bucket = earlier->items[i].bucket;
-        take(latency, bucket + 1, take(latency, bucket - 1, moved[i]));
+    for (uint32_t distance = 1; distance <= FARTHEST_MOVE; distance++) {
+        for (uint32_t i = 0; i < earlier->count; i++) {
+            uint32_t bucket = earlier->items[i].bucket;
+            if (moved[i])
+                moved[i] =
+                    take(latency, bucket + distance, take(latency, bucket - distance, moved[i]));
+        }
     }
     free(moved);
 
@@ -99,6 +105,16 @@ uint64_t latency_calls(const struct latency *latency)
     for (uint32_t i = 0; i < latency->count; i++)
         calls = saturating_sum(calls, latency->items[i].calls);
     return calls;
+}
+
+void latency_scale_to(struct latency *latency, uint64_t calls)
+{
+    double held = (double)latency_calls(latency), seen = 0, given = 0;
+    ARRAY_EACH (bin, *latency) {
+        seen += (double)bin->calls;
+        bin->calls = saturating_round(fmax(seen / held * (double)calls - given, 1));
+        given += (double)bin->calls;
+    }
 }
 
 uint64_t latency_quantile_ns(const struct latency *latency, double fraction)

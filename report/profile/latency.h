@@ -33,6 +33,9 @@ void latency_subtract(struct latency *latency, const struct latency *earlier);
 
 uint64_t latency_calls(const struct latency *latency);
 
+/* Makes the weights of samples add up to the calls that they stand for. No bin becomes empty. */
+void latency_scale_to(struct latency *latency, uint64_t calls);
+
 /* The least duration that `fraction` of the calls do not exceed; 0 with no calls. */
 uint64_t latency_quantile_ns(const struct latency *latency, double fraction);
 

@@ -238,6 +238,8 @@ enum profile_detail {
 
 struct profile {
     enum profile_detail detail;
+    /* Readers leave the weights of samples in the histograms, which only then can be subtracted. */
+    bool keeps_weights;
     ARRAY(struct run) runs;
     ARRAY(struct process) processes;
     ARRAY(struct thread) threads;

@@ -5,27 +5,47 @@
 
 #include <errno.h>
 
+/* What `weights` holds, less what `earlier` does, unless that is NULL. */
+static struct profile *figures_since(const struct profile *weights, const struct profile *earlier)
+{
+    struct profile *profile = profile_new(DETAIL_THREADS);
+    profile_merge(profile, weights, 0);
+    if (earlier)
+        profile_subtract(profile, earlier);
+    ARRAY_EACH (context, profile->contexts) {
+        struct figures *figures = &context->figures;
+        bool had_room =
+            !(profile_process_of(profile, context)->flags & (REC_LIMIT_REACHED | REC_STORAGE_FULL));
+        if ((figures->flags & FIGURES_ESTIMATED) && had_room && figures->latency.count) {
+            latency_scale_to(&figures->latency, figures->timed_calls);
+            figures->flags &= ~FIGURES_NO_EXTREMES;
+        }
+    }
+    return profile;
+}
+
 struct error *readings_take(struct readings *readings)
 {
     uint64_t now_ns = clock_now_ns();
-    struct profile *whole;
-    TRY(load_profile(readings->source, NEED_THREADS, &whole));
-    if (readings->whole) {
+    struct profile *weights;
+    TRY(load_profile(readings->source, NEED_THREADS | NEED_WEIGHTS, &weights));
+    if (readings->weights) {
         profile_free(readings->change);
-        readings->change = profile_new(DETAIL_THREADS);
-        profile_merge(readings->change, whole, 0);
-        profile_subtract(readings->change, readings->whole);
+        readings->change = figures_since(weights, readings->weights);
         readings->change_ns = now_ns - readings->read_at_ns;
     }
+    profile_free(readings->weights);
+    readings->weights = weights;
     profile_free(readings->whole);
-    readings->whole = whole;
+    readings->whole = figures_since(weights, NULL);
     readings->read_at_ns = now_ns;
-    readings->is_running = summary_of(whole, NO_INDEX).process_flags & PROCESS_RUNNING;
+    readings->is_running = summary_of(weights, NO_INDEX).process_flags & PROCESS_RUNNING;
     return NULL;
 }
 
 void readings_free(struct readings *readings)
 {
+    profile_free(readings->weights);
     profile_free(readings->whole);
     profile_free(readings->change);
 }

@@ -8,11 +8,12 @@
 /* Zero it and set `source`. */
 struct readings {
     struct source *source;
-    struct profile *whole;  /* the latest reading */
-    struct profile *change; /* NULL until the second */
-    uint64_t change_ns;     /* the time that `change` covers */
-    uint64_t read_at_ns;    /* when the latest reading began, by clock_now_ns */
-    bool is_running;        /* some process was alive then */
+    struct profile *weights; /* the latest reading, fit to be subtracted */
+    struct profile *whole;   /* the latest reading */
+    struct profile *change;  /* NULL until the second */
+    uint64_t change_ns;      /* the time that `change` covers */
+    uint64_t read_at_ns;     /* when the latest reading began, by clock_now_ns */
+    bool is_running;         /* some process was alive then */
 };
 
 /* An error leaves the readings as they were. */
