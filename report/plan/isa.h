@@ -1,4 +1,4 @@
-/* The planner's instruction sets. ARMv7, where it patches only padding, is decoded by Capstone. */
+/* The planner's instruction sets. */
 #ifndef AUDITPROF_PLAN_ISA_H
 #define AUDITPROF_PLAN_ISA_H
 

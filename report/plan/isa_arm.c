@@ -1,4 +1,5 @@
-#include "plan/isa.h"
+/* ARMv7, where the planner patches only padding. Capstone decodes it. */
+#include "common/isa.h"
 
 #include <capstone.h>
 #include <pthread.h>

@@ -71,9 +71,12 @@ void figures_subtract(struct figures *figures, const struct figures *earlier)
         latency_free(&figures->latency);
     } else if (earlier->timed_calls) {
         uint64_t min_ns = figures_quantile_ns(figures, 0), max_ns = figures_quantile_ns(figures, 1);
-        if (figures->min_ns >= earlier->min_ns)
+        /* An old extreme can seem to be a new record, as the corrections to it move a little. */
+        if (figures->min_ns >= earlier->min_ns || figures->min_ns < min_ns / 2)
             figures->min_ns = min_ns;
-        if (latency_bucket(figures->max_ns) <= latency_bucket(earlier->max_ns))
+        if (latency_bucket(figures->max_ns) <= latency_bucket(earlier->max_ns) ||
+            (figures->max_ns / 2 > max_ns &&
+             figures->max_ns - earlier->max_ns < earlier->max_ns / 4))
             figures->max_ns = max_ns;
         figures_include_mean(figures);
         if (!figures_have_quantiles(figures) && (histogram_fell_behind || !figures->latency.count))

@@ -77,17 +77,19 @@ static uint64_t take(struct latency *latency, uint32_t bucket, uint64_t calls)
 void latency_subtract(struct latency *latency, const struct latency *earlier)
 {
     /* The clock's rate and the profiler's cost are known better as a run goes on, which moves
-       calls to buckets nearby. */
-    enum { FARTHEST_MOVE = OCTAVE_BUCKETS / 2 };
+       calls to other buckets. Those that are missing are taken from the nearest. */
     uint64_t *moved = allocate(earlier->count, sizeof *moved);
     for (uint32_t i = 0; i < earlier->count; i++)
         moved[i] = take(latency, earlier->items[i].bucket, earlier->items[i].calls);
-    for (uint32_t distance = 1; distance <= FARTHEST_MOVE; distance++) {
+    bool any_left = true;
+    for (uint32_t distance = 1; any_left && distance < LATENCY_BUCKETS; distance++) {
+        any_left = false;
         for (uint32_t i = 0; i < earlier->count; i++) {
             uint32_t bucket = earlier->items[i].bucket;
             if (moved[i])
                 moved[i] =
                     take(latency, bucket + distance, take(latency, bucket - distance, moved[i]));
+            any_left |= moved[i] != 0;
         }
     }
     free(moved);

@@ -36,6 +36,20 @@ START_TEST(quantiles_are_nearest_ranks)
 }
 END_TEST
 
+START_TEST(subtraction_forgets_old_calls_whose_correction_changed)
+{
+    struct figures earlier = { 0 }, later = { 0 };
+    add_calls(&earlier, 1000, 200);
+    add_calls(&later, 1000, _i ? 120 : 450);
+    add_calls(&later, 50, 2000000);
+    figures_subtract(&later, &earlier);
+    ck_assert_uint_eq(latency_calls(&later.latency), 50);
+    ck_assert_uint_gt(later.min_ns, 1900000);
+    figures_free(&earlier);
+    figures_free(&later);
+}
+END_TEST
+
 START_TEST(subtraction_forgets_old_calls_though_the_rate_drifted)
 {
     struct figures earlier = { 0 }, later = { 0 };
@@ -100,6 +114,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_bucket_is_within_one_percent_of_its_values);
     tcase_add_test(tests, quantiles_are_nearest_ranks);
+    tcase_add_loop_test(tests, subtraction_forgets_old_calls_whose_correction_changed, 0, 2);
     tcase_add_test(tests, subtraction_forgets_old_calls_though_the_rate_drifted);
     tcase_add_test(tests, an_interval_that_the_histogram_missed_has_no_extremes);
     tcase_add_test(tests, an_idle_context_subtracts_to_nothing);
