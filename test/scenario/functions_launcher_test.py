@@ -131,7 +131,7 @@ class Launched(WithPlugin):
         saved = self.profile("leaf,both_ways,_start", self.build("shapes", "shapes.c", "-g"))
         callers = {row["symbol"]: row["caller"] for row in PRODUCT.rows(saved, "--by", "caller")}
         self.assertEqual((callers["leaf"], callers["both_ways"]), ("keeps_registers", "main"))
-        report = PRODUCT.report(saved)
+        report = PRODUCT.report(saved, "--calls")
         self.assertIn("inlined", report.stdout + report.stderr)
         self.assertRegex(report.stdout + report.stderr, r"(?s)(?=.*_start)(?=.*not entered by a call)")
 
