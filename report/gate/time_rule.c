@@ -67,6 +67,16 @@ static void add_own_code(const struct inquiry *inquiry)
                  whole_run_rest(inquiry->pairing->after));
 }
 
+/* A function's time is far less noisy than the run's, so it can confirm the run's estimate. */
+static bool has_clear_growth(const struct inquiry *inquiry)
+{
+    ARRAY_EACH (finding, inquiry->verdict->findings)
+        if (finding->check == CHECK_TIME && finding->outcome == OUTCOME_MOVED &&
+            finding->change.low > inquiry->limit)
+            return true;
+    return false;
+}
+
 /* Only pairs can tell a slower program from a slower machine. So batches fail only with the whole
    interval over the user's limit. `*is_clear` says whether it is all on one side of the limit. */
 static enum run_speed speed_of(const struct inquiry *inquiry, const struct change *change,
@@ -82,7 +92,8 @@ static enum run_speed speed_of(const struct inquiry *inquiry, const struct chang
         return change->low > limit ? RUN_SLOWER : RUN_NO_SLOWER;
     if (!change_exceeds(change, limit, 0))
         return RUN_SEEMS_NO_SLOWER;
-    return is_paired && change->low > 0 ? RUN_SLOWER : RUN_SEEMS_SLOWER;
+    return is_paired && (change->low > 0 || has_clear_growth(inquiry)) ? RUN_SLOWER
+                                                                       : RUN_SEEMS_SLOWER;
 }
 
 static enum run_speed judge_whole_run(const struct inquiry *inquiry, double limit)

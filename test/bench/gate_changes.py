@@ -121,12 +121,13 @@ def is_blamed(finding: dict[str, Any], function: str, text: str) -> bool:
             and text in Path(finding["file"]).read_text().splitlines()[finding["line"] - 1])
 
 
-def try_change(launcher: Path, project: Project, change: Change, builds: Path) -> dict[str, str | float]:
+def try_change(launcher: Path, project: Project, change: Change, builds: Path,
+               options: list[str]) -> dict[str, str | float]:
     arguments = project.arguments(change.small)
     old = [*(f"{name}=" for name in change.settings), str(make(project, project.changes[0], builds)), *arguments]
     new = [str(make(project, change, builds)), *arguments]
     began = time.monotonic()
-    result = subprocess.run([launcher, "--json", "--report", builds / "verdict", *change.options,
+    result = subprocess.run([launcher, "--json", "--report", builds / "verdict", *change.options, *options,
                              "--baseline-command", shlex.join(old), "--", *new], env=os.environ | change.settings,
                             stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     row: dict[str, str | float] = {"Program": project.name, "Change": change.title}
@@ -147,12 +148,14 @@ def main() -> None:
     parser.add_argument("--cmark", type=Path, help="the source of cmark 0.30")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the builds for the next time")
     parser.add_argument("--only", default="", help="only the changes whose titles hold this")
+    parser.add_argument("--max-seconds", help="for each change, in place of the default")
     args = parser.parse_args()
+    options = ["--max-seconds", args.max_seconds] if args.max_seconds else []
     with tempfile.TemporaryDirectory() as scratch:
         builds = (args.keep or Path(scratch)).resolve()
         projects = [own_project(), *([cmark_project(args.cmark.resolve(), Path(scratch))] if args.cmark else [])]
         print_table("The gate on changes", [
-            try_change(args.build.resolve() / "bin/auditprof", project, change, builds)
+            try_change(args.build.resolve() / "bin/auditprof", project, change, builds, options)
             for project in projects for change in project.changes if args.only in change.title])
 
 

@@ -296,6 +296,18 @@ START_TEST(only_pairs_fail_a_run_that_is_over_half_the_limit)
     ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
 }
 
+START_TEST(a_function_confirms_a_slowdown_that_noise_hides_in_the_run)
+{
+    rules.design = DESIGN_PAIRS;
+    for (int run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, (run < 3 ? 10 : 20) + (_i ? 0 : 4), _i ? 14 : 10);
+    }
+    judged();
+    ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
+    ck_assert(verdict.needs_more_runs);
+}
+
 START_TEST(the_profilers_cost_is_no_slowdown)
 {
     for (size_t run = 0; run < 5; run++) {
@@ -529,6 +541,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_call_of_a_function_counts_once, 0, LENGTH_OF(pieces));
     tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
     tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
+    tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
     tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
     tcase_add_loop_test(tests, fewer_but_larger_allocations_fail, 0, 2);
