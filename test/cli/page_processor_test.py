@@ -85,3 +85,14 @@ class Processor(PageTest):
         shown = {f"0x{row['Address']}": row["Share"] for row in self.table("Disassembly") if row["Share"]}
         self.assertEqual(shown, {row["address"]: row["cpu_ns"]
                                  for row in self.rows(self.saved, "--annotate", "grind") if row["cpu_ns"]})
+
+    def test_parked_threads_never_lead(self):
+        for options in ([], ["--cpu-samples", "off"]):
+            self.open_busy(*options)
+            self.assertTrue(self.browser.texts(".ranking button")[0].startswith(self.cpu[0]["symbol"]))
+            self.assertRegex(self.browser.texts(".card p")[-1], "^Idle.*pause")
+            for key, label in ("2", "Functions"), ("4", "Bottom-up"):
+                self.browser.press(key)
+                self.assertNotEqual(self.column(label)[0], "pause")
+            self.browser.press("5", "/", *"pause")
+            self.assertRegex(self.browser.texts(".status")[0], r", (<0|0)\.\d% of the run")
