@@ -96,7 +96,7 @@ class RealProgram(PageTest):
         self.open(sorting_job.record(self.tmp, "count"))
         self.browser.press("2", "ArrowDown")
         first = self.table("Functions")[0]
-        self.assertEqual(list(first), ["Function", "Library", "Share", "Calls"])
+        self.assertEqual(list(first), ["Function", "Library", "Share", "Calls", "Bytes", "Errors"])
         self.assertEqual((first["Function"], first["Calls"]), ("twice", "1405"))
         for view in "2345":
             self.browser.press(view, "ArrowDown")

@@ -89,7 +89,7 @@ class Processor(PageTest):
     def test_parked_threads_never_lead(self):
         for options in ([], ["--cpu-samples", "off"]):
             self.open_busy(*options)
-            self.assertTrue(self.browser.texts(".ranking button")[0].startswith(self.cpu[0]["symbol"]))
+            self.assertEqual(self.browser.each(".ranking .clip > :first-child", "e.title")[0], self.cpu[0]["symbol"])
             self.assertRegex(self.browser.texts(".card p")[-1], "^Idle.*pause")
             for key, label in ("2", "Functions"), ("4", "Bottom-up"):
                 self.browser.press(key)

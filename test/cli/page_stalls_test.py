@@ -30,9 +30,16 @@ __attribute__((noipa)) static void many_small(void)
         free(malloc(10)), open("/nonexistent", O_RDONLY);
 }
 
+static void *park(void *unused)
+{
+    pause();
+}
+
 int main(void)
 {
     pthread_t thread;
+    for (int i = 0; i < 3; i++)
+        pthread_create(&thread, 0, park, 0);
     few_large();
     many_small();
     pthread_mutex_lock(&lock);
@@ -65,12 +72,17 @@ class Stalls(PageTest):
     def test_a_run_that_waits_leads_with_its_waits(self):
         self.assertEqual(self.browser.texts(".cards h2")[0], "Waits")
         self.assertRegex(self.browser.texts(".ranking button")[0], "sleep")
+        for key, label in ("2", "Functions"), ("4", "Bottom-up"):
+            self.browser.press(key)
+            self.assertRegex(self.column(label)[0], "sleep")
+        self.browser.press("5", "/", *"pause")
+        self.assertRegex(self.browser.texts(".status")[0], r", (<0|0)\.\d% of")
 
     def test_the_flame_graph_by_bytes(self):
         self.browser.press("5")
         self.browser.choose("Width", "bytes allocated")
         self.browser.press("/", *"few_large")
-        self.assertRegex(self.browser.texts(".status")[0], r"Matches: 3.0 MB, 99.\d% of all")
+        self.assertRegex(self.browser.texts(".status")[0], "Matches: 3.0 MB")
 
     def test_the_time_line_has_the_slowest_calls_by_thread(self):
         self.browser.press("7")

@@ -46,9 +46,9 @@ class Page(PageTest):
         self.assertEqual(self.column("Functions", "Calls"), ["2002"])
 
     def test_summary(self):
-        self.open(self.recording(*RUN, note(0, "/bin/job", "unseen_function")))
+        self.open(self.recording(*RUN))
         self.assertIn("Calls1,078to 4 functions", self.browser.texts(".tiles .card"))
-        self.assertIn("unseen_function", self.browser.texts("#notices")[0])
+        self.assertIn("/bin/job was not found", self.browser.texts("#notices")[0])
         self.browser.click(".ranking button", "libparse.so")
         self.assertEqual(self.column("Functions"), ["parse"])
 

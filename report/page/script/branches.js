@@ -82,6 +82,8 @@ function topDownRoots({ nodes }, matches) {
         branch.calls = child.children.reduce((sum, { own }) => sum + own.calls, 0);
       branch.total = child.below.total;
       branch.wait = child.below.wait;
+      branch.unranked = child.below.unranked;
+      if (branch.sampled) branch.self ||= null;
       branch.errors = child.below.errors;
       branch.bytes =
         child.below.bytes === null ? null : Math.max(child.below.bytes, child.own.bytes ?? 0);

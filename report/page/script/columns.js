@@ -139,7 +139,7 @@ export function libraryColumn() {
 export function shareColumn(time, source) {
   const help = ranksByCpu
     ? `${FIGURES[time].title} time without waits, as a share of the processor time`
-    : `${FIGURES[time].title} time as a share of the run's`;
+    : `${FIGURES[time].title} time as a share of the run's${report.answer ? ", both without idle waits" : ""}`;
   return {
     title: ranksByCpu ? "CPU share" : "Share",
     width: SHARE_WIDTH,

@@ -17,7 +17,7 @@ import { TreeNode } from "./tree_node.js";
  * @property {(amount: number) => string} format
  * @property {(profile: ScopeProfile) => FlameSource} source
  * @property {number[] | null} difference
- * @property {(scope: Scope) => number} [wholeNs] set for a time
+ * @property {(profile: ScopeProfile) => number} [wholeNs] set for a time
  */
 
 /**
@@ -42,7 +42,7 @@ export function flameMeasures() {
     format: formatTime,
     source: callSource,
     difference: stacks ?? counted,
-    wholeNs: (scope) => scope.tree.ns,
+    wholeNs: ({ scope }) => scope.tree.ns,
   };
   /** @type {Measure} */
   const processor = {
@@ -50,9 +50,20 @@ export function flameMeasures() {
     name: "processor time",
     source: processorSource,
     difference: charged,
-    wholeNs: (scope) => scope.charged.ns,
+    wholeNs: ({ scope }) => scope.charged.ns,
   };
-  const times = [...(report.timed ? [time] : []), ...(report.answer ? [processor] : [])];
+  /** @type {Measure} */
+  const awake = {
+    ...time,
+    name: "time, less idle waits",
+    own: (amounts, { own }) => Math.max(0, amounts.time - own.unranked),
+    difference: null,
+    wholeNs: (profile) => profile.wholeOf("tree"),
+  };
+  const times = report.timed ? [time] : [];
+  if (ranksByCpu) times.unshift(processor);
+  else if (report.answer) times.push(processor);
+  if (!ranksByCpu && report.answer?.parked.length) times.unshift(awake);
 
   // Counts are compared without the samples, whose luck would move calls from caller to caller.
   const exact = { source: callSource, difference: counted };
@@ -74,7 +85,7 @@ export function flameMeasures() {
       format: formatBytes,
     }));
   if (sizes.length > 1) sizes.push({ ...sizes[0], name: "all bytes", own: ({ bytes }) => bytes });
-  return [...(ranksByCpu ? times.reverse() : times), calls, ...sizes];
+  return [...times, calls, ...sizes];
 }
 
 /**
@@ -109,7 +120,7 @@ function weightOfAll(nodes, weigh) {
 export function plainTree(profile, { own, format, source, wholeNs }) {
   const { nodes, now } = source(profile);
   const weigh = summedUp(nodes, (node) => own(now(node), node));
-  const whole = Math.max(weigh(nodes[0]), wholeNs?.(profile.scope) ?? 0);
+  const whole = Math.max(weigh(nodes[0]), wholeNs?.(profile) ?? 0);
   return {
     nodes,
     weigh,

@@ -91,19 +91,22 @@ export class Lanes {
       drawLabel(context, label, 0, top + LANE_HEIGHT / 2, LANE_LABEL_WIDTH, ink);
       return this.layOut(calls, top);
     });
-    for (const { call, x, y, width, height: tall } of this.boxes) {
+    this.boxes.forEach(({ call, x, y, width, height: tall }, index) => {
       const hue = STATE_HUES[call.state];
       context.fillStyle = `hsl(${hue ?? 0} ${hue ? 70 : 0}% ${isDark() ? 33 : 76}%)`;
-      context.fillRect(x, y, width > 3 ? width - 1 : width, tall);
+      context.fillRect(x, y, width > 3 ? width - 1 : width, tall - 1);
+      // A call within it would cover the rest of its name.
+      const next = this.boxes[index + 1];
+      const room = next?.call.lane === call.lane ? Math.min(width, next.x - x) : width;
       drawLabel(
         context,
         report.frames[report.sites[call.site].callee].short,
         x,
         y + tall / 2,
-        width,
+        room,
         ink,
       );
-    }
+    });
     const chosen = this.boxes.find(({ call }) => call === this.chosen);
     if (chosen) context.strokeRect(chosen.x, chosen.y, chosen.width, chosen.height);
     context.fillStyle = "#8884";

@@ -6,8 +6,18 @@ import { fileName } from "./format.js";
 /** @type {ProfileReport} */
 export const report = JSON.parse(byId("data").textContent ?? "");
 export const embedsSource = report.files.length > 0;
-/** So that a thread which is only parked never leads. */
 export const ranksByCpu = report.answer !== null && !report.answer.waitsLead;
+
+const onlyParked = new Set(report.answer?.parked.map(([frame]) => frame));
+for (const [frame] of report.answer?.delays ?? []) onlyParked.delete(frame);
+
+/**
+ * Whether a function's waits are left out of the ranking, so that a parked thread never leads.
+ * @param {number} frame
+ */
+export function waitsAreUnranked(frame) {
+  return ranksByCpu || onlyParked.has(frame);
+}
 
 const LONGEST_FULL_NAME = 48;
 

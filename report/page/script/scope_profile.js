@@ -27,9 +27,9 @@ export class ScopeProfile {
    */
   wholeOf(source) {
     if (!report.timed) return this.sums.calls;
-    if (!ranksByCpu) return this.scope[source].ns;
     const all = source === "tree" ? this.nodes[0].below : this.sums;
-    return Math.max(this.scope.charged.ns, weightOf(all, "self"));
+    const ns = ranksByCpu ? this.scope.charged.ns : this.scope[source].ns - all.unranked;
+    return Math.max(ns, weightOf(all, "self"));
   }
 
   addContexts() {
@@ -42,7 +42,7 @@ export class ScopeProfile {
       const site = fields[at++];
       const leftOutNs = fields[at++];
       const bytesOnce = fields[at++];
-      at = sums.read(fields, at);
+      at = sums.read(fields, at, node.frame);
       if (!threads.has(thread)) continue;
       node.own.add(sums);
       // Only the sharing of a site's calls among the nodes is an estimate.

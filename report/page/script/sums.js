@@ -1,6 +1,6 @@
 // The figures of a set of calls. One that was not measured is null.
 
-import { ranksByCpu, report } from "./report.js";
+import { report, waitsAreUnranked } from "./report.js";
 
 // As in data.c.
 const FLAG_TIMED = 1;
@@ -25,6 +25,8 @@ export class Sums {
   bytes = null;
   /** @type {number | null} */
   errors = null;
+  /** The part of `wait` that the ranking leaves out. */
+  unranked = 0;
   estimated = false;
   recursive = false;
   /** The calls were shared among their callers as the samples were. */
@@ -34,8 +36,9 @@ export class Sums {
    * Takes what data_write_sums wrote, and returns where that ends.
    * @param {number[]} fields
    * @param {number} at
+   * @param {number} frame
    */
-  read(fields, at) {
+  read(fields, at, frame) {
     const flags = fields[at++];
     this.calls = fields[at++];
     this.total = flags & FLAG_TIMED ? fields[at++] : null;
@@ -44,6 +47,7 @@ export class Sums {
     this.faults = flags & FLAG_SPLIT ? fields[at++] : null;
     this.bytes = flags & FLAG_SIZED ? fields[at++] : null;
     this.errors = flags & FLAG_FALLIBLE ? fields[at++] : null;
+    this.unranked = waitsAreUnranked(frame) ? (this.wait ?? 0) : 0;
     this.estimated = Boolean(flags & FLAG_ESTIMATED);
     this.recursive = Boolean(flags & FLAG_RECURSIVE);
     this.callsEstimated = Boolean(flags & FLAG_CALLS_SHARED);
@@ -64,6 +68,7 @@ export class Sums {
     this.faults = sumOf(this.faults, other.faults);
     this.bytes = sumOf(this.bytes, other.bytes);
     this.errors = sumOf(this.errors, other.errors);
+    this.unranked += other.unranked;
     this.estimated ||= other.estimated;
     this.recursive ||= other.recursive;
     this.callsEstimated ||= other.callsEstimated;
@@ -77,7 +82,7 @@ export class Figures extends Sums {
   constructor(fields) {
     super();
     const [unfinished, mean, min, max, p50, p90, p99, ...latency] = fields.slice(
-      this.read(fields, 1),
+      this.read(fields, 1, fields[0]),
     );
     this.frame = fields[0];
     this.unfinished = unfinished;
@@ -103,13 +108,13 @@ export function addToGroup(groups, key, sums) {
 }
 
 /**
- * What the page ranks by: processor time, or all time, or calls where nothing was timed.
+ * What the page ranks by: time, less some or all waits, or calls where nothing was timed.
  * @param {Sums} sums
  * @param {"total" | "self"} time
  */
 export function weightOf(sums, time) {
   if (!report.timed) return sums.calls;
-  return Math.max(0, (sums[time] ?? 0) - (ranksByCpu ? (sums.wait ?? 0) : 0));
+  return Math.max(0, (sums[time] ?? 0) - sums.unranked);
 }
 
 /** @template Key @param {Iterable<[Key, Sums]>} groups @param {"total" | "self"} time */

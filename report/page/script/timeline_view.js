@@ -41,21 +41,21 @@ function slowCallColumns({ lanes, callers }) {
   return [
     {
       title: "Function",
-      width: 170,
+      width: 200,
       pinned: true,
-      cell: (call) => frameLabel(calleeOf(call)),
+      cell: (call) =>
+        span(
+          "",
+          frameLabel(calleeOf(call)),
+          call.unfinished ? tag("open", "It had not returned") : null,
+        ),
       key: (call) => report.frames[calleeOf(call)].name.toLowerCase(),
     },
     {
       title: "Duration",
       width,
       numeric: true,
-      cell: ({ duration, estimated, unfinished }) =>
-        span(
-          "",
-          unfinished ? tag("\u2026", "It had not returned") : null,
-          timeText(duration, estimated),
-        ),
+      cell: ({ duration, estimated }) => timeText(duration, estimated),
       key: ({ duration }) => duration,
     },
     {
