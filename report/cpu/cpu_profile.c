@@ -47,6 +47,20 @@ static void share_measured_time(struct builder *builder)
     free(left_ns);
 }
 
+/* For each node that has all of its contexts' calls, their total, which takes in the calls whose
+   paths were not kept. To be freed. */
+static uint64_t *measured_totals(const struct builder *builder)
+{
+    uint64_t *totals = allocate(builder->profile->contexts.count, sizeof *totals);
+    for (size_t i = 0; i < builder->source->contexts.count; i++) {
+        uint32_t home = builder->homes[i];
+        if (!(builder->profile->contexts.items[home].figures.flags & FIGURES_CALLS_SHARED))
+            totals[home] =
+                saturating_sum(totals[home], builder->source->contexts.items[i].figures.total_ns);
+    }
+    return totals;
+}
+
 struct profile *cpu_profile_stacks(const struct profile *source)
 {
     if (!samples_suffice(source))
@@ -56,7 +70,15 @@ struct profile *cpu_profile_stacks(const struct profile *source)
     counted_add(&builder);
     share_measured_time(&builder);
     counted_add_waits(&builder);
-    return builder_finish(&builder);
+    uint64_t *measured_ns = measured_totals(&builder);
+    struct profile *stacks = builder_finish(&builder);
+    for (size_t i = 0; i < stacks->contexts.count; i++) {
+        struct figures *figures = &stacks->contexts.items[i].figures;
+        if (!(figures->flags & FIGURES_RECURSIVE) && figures->total_ns < measured_ns[i])
+            figures->total_ns = measured_ns[i];
+    }
+    free(measured_ns);
+    return stacks;
 }
 
 static struct index_key line_key(const struct context *context)

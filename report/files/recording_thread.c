@@ -83,7 +83,8 @@ static struct duration_scale fill_figures(struct adder *adder, uint32_t index,
         .calls = saturating_sum(rec_context_calls(context->record.count), 0),
         .bytes = saturating_sum(context->record.bytes, 0),
         .errors = context->errors,
-        .flags = site_figures_flags(&context->site) | (times->is_nested ? FIGURES_RECURSIVE : 0),
+        .flags = site_figures_flags(&context->site) | (times->is_nested ? FIGURES_RECURSIVE : 0) |
+                 (context->record.flags & REC_CONTEXT_FOLDED ? FIGURES_FOLDED : 0),
         .latency = figures->latency,
     };
     if (!adder->has_times || sums->timed_calls + sums->unfinished_calls == 0) {

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 /* As in script/tree_node.js. */
-enum { NODE_PROFILED = 1, NODE_UNCOUNTED = 2 };
+enum { NODE_PROFILED = 1, NODE_UNCOUNTED = 2, NODE_PATHLESS = 4 };
 
 static json_t *place_json(const struct site_source *source)
 {
@@ -43,7 +43,7 @@ static void write_node(FILE *stream, struct catalog *catalog, const struct profi
 {
     fprintf(stream, ",%" PRIu32 ",%" PRIu32 ",%d", parent, catalog_node(catalog, profile, node),
             (node->function == NO_INDEX ? 0 : NODE_PROFILED) |
-                (node->uncounted ? NODE_UNCOUNTED : 0));
+                (node->uncounted ? NODE_UNCOUNTED : 0) | (node->pathless ? NODE_PATHLESS : 0));
 }
 
 static void write_nodes(FILE *stream, struct catalog *catalog, const struct profile *profile,

@@ -18,6 +18,7 @@ enum figures_flag {
     FIGURES_SPLIT = 1 << 5,    /* wait_ns and faults */
     FIGURES_SIZED = 1 << 6,    /* bytes */
     FIGURES_FALLIBLE = 1 << 7, /* errors */
+    FIGURES_FOLDED = 1 << 8,   /* the recording did not keep the path that led to some calls */
     /* Only in a processor profile. */
     FIGURES_TIME_SHARED = 1 << 14,  /* self_ns or total_ns is from samples, or was scaled */
     FIGURES_CALLS_SHARED = 1 << 15, /* the calls were shared among their callers as samples were */

@@ -171,18 +171,58 @@ static struct index_key node_name_key(const struct profile *profile, const struc
    that it makes show it. Callers must not have their children's calls yet. */
 static void mark_uncounted(const struct profile *profile, struct tree *tree)
 {
-    struct index_map counted = { 0 };
-    for (size_t i = 1; i < tree->count; i++)
+    struct index_map counted = { 0 }, folded = { 0 };
+    for (size_t i = 1; i < tree->count; i++) {
         if (tree->items[i].calls)
             index_map_intern(&counted, node_name_key(profile, &tree->items[i]), 0);
+        if (tree->items[i].figures_flags & FIGURES_FOLDED)
+            index_map_intern(&folded, node_name_key(profile, &tree->items[i]), 0);
+    }
     for (struct tree_node *node = tree->items + 1; node < tree->items + tree->count; node++) {
         enum site_kind kind = profile->sites.items[node->site].kind;
         bool has_count = node->calls || node->recursive ||
                          (node->function != NO_INDEX && kind != SITE_SAMPLED && kind != SITE_ROOT);
-        node->uncounted =
-            !has_count && index_map_find(&counted, node_name_key(profile, node)) != NO_INDEX;
+        /* A call whose path was not kept may well have been made from a counted one. */
+        struct index_key key = node_name_key(profile, node);
+        bool unsure =
+            node->function == NO_INDEX ? node->pathless : index_map_find(&folded, key) != NO_INDEX;
+        node->uncounted = !has_count && !unsure && index_map_find(&counted, key) != NO_INDEX;
     }
     index_map_free(&counted);
+    index_map_free(&folded);
+}
+
+/* A node's total is never below what was measured for its calls, which its children fall short of
+   where paths were not kept. Those calls are elsewhere in the tree, so the root counts no such
+   time. */
+static void add_up(const struct profile *profile, struct tree *tree)
+{
+    uint64_t *measured_ns = allocate(tree->count, sizeof *measured_ns), all_ns = 0;
+    for (size_t i = 0; i < profile->contexts.count; i++) {
+        uint32_t node = tree->context_nodes[i];
+        if (node != NO_INDEX)
+            measured_ns[node] =
+                saturating_sum(measured_ns[node], profile->contexts.items[i].figures.total_ns);
+    }
+    ARRAY_EACH (node, *tree)
+        all_ns = saturating_sum(all_ns, node->total_ns);
+    for (size_t i = tree->count - 1; i > 0; i--) {
+        struct tree_node *node = &tree->items[i], *parent = &tree->items[node->parent];
+        if (node->total_ns < measured_ns[i])
+            node->total_ns = measured_ns[i];
+        /* Pathless calls may lie within each other. */
+        if (node->total_ns > all_ns && all_ns >= measured_ns[i])
+            node->total_ns = all_ns;
+        parent->total_bytes = saturating_sum(parent->total_bytes, node->total_bytes);
+        if (node->parent != 0 && parent->function == NO_INDEX) {
+            add_figures(parent, node->calls, 0, node->total_ns, node->figures_flags);
+            add_outcomes(parent, 0, node->errors);
+        } else {
+            add_figures(parent, 0, 0, node->total_ns, 0);
+        }
+    }
+    tree->items[0].total_ns = all_ns;
+    free(measured_ns);
 }
 
 struct tree tree_top_down(const struct profile *profile, const bool *selected)
@@ -207,6 +247,8 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
         node = child_node(&builder, node, context->function, context->site, is_tail_call(site));
         node_of[i] = builder.tree.context_nodes[i] = node;
         builder.tree.items[node].recursive |= recursive;
+        if (context->parent == NO_INDEX && (context->figures.flags & FIGURES_FOLDED))
+            builder.tree.items[recursive ? node : builder.tree.items[node].parent].pathless = true;
         const struct figures *figures = &context->figures;
         add_figures(&builder.tree.items[node], figures->calls, figures->self_ns,
                     saturating_sum(figures->self_ns, builder.tree.left_out_ns[i]), figures->flags);
@@ -220,17 +262,7 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
     free(node_of);
     mark_uncounted(profile, &builder.tree);
 
-    for (size_t i = builder.tree.count - 1; i > 0; i--) {
-        const struct tree_node *node = &builder.tree.items[i];
-        struct tree_node *parent = &builder.tree.items[node->parent];
-        parent->total_bytes = saturating_sum(parent->total_bytes, node->total_bytes);
-        if (node->parent != 0 && parent->function == NO_INDEX) {
-            add_figures(parent, node->calls, 0, node->total_ns, node->figures_flags);
-            add_outcomes(parent, 0, node->errors);
-        } else {
-            add_figures(parent, 0, 0, node->total_ns, 0);
-        }
-    }
+    add_up(profile, &builder.tree);
     return finish_tree(&builder);
 }
 

@@ -13,7 +13,8 @@ struct tree_node {
     uint32_t site;                      /* one of the node's sites */
     bool recursive;                     /* top-down: the function is also further up */
     bool uncounted;                     /* top-down: its function has counted calls, but not here */
-    bool tail_call;                     /* every one of its calls was a tail call */
+    bool pathless;  /* top-down: it is at the top only because its callers were not kept */
+    bool tail_call; /* every one of its calls was a tail call */
     uint64_t calls;
     uint64_t self_ns;
     uint64_t total_ns;
@@ -35,7 +36,8 @@ struct tree {
     uint64_t *left_out_ns; /* top-down: for each context, the time in its calls that have no node */
 };
 
-/* Callees under their callers; each total is the node's self time plus its children's totals.
+/* Callees under their callers; each total is the node's self time plus its children's totals,
+   plus that of any of its calls that are `pathless`.
    `selected` is as for rows_group: other contexts are left out, their children move up, and their
    time stays in the totals above them, as it does in a row's. A call that the function above did
    not make itself hangs under a node for its caller, whose calls are those of its children. Needs

@@ -19,4 +19,6 @@ static struct error *show(struct report *report)
     return error;
 }
 
-const struct view cpu_view = { .needs = NEED_TREE, .keys = BY_ANY_CALL, .show = show };
+const struct view cpu_view = { .needs = NEED_TREE | WANT_THREADS,
+                               .keys = BY_ANY_CALL,
+                               .show = show };

@@ -120,7 +120,10 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
     filler->has_estimates |= estimated;
     label.for_people.indent = node->depth - 1;
     filler->has_uncounted |= node->uncounted;
-    const char *note = node->uncounted ? "uncounted" : node->recursive ? "recursive" : NULL;
+    const char *note = node->uncounted   ? "uncounted"
+                       : node->pathless  ? "no path"
+                       : node->recursive ? "recursive"
+                                         : NULL;
     struct cell calls = calls_cell(filler, node);
     struct cell bytes =
         cell_if(bytes_of(node) || (node->figures_flags & FIGURES_SIZED), bytes_of(node));
@@ -235,6 +238,9 @@ void tree_table_fill(struct table *table, const struct profile *profile, const s
     if (filler.has_uncounted)
         TABLE_FOOTNOTE(table, "uncounted: entered in a way that is not counted, such as through a "
                               "pointer, so this time is not in the function's own total.");
+    if (tree->items[0].figures_flags & FIGURES_FOLDED)
+        TABLE_FOOTNOTE(table, "Rare paths were not kept. Their calls stand at the top, noted \"no "
+                              "path\", and their time is also in their real callers' totals.");
     if (filler.has_samples)
         TABLE_FOOTNOTE(table, "Code that was not counted, and the callers above it, are known from "
                               "samples.");

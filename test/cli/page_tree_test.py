@@ -112,3 +112,19 @@ class Trees(PageTest):
         self.browser.click(".row", "uncounted")
         self.assertEqual(self.details_title(), "halve")
         self.assertRegex(self.browser.texts("#details")[0], "not counted.*led to 2 calls")
+
+    def test_totals_agree_where_rare_paths_were_not_kept(self):
+        self.compile("libpaths.so", "void f17(void) {}\n" + "".join(
+            f"void f{i}(void) {{ f{i + 1}(); f{i + 1}(); }}\n" for i in reversed(range(17))), "-O0", "-shared", "-fPIC")
+        self.compile("paths", "void f0(void); int main(void) { f0(); }", "-L.", "-lpaths", f"-Wl,-rpath,{self.tmp}")
+        saved = self.launch("paths", "--cpu-samples", "off")
+        tree = self.rows(saved, "--tree", "--top", "all")
+        self.assertIn("no path", {row["note"] for row in tree})
+        self.assertNotIn("uncounted", {row["note"] for row in tree if row["library"] == "libpaths.so"})
+        [total] = {row["total_ns"] for row in self.rows(saved) + tree if row["symbol"] == "f0"}
+        self.open(saved)
+        self.browser.press("3", "/", *"f0 libpaths")
+        self.assertEqual([row["Total"] for row in self.table("Top-down") if row["Function"] == "f0"], [total])
+        self.browser.press("Escape")
+        self.browser.click(".button", "Fold all")
+        self.assertIn("no path", self.browser.texts(".tag"))

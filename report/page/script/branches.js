@@ -28,6 +28,7 @@ export class Branch extends Sums {
     this.frame = node.frame;
     this.profiled = node.profiled;
     this.uncounted = false;
+    this.pathless = false;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
   }
@@ -88,6 +89,7 @@ function topDownRoots({ nodes }, matches) {
       branch.bytes =
         child.below.bytes === null ? null : Math.max(child.below.bytes, child.own.bytes ?? 0);
       branch.estimated = child.below.estimated;
+      branch.pathless = child.pathless;
       branch.uncounted = child.uncounted;
       branch.open = leadsToMatch[child.id] === 1;
       if (child.children.length) branch.grow = () => below(child, branch);

@@ -130,6 +130,11 @@ export function libraryColumn() {
   };
 }
 
+/** @param {number} part an estimate, which may pass the whole @param {number} whole */
+function cappedShare(part, whole) {
+  return shareBar(Math.min(part, whole), whole);
+}
+
 /**
  * The column that a table is ranked by at first.
  * @param {"total" | "self"} time
@@ -149,7 +154,7 @@ export function shareColumn(time, source) {
     cell: (row) =>
       report.timed && row[time] === null
         ? timeText(null)
-        : shareBar(weightOf(row, time), currentProfile().wholeOf(source)),
+        : cappedShare(weightOf(row, time), currentProfile().wholeOf(source)),
     key: (row) => weightOf(row, time),
   };
 }

@@ -126,6 +126,21 @@ function processorSection(frame) {
   );
 }
 
+/**
+ * Samples and rare paths place some of a function's calls only roughly.
+ * @param {Figures} figures
+ */
+function treeTotalRemark({ frame, total }) {
+  const nodes = currentProfile()
+    .nodesOf(frame)
+    .filter(({ own }) => own.calls && !own.recursive);
+  const inTree = nodes.reduce((ns, { below }) => ns + (below.total ?? 0), 0);
+  if (!total || !inTree || Math.abs(inTree - total) < total / 5) return null;
+  return warning(
+    `Its rows in Top-down add up to ${formatTime(inTree)}, as some calls below it could be placed only by estimate.`,
+  );
+}
+
 /** @param {string} text */
 function warning(text) {
   return element("p", { class: "warn" }, text);
@@ -169,6 +184,7 @@ export function detailsOf(index) {
         )
       : null,
     uncountedRemark(index),
+    figures ? treeTotalRemark(figures) : null,
     processorSection(index),
     figures?.latency.length
       ? element("section", {}, element("h3", {}, "Latency"), histogram(figures.latency))

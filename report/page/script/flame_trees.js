@@ -117,7 +117,7 @@ function weightOfAll(nodes, weigh) {
 }
 
 /** @param {ScopeProfile} profile @param {Measure} measure @returns {FlameTree} */
-export function plainTree(profile, { own, format, source, wholeNs }) {
+export function plainTree(profile, { name, own, format, source, wholeNs }) {
   const { nodes, now } = source(profile);
   const weigh = summedUp(nodes, (node) => own(now(node), node));
   const whole = Math.max(weigh(nodes[0]), wholeNs?.(profile) ?? 0);
@@ -128,7 +128,12 @@ export function plainTree(profile, { own, format, source, wholeNs }) {
     describe(some) {
       const weight = weightOfAll(some, weigh);
       const mark = wholeNs && some.some(({ below }) => below.estimated) ? "~" : "";
-      return `${mark}${format(weight)}, ${formatShare(weight, whole)} of ${wholeNs ? "the run" : "all"}`;
+      const total = some.length === 1 && some[0].parent ? (some[0].below.total ?? 0) : 0;
+      const rest =
+        name === "time" && total > 1.05 * weight
+          ? `; ${formatTime(total)} with the calls whose paths were not kept`
+          : "";
+      return `${mark}${format(weight)}, ${formatShare(weight, whole)} of ${wholeNs ? "the run" : "all"}${rest}`;
     },
     legend: "Colours go by library; grey is a caller that is known only by its calls.",
   };

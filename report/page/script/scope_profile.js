@@ -57,9 +57,15 @@ export class ScopeProfile {
   }
 
   sumUpwards() {
+    const allNs = this.nodes.reduce((ns, { ownTime }) => ns + ownTime, 0);
     for (let id = this.nodes.length - 1; id > 0; id--) {
       const node = this.nodes[id];
       if (!node.parent || !(node.below.calls || node.below.total)) continue;
+      // Its children lack the calls whose paths were not kept.
+      if ((node.own.total ?? 0) > (node.below.total ?? 0)) node.below.total = node.own.total;
+      // Pathless calls may lie within each other.
+      if ((node.below.total ?? 0) > allNs && allNs >= (node.own.total ?? 0))
+        node.below.total = allNs;
       node.parent.below.add(node.below);
       node.parent.children.push(node);
     }

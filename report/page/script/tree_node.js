@@ -6,6 +6,7 @@ import { Sums } from "./sums.js";
 export const NODE_FIELDS = 3; // parent, frame, flags
 const NODE_PROFILED = 1;
 const NODE_UNCOUNTED = 2;
+const NODE_PATHLESS = 4;
 
 export class TreeNode {
   /**
@@ -31,6 +32,8 @@ export class TreeNode {
     this.profiled = Boolean(flags & NODE_PROFILED);
     /** A profiled function, where it was entered in a way that is not counted. */
     this.uncounted = Boolean(flags & NODE_UNCOUNTED);
+    /** At the top only because the recording did not keep its callers. */
+    this.pathless = Boolean(flags & NODE_PATHLESS);
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
   }

@@ -103,6 +103,7 @@ function treeView({ name, title, explanation }, time, shape) {
       twisty,
       frameLabel(row.frame),
       row.uncounted ? tag("uncounted", UNCOUNTED_HELP) : null,
+      row.pathless ? tag("no path", PATHLESS_HELP) : null,
     );
   }
 
@@ -211,6 +212,8 @@ function treeView({ name, title, explanation }, time, shape) {
   };
 }
 
+const PATHLESS_HELP =
+  "The rare paths that lead here were not kept; this time is also in the real callers' totals";
 const UNCOUNTED_HELP =
   "Entered here in a way that is not counted, such as through a pointer, so this time is not in the function's own total";
 
