@@ -39,6 +39,15 @@ static bool *find_needed_threads(const struct profile *cpu, const struct rows *r
     return is_needed;
 }
 
+static uint64_t main_threads_ns(const struct profile *cpu)
+{
+    uint64_t ns = 0;
+    for (uint32_t i = 0; i < cpu->threads.count; i++)
+        if (is_main_thread(cpu, i))
+            ns = saturating_sum(ns, cpu->threads.items[i].cpu_ns);
+    return ns;
+}
+
 static void add_row(struct rows *rows, struct index_map *indexes, const struct row *row)
 {
     uint32_t index =
@@ -105,8 +114,8 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
     struct waits waits = { .preempted_ns = sum_preemption(source) };
     uint64_t ready_ns =
         saturating_sum(saturating_sum(cpu_ns, summary.overhead_ns), waits.preempted_ns);
-    /* A run that does next to nothing is explained by what it waits for, even if that is work. */
-    bool is_idle = ready_ns < summary.wall_ns / 20;
+    /* A run that does next to nothing, on any thread, is explained by its wait for work. */
+    bool is_idle = ready_ns < summary.wall_ns / 50 && main_threads_ns(cpu) >= cpu_ns / 2;
     struct index_map delays = { 0 }, parked = { 0 };
     ARRAY_EACH (row, rows) {
         bool is_join = is_one_of(joins, source, row);
