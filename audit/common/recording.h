@@ -142,7 +142,13 @@ enum rec_function_flag {
     REC_FUNCTION_INLINED = 1 << 1, /* also inlined somewhere; those uses are not counted */
     REC_FUNCTION_UNTIMED = 1 << 2, /* timing it could change its behaviour, so it is only counted */
     REC_FUNCTION_AT_ENTRY = 1 << 3, /* some calls did not pass a PLT, and no plan asked for them */
+    /* No function, but the loader's work under one of the names below. If the constructors' time
+       went to one of them, `address` is that one's. */
+    REC_FUNCTION_SPAN = 1 << 7,
 };
+
+#define RECORDING_CONSTRUCTORS "(constructors)"
+#define RECORDING_DLOPEN "(loading) in dlopen"
 
 /* What a function does with the bytes that are counted for it. */
 enum rec_size_kind {

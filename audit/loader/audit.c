@@ -85,12 +85,16 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
         engine->object_opened(object);
     ready_expect(object, is_starting);
     slow_resume(paused_ticks);
+    if (!is_starting)
+        ready_time_dlopen(object, (uintptr_t)__builtin_return_address(0));
     return LA_FLG_BINDTO | (object->is_loader ? 0 : LA_FLG_BINDFROM);
 }
 
 EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
 {
     (void)cookie;
+    if (activity == LA_ACT_DELETE)
+        ready_end_dlopen();
     if (activity != LA_ACT_CONSISTENT || !image_list())
         return;
     if (is_starting) {

@@ -4,11 +4,34 @@
 #include "loader/silent_slots.h"
 #include "record/process.h"
 #include "record/slow.h"
+#include "record/span.h"
 
 static struct object *pending, **pending_end = &pending;
+static struct span loading;
+static bool is_in_dlopen;
+
+void ready_time_dlopen(const struct object *object, uintptr_t loader_address)
+{
+    struct image *loader = image_at(loader_address);
+    ElfW(Dyn) **index = object_dynamic_index(object);
+    bool is_first = !is_in_dlopen;
+
+    is_in_dlopen = true;
+    /* Without the hook, the end would pass unseen. */
+    if (is_first && loader && index && index[DT_PREINIT_ARRAY] == &object->ready_hook &&
+        store_header->mode != REC_MODE_COUNT)
+        span_begin(&loading, RECORDING_DLOPEN, loader, span_highest_sp(), loader_address);
+}
+
+void ready_end_dlopen(void)
+{
+    is_in_dlopen = false;
+    span_end(&loading);
+}
 
 void ready_take_objects(void)
 {
+    ready_end_dlopen();
     uint64_t paused_ticks = slow_pause();
 
     process_epoch();
@@ -23,28 +46,13 @@ void ready_take_objects(void)
     slow_resume(paused_ticks);
 }
 
-/* The link map's private part has a pointer to each dynamic entry, indexed by tag. NULL if it is
-   not where some glibc keeps it. */
-static ElfW(Dyn) * *dynamic_index(struct link_map *map)
-{
-    enum { WORDS_SEARCHED = 16 };
-    ElfW(Dyn) *strings = map->l_ld, **words = (void *)(map + 1);
-
-    while (strings && strings->d_tag && strings->d_tag != DT_STRTAB)
-        strings++;
-    for (size_t i = 0; strings && i < WORDS_SEARCHED; i++)
-        if (words[i + DT_STRTAB] == strings)
-            return words + i;
-    return NULL;
-}
-
 /* Before glibc 2.41, no hook comes between a dlopen's relocations and its constructors. But the
    loader then runs the opened object's DT_PREINIT_ARRAY, which only programs really have. */
 static void hook_into_dlopen(struct object *object)
 {
     static void (*const hooks[])(void) = { ready_take_objects };
     static ElfW(Dyn) size = { DT_PREINIT_ARRAYSZ, { sizeof hooks } };
-    ElfW(Dyn) **index = dynamic_index(object->map);
+    ElfW(Dyn) **index = object_dynamic_index(object);
 
     if (!index || index[DT_PREINIT_ARRAY])
         return;

@@ -8,6 +8,10 @@
 /* When the object opens. */
 void ready_expect(struct object *object, bool is_starting);
 
+/* After that, in a dlopen: times it up to that moment, or until it fails and is ended. */
+void ready_time_dlopen(const struct object *object, uintptr_t loader_address);
+void ready_end_dlopen(void);
+
 /* At that moment in start-up. After a dlopen it is called unasked. */
 void ready_take_objects(void);
 

@@ -46,6 +46,19 @@ const void *object_dynamic_address(const struct object *object, long tag)
     return (const void *)(value + object->image.bias);
 }
 
+ElfW(Dyn) * *object_dynamic_index(const struct object *object)
+{
+    enum { WORDS_SEARCHED = 16 };
+    ElfW(Dyn) *strings = object->map->l_ld, **words = (void *)(object->map + 1);
+
+    while (strings && strings->d_tag && strings->d_tag != DT_STRTAB)
+        strings++;
+    for (size_t i = 0; strings && i < WORDS_SEARCHED; i++)
+        if (words[i + DT_STRTAB] == strings)
+            return words + i;
+    return NULL;
+}
+
 uint32_t object_name_hash(const char *name)
 {
     uint32_t hash = 5381;

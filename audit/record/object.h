@@ -77,6 +77,9 @@ uint32_t object_name_hash(const char *name);
 uintptr_t object_dynamic(const struct object *object, long tag);
 /* The same for an entry that holds an address. */
 const void *object_dynamic_address(const struct object *object, long tag);
+/* The link map's private part has a pointer to each dynamic entry, indexed by tag. NULL if it is
+   not where some glibc keeps it. */
+ElfW(Dyn) * *object_dynamic_index(const struct object *object);
 /* The first note of this owner and type, or NULL. */
 const ElfW(Nhdr) * object_note(const struct object *object, const char *owner, uint32_t type);
 

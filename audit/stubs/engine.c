@@ -5,6 +5,7 @@
 #include "patch/entries.h"
 #include "patch/planned.h"
 #include "record/slow.h"
+#include "stubs/constructors.h"
 #include "stubs/handlers.h"
 #include "stubs/pool.h"
 
@@ -15,12 +16,18 @@ static bool start(void)
     return true;
 }
 
+static void object_opened(struct object *object)
+{
+    planned_apply(object);
+    constructors_expect(object);
+}
+
 EXPORTED unsigned la_version(unsigned version)
 {
     static const struct engine stubs = {
         .kind = REC_ENGINE_STUBS,
         .start = start,
-        .object_opened = planned_apply,
+        .object_opened = object_opened,
         .expect_no_system_calls = stubs_expect_no_system_calls,
         .unmap_spare = stubs_unmap_spare,
         .remap_spare = stubs_remap_spare,

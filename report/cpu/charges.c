@@ -3,6 +3,8 @@
 #include "common/filter.h"
 #include "profile/samples.h"
 
+#include <string.h>
+
 #define OWN_CODE "(own code)"
 
 /* So few samples are off by a third. */
@@ -43,8 +45,9 @@ struct ledger {
     struct account *processes;
     struct thread_account *threads;
     ARRAY(struct function_account) functions;
-    uint32_t *function_of; /* for each counted context, its item in `functions` */
-    uint64_t brief_ns;     /* below this, a function's measured time is better than its samples */
+    struct index_map function_indexes; /* by function and run */
+    uint32_t *function_of;             /* for each counted context, its item in `functions` */
+    uint64_t brief_ns; /* below this, a function's measured time is better than its samples */
     ARRAY(struct claim) claims;
 };
 
@@ -133,12 +136,12 @@ static void open_function_accounts(struct ledger *ledger)
 {
     const struct builder *builder = ledger->builder;
     const struct profile *source = builder->source;
-    struct index_map indexes = { 0 };
     ledger->function_of = allocate(source->contexts.count, sizeof *ledger->function_of);
     for (size_t i = 0; i < source->contexts.count; i++) {
         const struct context *context = &source->contexts.items[i];
         struct index_key key = { context->function, run_of(source, context->thread), 0 };
-        ledger->function_of[i] = index_map_intern(&indexes, key, ledger->functions.count);
+        ledger->function_of[i] =
+            index_map_intern(&ledger->function_indexes, key, ledger->functions.count);
         if (ledger->function_of[i] >= ledger->functions.count)
             ARRAY_PUSH(ledger->functions, (struct function_account){ 0 });
         struct function_account *account = &ledger->functions.items[ledger->function_of[i]];
@@ -148,7 +151,6 @@ static void open_function_accounts(struct ledger *ledger)
         add(&account->unsampled_ns, saturating_difference(cpu_ns, builder->owned_ns[i]));
         add(&ledger->threads[context->thread].explained_ns, cpu_ns);
     }
-    index_map_free(&indexes);
     uint64_t sampled_ns = 0;
     ARRAY_EACH (seen, builder->sightings)
         add(&sampled_ns, seen->ns);
@@ -202,6 +204,41 @@ static void claim_calls(struct ledger *ledger, bool brief)
               part_of(saturating_difference(account->measured_ns, account->sampled_ns),
                       unsampled_ns, account->unsampled_ns),
               false);
+    }
+}
+
+static void claim_span(struct ledger *ledger, const struct breakdown *span, uint64_t ns)
+{
+    const char *name = *span->text ? span->text : RECORDING_CONSTRUCTORS;
+    uint32_t node = builder_named_node(ledger->builder, span->thread, name, name, span->object);
+    struct figures figures = span->figures;
+    figures.self_ns = figures.total_ns = figures.wait_ns = 0;
+    /* Unnamed constructors were timed in batches. */
+    if (strcmp(name, RECORDING_CONSTRUCTORS) != 0)
+        figures_add(&ledger->profile->contexts.items[node].figures, &figures);
+    claim(ledger, span->thread, node, ns, false);
+}
+
+/* Samples, where there are any, already name the code that ran in the spans. */
+static void claim_spans(struct ledger *ledger)
+{
+    const struct profile *source = ledger->builder->source;
+    ARRAY_EACH (span, source->breakdowns) {
+        if (span->kind != BREAKDOWN_SPAN || ledger->threads[span->thread].is_sampled)
+            continue;
+        uint64_t ns = figures_cpu_ns(&span->figures);
+        uint32_t outer = NO_INDEX;
+        if (span->site != NO_INDEX)
+            outer = index_map_find(&ledger->function_indexes,
+                                   (struct index_key){ source->sites.items[span->site].function,
+                                                       run_of(source, span->thread), 0 });
+        if (outer == NO_INDEX) {
+            add(&ledger->threads[span->thread].explained_ns, ns);
+        } else {
+            uint64_t *measured_ns = &ledger->functions.items[outer].measured_ns;
+            *measured_ns = saturating_difference(*measured_ns, ns);
+        }
+        claim_span(ledger, span, ns);
     }
 }
 
@@ -336,6 +373,7 @@ void charges_add(struct builder *builder)
     open_function_accounts(&ledger);
 
     claim_sampled(&ledger);
+    claim_spans(&ledger);
     claim_calls(&ledger, true);
     grant_claims(&ledger);
 
@@ -351,6 +389,7 @@ void charges_add(struct builder *builder)
 
     ARRAY_FREE(ledger.claims);
     ARRAY_FREE(ledger.functions);
+    index_map_free(&ledger.function_indexes);
     free(ledger.function_of);
     free(ledger.threads);
     free(ledger.processes);

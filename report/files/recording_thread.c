@@ -123,6 +123,54 @@ static bool is_under_namesake(const struct context_sums *sums, uint32_t index)
     return false;
 }
 
+static uint32_t site_of(const struct adder *adder, uint32_t context)
+{
+    return context != NO_INDEX && adder->indexes[context] != NO_INDEX
+               ? adder->parser->profile->contexts.items[adder->indexes[context]].site
+               : NO_INDEX;
+}
+
+static struct breakdown new_breakdown(const struct adder *adder, enum breakdown_kind kind,
+                                      uint32_t site)
+{
+    return (struct breakdown){ .kind = kind,
+                               .thread = adder->thread,
+                               .site = site,
+                               .earlier_site = NO_INDEX,
+                               .object = NO_INDEX };
+}
+
+static bool is_span(const struct adder *adder, uint32_t context)
+{
+    uint32_t function = context == NO_INDEX ? NO_INDEX : adder->staged.sums[context].function;
+    return function != NO_INDEX &&
+           (adder->parser->profile->functions.items[function].flags & REC_FUNCTION_SPAN);
+}
+
+/* Only a processor profile has rows for spans. Elsewhere their time and calls are the parent's. */
+static void add_span(struct adder *adder, uint32_t context, uint32_t parent,
+                     const struct figures *figures)
+{
+    struct parser *parser = adder->parser;
+    struct profile *profile = parser->profile;
+    struct rec_function function;
+    records_fetch(&parser->records, adder->staged.contexts.items[context].site.function, &function,
+                  sizeof function);
+    struct breakdown span = new_breakdown(adder, BREAKDOWN_SPAN, site_of(adder, parent));
+    span.object = parser_object(parser, function.object);
+    span.number = function.address;
+    span.text =
+        span.number ? "" : profile->functions.items[adder->staged.sums[context].function].mangled;
+    span.figures = *figures;
+    profile_add_breakdown(profile, &span);
+    adder->indexes[context] = adder->indexes[parent];
+    if (adder->indexes[parent] != NO_INDEX)
+        figures_add(&profile->contexts.items[adder->indexes[parent]].figures,
+                    &(struct figures){ .self_ns = figures->self_ns,
+                                       .wait_ns = figures->wait_ns,
+                                       .faults = figures->faults });
+}
+
 static void add_contexts(struct adder *adder)
 {
     struct parser *parser = adder->parser;
@@ -136,8 +184,12 @@ static void add_contexts(struct adder *adder)
         uint32_t parent = staged->sums[i].parent == NO_INDEX ? 0 : staged->sums[i].parent;
         adder->times[i].is_nested |= parser->has_namesakes && is_under_namesake(staged->sums, i);
         struct duration_scale scale = fill_figures(adder, i, &figures);
+        if (is_span(adder, i)) {
+            add_span(adder, i, parent, &figures);
+            continue;
+        }
         /* A recursive call's parent need not be what made it. */
-        uint32_t caller = context->record.flags & REC_CONTEXT_RECURSION
+        uint32_t caller = context->record.flags & REC_CONTEXT_RECURSION || is_span(adder, parent)
                               ? NO_INDEX
                               : staged->sums[parent].function;
         adder->indexes[i] =
@@ -151,23 +203,6 @@ static void add_contexts(struct adder *adder)
                                          scale };
     }
     figures_free(&figures);
-}
-
-static uint32_t site_of(const struct adder *adder, uint32_t context)
-{
-    return context && context != NO_INDEX
-               ? adder->parser->profile->contexts.items[adder->indexes[context]].site
-               : NO_INDEX;
-}
-
-static struct breakdown new_breakdown(const struct adder *adder, enum breakdown_kind kind,
-                                      uint32_t site)
-{
-    return (struct breakdown){ .kind = kind,
-                               .thread = adder->thread,
-                               .site = site,
-                               .earlier_site = NO_INDEX,
-                               .object = NO_INDEX };
 }
 
 /* Gaps were sampled, so they share out the processor time that the program's own code had. */
@@ -188,6 +223,8 @@ static void add_tallies(struct adder *adder)
     double gap_ns = adder->has_times ? gap_ns_per_tick(adder) : 0;
     ARRAY_EACH (staged, adder->staged.tallies) {
         const struct rec_tally *tally = &staged->record;
+        if (is_span(adder, staged->context))
+            continue;
         struct breakdown added =
             new_breakdown(adder, BREAKDOWN_ERROR, site_of(adder, staged->context));
         added.number = tally->number;
@@ -238,6 +275,8 @@ static void add_running_calls(struct adder *adder)
     struct parser *parser = adder->parser;
     const struct rec_thread *record = &adder->staged.record;
     ARRAY_EACH (running, adder->staged.running) {
+        if (is_span(adder, running->context))
+            continue;
         /* Only the waiting since the kernel was last asked is known, which must be nearly all. */
         bool is_split =
             (record->flags & REC_THREAD_SPLIT) &&

@@ -121,7 +121,8 @@ static bool makes_sense(const struct figures *figures)
 
 static uint32_t add_breakdown(struct reader *reader, const struct breakdown *breakdown)
 {
-    if (breakdown->site == NO_INDEX && breakdown->kind != BREAKDOWN_GAP)
+    if (breakdown->site == NO_INDEX && breakdown->kind != BREAKDOWN_GAP &&
+        breakdown->kind != BREAKDOWN_SPAN)
         return fail(reader, "a field is missing");
     if (!makes_sense(&breakdown->figures))
         return fail(reader, "a call's times make no sense");

@@ -158,6 +158,9 @@ enum breakdown_kind {
     /* An estimate, in `self_ns`, of processor time outside all calls: after `earlier_site` returned
        and before `site` was called. NO_INDEX stands for the thread's start or end. */
     BREAKDOWN_GAP,
+    /* The loader's work, named `text`: a dlopen, or constructors of `object`. With `number`, the
+       one at that ELF address. Its time is also in the self time of `site`, unless NO_INDEX. */
+    BREAKDOWN_SPAN,
     BREAKDOWN_KINDS,
 };
 

@@ -2,6 +2,7 @@
 
 #include "demangle/demangle.h"
 #include "profile/samples.h"
+#include "symbols/function_table.h"
 #include "symbols/sampled_code.h"
 #include "symbols/variables.h"
 
@@ -208,6 +209,19 @@ void names_resolve_locks(struct names *names, struct profile *profile)
     }
 }
 
+static void resolve_constructors(struct names *names, struct profile *profile)
+{
+    enum { NAMED_CONSTRUCTOR_NS = 1000000 };
+    ARRAY_EACH (span, profile->breakdowns) {
+        if (span->kind != BREAKDOWN_SPAN || span->object == NO_INDEX || *span->text ||
+            figures_cpu_ns(&span->figures) < NAMED_CONSTRUCTOR_NS)
+            continue;
+        struct binary *binary = names_binary(names, profile, span->object);
+        const char *name = function_label_at(binary, function_that_ran(binary, "", span->number));
+        span->text = string_pool_take(&profile->strings, names_spell(names, name, true));
+    }
+}
+
 /* A saved profile keeps what was wrong with the files, and repeats it until they are read anew. */
 static void keep_shortfalls(struct names *names, struct profile *profile)
 {
@@ -231,6 +245,7 @@ void names_resolve(struct names *names, struct profile *profile)
         resolve_site(names, profile, i);
     resolve_places(names, profile);
     names_resolve_locks(names, profile);
+    resolve_constructors(names, profile);
     keep_shortfalls(names, profile);
     names_demangle(names, profile);
 }
@@ -241,6 +256,7 @@ void names_resolve_cpu(struct names *names, struct profile *profile)
     if (samples_suffice(profile)) {
         resolve_places(names, profile);
     } else {
+        resolve_constructors(names, profile);
         ARRAY_EACH (gap, profile->breakdowns) {
             if (gap->kind == BREAKDOWN_GAP && gap->figures.self_ns >= NAMED_GAP_NS) {
                 resolve_site(names, profile, gap->earlier_site);
