@@ -146,7 +146,7 @@ class Tools(RealTest):
                   "git grep -c ioctl", deflate=500)
 
     def test_gdb(self) -> None:
-        commands = ("break main", "run", "next", "print nothing", "python print(6 * 7)", "bt", "kill")
+        commands = ("break main", "run", "next", "print no_such_name", "python print(6 * 7)", "bt", "kill")
         options = shlex.join(f"-ex={command}" for command in commands)
         self.same(f"gdb --version; cc -g $JOBS/../../../samples/random/random.c; "
                   f"gdb -nx -batch {options} ./a.out 2>&1 | sed 's/process [0-9]*//'", __cxa_throw=1)
