@@ -9,7 +9,8 @@ static const char *move_instruction(const struct isa *isa, const struct instruct
         return "it has no padding; on ARMv7, build with -fpatchable-function-entry=2";
     moved_set_origin(&patch->moved, instruction->address, 0);
     if (!isa->move(&patch->moved, instruction))
-        return "its first instructions cannot be moved";
+        return ENTRY_CANNOT_MOVE;
+    patch->window.enters_kernel |= instruction->traits & TRAIT_ENTERS_KERNEL;
     patch->window.cost = instruction_calls(instruction) ? MOVES_CALL : MOVES_CODE;
     return NULL;
 }

@@ -10,6 +10,8 @@ struct window {
     uint64_t start, end;
     bool by_hop;          /* a short jump leads to a full one in the padding before the function */
     bool new_landing_pad; /* goes first, for one that was moved */
+    bool enters_kernel; /* so a thread may be asleep in it, at an address that is not the function's
+                         */
     uint8_t instruction_count;
     enum { ONLY_PADDING, MOVES_CODE, MOVES_CALL } cost;
 };
@@ -26,6 +28,7 @@ struct entry_patch {
 #define ENTRY_IS_TOO_SHORT "it is shorter than a jump"
 #define ENTRY_HAS_NO_END "its symbol does not say where it ends"
 #define ENTRY_IS_UNDECODABLE "it holds bytes that are not instructions"
+#define ENTRY_CANNOT_MOVE "its first instructions cannot be moved"
 #define ENTRY_IS_LOOP "it loops back to its first instruction"
 
 /* `code` runs from the entry to the end of all code, and the function takes `bytes` of it. For a

@@ -42,8 +42,7 @@ static bool move(struct moved_code *moved, const struct instruction *instruction
 {
     enum { NEAR_CALL = 2, NEAR_JUMP = 4, CALL_TO_JUMP = (NEAR_CALL ^ NEAR_JUMP) << 3 };
     struct x86_fields fields;
-    if (!x86_split(instruction->bytes, instruction->length, &fields) ||
-        instruction->traits & TRAIT_ENTERS_KERNEL)
+    if (!x86_split(instruction->bytes, instruction->length, &fields))
         return false;
 
     switch (instruction->flow) {

@@ -81,6 +81,8 @@ uintptr_t stand_ins_stub(struct object *definer, const ElfW(Sym) * symbol, uintp
             return 0;
         binding->callee.patched_entry = 0;
     }
+    if (!binding)
+        return 0;
     binding->address = binding->callee.target = choice;
     binding->callee.moved = 0;
     uintptr_t stub = engine->stub_for(binding);

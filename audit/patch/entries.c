@@ -34,6 +34,8 @@ static const char *try_window(const struct loaded_function *function, bool by_ho
 
     if (problem)
         return problem;
+    if (patch->window.enters_kernel && function->object->is_ready)
+        return ENTRY_CANNOT_MOVE;
     if (patch->function.flags & PLAN_FORGES_RETURN && arch_has_shadow_stack())
         return ENTRY_FORGES_RETURN;
     if (patch->window.instruction_count > 1 && onlookers_include_debugger())
@@ -171,11 +173,14 @@ const char *entries_patch(struct binding *entry, size_t bytes)
     __atomic_fetch_or((uint8_t *)address, 0, __ATOMIC_RELAXED);
 
     struct loaded_function function = { object, isa, address, bytes, start, end };
-    struct entry_patch patch;
-    problem = try_window(&function, false, &patch);
-    if (problem && !(entry_proof_can_hop(&function) && !try_window(&function, true, &patch)))
+    struct entry_patch full, hop, *patch = &full;
+    problem = try_window(&function, false, &full);
+    if ((problem || full.window.enters_kernel) && entry_proof_can_hop(&function) &&
+        !try_window(&function, true, &hop))
+        patch = &hop;
+    else if (problem)
         return problem;
-    if (!(problem = apply(entry, &function, &patch)))
+    if (!(problem = apply(entry, &function, patch)))
         allocator_hide_own_calls(entry, &function);
     return problem;
 }

@@ -33,6 +33,8 @@ static const char *try_window(const struct patcher *patcher, const struct routin
 {
     struct code_span code = code_map_code_from(patcher->map, routine->code.address);
     const char *problem = entry_patch_make(routine->isa, &code, routine->code.size, by_hop, patch);
+    if (!problem && patch->window.enters_kernel)
+        return ENTRY_CANNOT_MOVE;
     return !problem && is_entered(patcher->map, routine, &patch->window) ? ENTRY_IS_REFERRED_TO
                                                                          : problem;
 }

@@ -30,6 +30,11 @@ __asm__(".text\nret\n"
         "push %rax\n.cfi_adjust_cfa_offset 8\n call 9f\n pop %rcx\n.cfi_adjust_cfa_offset -8\n ret\n"
         END(begins_with_call)
 
+        /* As glibc's __read_nocancel, with no padding before it. This is getuid. */
+        BEGIN(begins_with_system_call)
+        "push $102\n pop %rax\n syscall\n ret\n"
+        END(begins_with_system_call)
+
         ".skip 8192, 0xcc\n"
         ".cfi_startproc\n 3: jmp 2b\n 9: lea (%rdi,%rdi), %rax\n ret\n.cfi_endproc\n");
 /* clang-format on */
