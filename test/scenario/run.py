@@ -28,6 +28,11 @@ class Skipped(Exception):
     pass
 
 
+def is_unsafe_for_plt(scenario: Scenario, binding: str) -> bool:
+    words = scenario.words("plt")
+    return words[:1] == ["unsafe"] and (binding == "noplt" or words[1:4] != ["without", "the", "PLT"])
+
+
 class Runner:
     def __init__(self, args: argparse.Namespace) -> None:
         self.args = args
@@ -85,7 +90,7 @@ class Runner:
         if outcome.stderr != native.stderr:
             return [f"stderr is {outcome.stderr[:300]!r}"]
         try:
-            if self.args.functions or (setup == "plt" and (binding == "noplt" or scenario.words("plt"))):
+            if self.args.functions or (setup == "plt" and (binding == "noplt" or scenario.words("plt")[:1] == ["blind"])):
                 self.product.calls(output)
                 return []
             return self.count_faults(scenario, stated, output)
@@ -109,7 +114,7 @@ class Runner:
                 return [f"without a module: status {native.status} {native.stderr.strip()}"]
             setups_by_fault: dict[str, list[str]] = {}
             for setup in self.args.setups:
-                if setup != "plt" or not (scenario.words("plt")[:1] == ["unsafe"] or self.args.functions):
+                if setup != "plt" or not (is_unsafe_for_plt(scenario, binding) or self.args.functions):
                     for fault in self.setup_faults(scenario, binding, setup, program, native, folder):
                         setups_by_fault.setdefault(fault, []).append(setup)
         return [f"{','.join(setups)}: {fault}" for fault, setups in setups_by_fault.items()]

@@ -1,5 +1,6 @@
 /* A sandbox allows next to no system call. New functions, sites and depths are used inside it.
    needs: native
+   plt: unsafe without the PLT
    each: strict prctl syscall errno trap
    calls: work_add=75793 work_nested=1 work_apply=2258 */
 #include "seccomp.h"
