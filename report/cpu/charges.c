@@ -164,6 +164,15 @@ static const struct function_account *function_account_of(const struct ledger *l
     return &ledger->functions.items[ledger->function_of[context]];
 }
 
+/* The two must not be further apart than chance explains: under millions of short calls, a caller's
+   measured self time can be lost in their correction. */
+static bool is_brief(const struct ledger *ledger, const struct function_account *account)
+{
+    uint64_t chance_ns = account->measured_ns + ledger->brief_ns / FEW_SAMPLES * 2;
+    return account->measured_ns < ledger->brief_ns &&
+           account->sampled_ns <= account->measured_ns + chance_ns;
+}
+
 static void claim_sampled(struct ledger *ledger)
 {
     ARRAY_EACH (seen, ledger->builder->sightings) {
@@ -178,7 +187,7 @@ static void claim_sampled(struct ledger *ledger)
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {
             const struct function_account *owner = function_account_of(ledger, seen->owner);
-            if (owner->measured_ns < ledger->brief_ns)
+            if (is_brief(ledger, owner))
                 ns = part_of(owner->measured_ns, ns, owner->sampled_ns);
         }
         claim(ledger, seen->thread,
@@ -196,7 +205,7 @@ static void claim_calls(struct ledger *ledger, bool brief)
     for (uint32_t i = 0; i < builder->source->contexts.count; i++) {
         const struct context *context = &builder->source->contexts.items[i];
         const struct function_account *account = function_account_of(ledger, i);
-        if (brief != (account->measured_ns < ledger->brief_ns) || (brief && account->sampled_ns))
+        if (brief != is_brief(ledger, account) || (brief && account->sampled_ns))
             continue;
         uint64_t unsampled_ns =
             saturating_difference(figures_cpu_ns(&context->figures), builder->owned_ns[i]);

@@ -28,12 +28,13 @@ def jobs(folder: Path) -> dict[str, tuple[Command, Path]]:
     generator = random.Random(1)
     (folder / "many").write_text("".join(f"{generator.getrandbits(64):x}\n" for _ in range(1_200_000)))
     (folder / "objects.json").write_text(json.dumps(
-        [{"id": i, "group": f"g{generator.randrange(500)}", "size": i % 97} for i in range(160_000)]))
+        [{"id": i, "group": f"g{generator.randrange(500)}", "size": i % 97} for i in range(80_000)]))
     (folder / "big.c").write_text("#include <stdio.h>\n#include <stdlib.h>\n" + "".join(
         f"int f{i}(int n) {{ int s = 0; while (n--) s += n * n % {i + 2}; return printf(\"%d\", s); }}\n"
         for i in range(900)))
+    (folder / "long.sql").write_text((PROGRAMS / "job.sql").read_text().replace("50000", "800000"))
     return {
-        "sqlite3": (["sqlite3", ":memory:"], PROGRAMS / "job.sql"),
+        "sqlite3": (["sqlite3", ":memory:"], folder / "long.sql"),
         "jq": (["jq", "group_by(.group) | map(map(.size) | add) | add", folder / "objects.json"], NO_INPUT),
         "sort": (["sort", "--parallel=1", "-o", os.devnull, folder / "many"], NO_INPUT),
         "python3": (["/usr/bin/python3", "-c", PYTHON_JOB], NO_INPUT),

@@ -129,6 +129,19 @@ START_TEST(hidden_kernel_time_goes_to_the_call_that_was_measured)
     profile_free(source);
 }
 
+START_TEST(the_recorder_overrules_a_stray_sample_but_not_many)
+{
+    uint64_t samples = _i ? 50 : 1;
+    struct profile *source = begin(200 * MS, 200 * MS, 0);
+    count(source, 0, "write", 0x110, 5, MS / 10, 0);
+    uint32_t caller = sample(source, NO_INDEX, "main", PROGRAM, 0x10f, 40);
+    sample(source, caller, "write", LIBC, 0x508, samples);
+    struct profile *cpu = cpu_profile_charged(source);
+    ck_assert_uint_eq(self_of(cpu, "write"), _i ? samples * MS : MS / 10);
+    profile_free(cpu);
+    profile_free(source);
+}
+
 /* `copy` calls memcpy, whose variant calls a helper; `often` and `seldom` call `copy`. */
 static struct profile *two_callers(void)
 {
@@ -267,6 +280,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
     tcase_add_test(tests, a_busy_machine_makes_no_call_a_wait);
+    tcase_add_loop_test(tests, the_recorder_overrules_a_stray_sample_but_not_many, 0, 2);
     tcase_add_test(tests, samples_survive_saving_and_merging);
     tcase_add_loop_test(tests, any_run_adds_up_to_its_charge_and_keeps_its_counts, 0, 200);
     tcase_add_loop_test(tests, parked_threads_never_lead, 0, LENGTH_OF(waiting_runs));
