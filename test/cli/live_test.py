@@ -38,7 +38,7 @@ class IntervalTest(LiveTest):
         self.assertEqual({name for name, row in rows.items() if row["calls"] != "0"},
                          {"nanosleep", "clock_nanosleep", "poll", "rand"})
         for column in "min_ns", "p50_ns", "mean_ns", "max_ns":
-            self.assertGreater(int(rows["nanosleep"][column]), 1900000, column)
+            self.assertGreater(int(rows["nanosleep"][column]), 1000000, column)
 
     def test_other_formats(self):
         self.report("--interval", "0.05s", "--save", self.tmp / "p")

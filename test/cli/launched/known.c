@@ -35,9 +35,11 @@ APART void write_records(void)
 APART void fail(void)
 {
     for (int i = 0; i < 500; i++)
-        access("missing", F_OK);
+        if (access("missing", F_OK) == 0)
+            abort();
     for (int i = 0; i < 7; i++)
-        access("records/beneath", F_OK);
+        if (access("records/beneath", F_OK) == 0)
+            abort();
 }
 
 APART void *take_busy_lock(void *unused)
