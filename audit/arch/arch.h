@@ -36,6 +36,7 @@
        ARCH_SYMBIND             la_symbind64 or la_symbind32
        ARCH_PLAIN_UNWIND_TABLE  optional: an .eh_frame_hdr for return stubs, for all but libgcc
        ARCH_CALLS_PROGRAM       marks a function that calls the program from a handler
+       ARCH_KEEPS_REGISTERS     optional: makes a function save those that it uses
        ARCH_TABLE_FINDER_NAME   optional: libc's function that gives the unwind table of an address,
        ARCH_OWN_TABLE_FINDER    and what answers in its place for the module's addresses
        ARCH_EARLY_BINDING_MARK  optional: the st_other bit of imports that a lazy loader binds at
@@ -59,6 +60,9 @@
 
 #ifndef ARCH_EARLY_BINDING_MARK
 #define ARCH_EARLY_BINDING_MARK 0
+#endif
+#ifndef ARCH_KEEPS_REGISTERS
+#define ARCH_KEEPS_REGISTERS
 #endif
 #ifndef ARCH_FINDS_LEAVES
 #define ARCH_FINDS_LEAVES 0
@@ -100,6 +104,7 @@ extern char arch_entry_area[ARCH_ENTRY_AREA_BYTES];
 extern char arch_return_area[ARCH_RETURN_AREA_BYTES];
 void arch_observe_thunk(void);
 void arch_leave_fast(void);
+void arch_leave_with_result(void);
 void arch_leave_thunk(void);
 
 #pragma GCC visibility pop

@@ -13,13 +13,14 @@ enum size_place {
     SIZE_ARGUMENT_3,
     SIZE_ARGUMENT_1_TIMES_2,
     SIZE_ARGUMENT_2_TIMES_3,
+    /* The rest are known only when the call returns. */
+    SIZE_ONE,
     SIZE_RESULT,
     SIZE_INT_RESULT,
     SIZE_RESULT_TIMES_ARGUMENT_2,
     SIZE_RESULT_TIMES_ARGUMENT_3,
     SIZE_TEXT_ARGUMENT_1, /* the length of the text */
     SIZE_TEXT_RESULT,
-    SIZE_ONE,
 };
 
 enum failure {

@@ -35,11 +35,11 @@ static const struct return_cell *no_route(uintptr_t return_address)
 
 /* The loader's trampoline sees every return, and there is no fast path. */
 static uintptr_t direct_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address,
-                              uintptr_t word, bool has_facts)
+                              uintptr_t word, bool needs_arguments)
 {
     (void)owned;
     (void)return_address;
-    (void)has_facts;
+    (void)needs_arguments;
     return word & ROUTE_TIMED ? target : 0;
 }
 

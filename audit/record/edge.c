@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/text.h"
+#include "record/outcome_rules.h"
 
 enum { FIRST_CAPACITY = 64, MOST_TALLIES_OF_A_KIND = 48 };
 
@@ -75,8 +76,9 @@ struct edge *edge_for(struct thread *thread, struct path *path)
         return NULL;
     *edge = (struct edge){ .context = context, .path = path, .is_listed = is_listed };
     context->sp = UINTPTR_MAX;
-    if (is_listed && path->site && (edge->facts = path->site->callee->facts) && edge->facts->size)
-        edge->sizes = sizes_for(thread, path->site, context->site);
+    if (is_listed && path->site && (edge->facts = path->site->callee->facts))
+        outcome_rules_make(edge,
+                           edge->facts->size ? sizes_for(thread, path->site, context->site) : NULL);
     signal_fence();
     return thread->edges[path->number] = edge;
 }

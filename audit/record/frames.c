@@ -115,7 +115,7 @@ static void book_usage(struct thread *thread, const struct frame *frame, uint32_
 static void book_contention(struct thread *thread, const struct frame *frame, int64_t ticks,
                             uint32_t weight)
 {
-    uintptr_t address = frame->edge->arguments[0];
+    uintptr_t address = frame->edge->factors[0];
     struct image *image = image_at(address);
     rec_offset object = image_record(image);
 

@@ -7,7 +7,7 @@
 /* In the first word of a FILE. It is part of the ABI, since ferror_unlocked is a macro. */
 enum { STREAM_HAS_ERROR = 0x20 };
 
-ALWAYS_INLINE uintptr_t size_of(enum size_place place, const uintptr_t *arguments, uintptr_t result)
+static uintptr_t size_of(enum size_place place, const uintptr_t *arguments, uintptr_t result)
 {
     if (likely(place <= SIZE_ARGUMENT_3))
         return arguments[place - SIZE_ARGUMENT_1];
@@ -33,8 +33,7 @@ ALWAYS_INLINE uintptr_t size_of(enum size_place place, const uintptr_t *argument
     }
 }
 
-ALWAYS_INLINE bool has_failed(const struct call_facts *facts, const uintptr_t *arguments,
-                              uintptr_t result)
+static bool has_failed(const struct call_facts *facts, const uintptr_t *arguments, uintptr_t result)
 {
     /* realloc frees a block that is to have no size. */
     if (likely(facts->failure == FAILS_WITH_NULL))
@@ -53,35 +52,14 @@ ALWAYS_INLINE bool has_failed(const struct call_facts *facts, const uintptr_t *a
     }
 }
 
-ALWAYS_INLINE void add_bytes(struct edge *edge, uintptr_t bytes)
-{
-    unsigned bucket = 63 - __builtin_clzll((uint64_t)bytes << 1 | 1);
-
-    arch_add(&edge->context->bytes, bytes);
-    if (likely(edge->sizes))
-        arch_add(&edge->sizes->calls[MINIMUM(bucket, RECORDING_SIZE_BUCKETS - 1)], 1);
-}
-
-void outcome_enter(struct edge *edge, const uintptr_t *arguments)
-{
-    const struct call_facts *facts = edge->facts;
-
-    if (facts->size && !outcome_needs_result(facts)) {
-        add_bytes(edge, size_of(facts->size, arguments, 0));
-        return;
-    }
-    for (int i = 0; i < CALL_ARGUMENTS; i++)
-        edge->arguments[i] = arguments[i];
-}
-
 bool outcome_succeed(struct edge *edge, uintptr_t result)
 {
     const struct call_facts *facts = edge->facts;
 
-    if (unlikely(has_failed(facts, edge->arguments, result)))
+    if (unlikely(has_failed(facts, edge->factors, result)))
         return false;
     if (facts->size)
-        add_bytes(edge, size_of(facts->size, edge->arguments, result));
+        outcome_add_bytes(edge, &edge->on_return, size_of(facts->size, edge->factors, result));
     return true;
 }
 
@@ -113,7 +91,7 @@ void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
     else
         add_atomically(&((struct rec_site *)store_at(edge->context->site))->loose_errors, 1);
     if (facts->failure == FAILS_SHORT)
-        add_bytes(edge, size_of(facts->size, edge->arguments, result));
+        outcome_add_bytes(edge, &edge->on_return, size_of(facts->size, edge->factors, result));
 }
 
 /* Sizes that need both the arguments and the result are taken to be as asked. */
@@ -126,7 +104,7 @@ void outcome_enter_loose(struct site *site, const uintptr_t *arguments)
         add_atomically(
             &record->loose_bytes,
             size_of(place, arguments, arguments[place == SIZE_RESULT_TIMES_ARGUMENT_2 ? 2 : 3]));
-    else if (place && (place < SIZE_RESULT || place == SIZE_TEXT_ARGUMENT_1))
+    else if (place && (place < SIZE_ONE || place == SIZE_TEXT_ARGUMENT_1))
         add_atomically(&record->loose_bytes, size_of(place, arguments, 0));
 }
 

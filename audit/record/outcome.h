@@ -2,17 +2,9 @@
 #ifndef AUDITPROF_RECORD_OUTCOME_H
 #define AUDITPROF_RECORD_OUTCOME_H
 
-#include "record/thread.h"
+#include "record/outcome_rules.h"
 
-/* Whether there is anything to count when the function returns. */
-static inline bool outcome_needs_result(const struct call_facts *facts)
-{
-    return facts && (facts->failure || facts->size >= SIZE_RESULT);
-}
-
-/* These two are for the edge's own thread, which need not be in the slow path. */
-void outcome_enter(struct edge *edge, const uintptr_t *arguments);
-/* Returns false, and counts nothing, if the call failed. */
+/* Returns false, and counts nothing, if the call failed. Needs no slow path. */
 bool outcome_succeed(struct edge *edge, uintptr_t result);
 
 /* In the slow path, for any result. */

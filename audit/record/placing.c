@@ -78,7 +78,8 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
         return 0;
     uintptr_t word = outcome_needs_result(edge->facts) ? (uintptr_t)call + ROUTE_NEEDS_RESULT
                                                        : path_key(caller->path);
-    return engine->route(&call->stub, callee->target, return_address, word, edge->facts);
+    return engine->route(&call->stub, callee->target, return_address, word,
+                         outcome_needs_arguments(edge->facts));
 }
 
 void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,

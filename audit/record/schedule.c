@@ -8,16 +8,16 @@ enum {
     RARE_CALLS = 128, /* of a function: all are timed */
     LONG_CALL_US = 1, /* and so are calls that take this long in the mean */
     /* The mean gap between timed calls is at most each of these. */
-    MOST_GAP = 2048,
+    MOST_GAP = 8192,
     FUNCTION_CALLS_PER_GAP = 16, /* so that a function has many samples while its calls are few */
     GAPS_PER_CONTEXT_CALL = 2,
-    OWN_US_PER_GAP = 16,    /* so that samples go where the time does */
+    OWN_US_PER_GAP = 32,    /* so that samples go where the time does */
     THREAD_US_PER_GAP = 50, /* so that a stall's start is known to within this */
 
     /* A total's standard error should stay below a part of itself, a part of the thread's time, or
        a fixed time, whichever is most. */
-    PARTS_OF_TOTAL = 32,
-    PARTS_OF_THREAD = 128,
+    PARTS_OF_TOTAL = 24,
+    PARTS_OF_THREAD = 64,
     TOLERATED_US = 500,
 
     BURST_CALLS = 10000,
@@ -65,7 +65,8 @@ static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, u
         return 1;
     uint64_t gap = MINIMUM(earlier_calls / FUNCTION_CALLS_PER_GAP, MOST_GAP);
     gap = MINIMUM(gap, edge->accounted_calls * GAPS_PER_CONTEXT_CALL);
-    gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) / MAXIMUM(mean_ticks, 1)));
+    gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) /
+                                  MAXIMUM(mean_ticks - (int64_t)context->min_ticks / 2, 1)));
     if (idle_ticks > clock_us(THREAD_US_PER_GAP))
         gap = MINIMUM(gap, (uint64_t)(weight * clock_us(THREAD_US_PER_GAP) / idle_ticks));
     uint64_t for_spread = gap_for_spread(thread, edge, ticks);
@@ -117,8 +118,10 @@ void schedule_burst(struct thread *thread, struct edge *edge)
 {
     uint64_t now = thread->record->last_ticks;
 
-    if ((int64_t)(now - thread->next_burst_ticks) < 0)
+    if ((int64_t)(now - thread->next_burst_ticks) < 0 ||
+        edge->accounted_calls < edge->next_burst_calls)
         return;
+    edge->next_burst_calls = 2 * (edge->accounted_calls + BURST_CALLS);
     thread->next_burst_ticks = now + clock_us(BURST_SPACING_US);
     edge->burst_calls = BURST_CALLS;
 }

@@ -160,7 +160,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     if (unlikely((int16_t)edge->context->count > 0) && slot && slot_context(slot) != edge->context)
         placing_arm(thread, caller, edge, return_address, slot);
     if (edge->facts)
-        outcome_enter(edge, call->arguments);
+        outcome_enter(edge, call->arguments[0], call->arguments[1], call->arguments[2],
+                      call->arguments[3]);
     else if (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped ||
                       (!edge->is_listed && callee->definer)))
         return 0;
@@ -178,16 +179,6 @@ uintptr_t slow_enter(struct callee *callee, const struct call *call)
     uintptr_t resume = enter(thread, callee, call, ticks);
     depart(thread, call->sp);
     return resume;
-}
-
-uintptr_t slow_observe(const uintptr_t *arguments)
-{
-    const struct path *path = path_of_key(fast.path);
-    struct edge *edge = thread_edge(fast.thread, path);
-
-    if (likely(edge))
-        outcome_enter(edge, arguments);
-    return path->site->callee->target;
 }
 
 ALWAYS_INLINE bool needs_usage_after(const struct thread *thread, int64_t idle_ticks)
@@ -264,7 +255,7 @@ NOINLINE static void leave_untimed(uintptr_t sp, uintptr_t caller_key, const str
     depart(thread, sp);
 }
 
-/* A call that succeeded needs only what the fast path does, and its bytes. */
+/* A success that observe_result could not judge needs no more than a plain one. */
 ALWAYS_INLINE void leave_with_result(uintptr_t sp, const struct path *call, uintptr_t result)
 {
     uintptr_t caller_key = path_key(path_above(call));

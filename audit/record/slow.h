@@ -11,9 +11,6 @@ uintptr_t slow_enter(struct callee *callee, const struct call *call);
 /* `return_address` and `word` are the route's. */
 void slow_leave(uintptr_t sp, uintptr_t return_address, uintptr_t word, uintptr_t result);
 
-/* For a call with facts that the fast path took. Returns the function. */
-uintptr_t slow_observe(const uintptr_t *arguments);
-
 /* Around other work of the module's, to keep it out of the program's times. */
 uint64_t slow_pause(void);
 void slow_resume(uint64_t paused_ticks);

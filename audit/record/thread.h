@@ -14,17 +14,30 @@ struct call {
     uintptr_t arguments[CALL_ARGUMENTS];
 };
 
+/* What a size is a product of. The arguments come first. */
+enum { FACTOR_RESULT = CALL_ARGUMENTS, FACTOR_ONE, FACTOR_ZERO, FACTORS };
+
+/* Counts a size with no branch, since all functions with facts share the code that does it. */
+struct size_rule {
+    uint64_t *sizes; /* counts by bucket */
+    uint8_t factors[2];
+};
+
 /* One path on one thread: the private side of a context. */
 struct edge {
     struct rec_context *context;
+    uintptr_t factors[FACTORS]; /* of its latest call, if it has facts */
+    struct size_rule on_entry, on_return;
+    /* A call has plainly succeeded if (its result + addend) & mask is below the bound. */
+    uintptr_t result_addend, result_mask, result_bound;
+    uint64_t unsized_calls; /* the one bucket of a rule that counts nothing */
+
     struct path *path;
     const struct call_facts *facts;
-    struct rec_sizes *sizes;
-    uintptr_t arguments[CALL_ARGUMENTS]; /* of its latest call, if it has facts */
-
     uint64_t accounted_calls;         /* timed, or stood for by one that was */
     uint64_t squares, largest_square; /* of own times, with their weights */
     rec_offset rows[EDGE_CACHED_ROWS];
+    uint64_t next_burst_calls;
     uint16_t burst_calls; /* left to be timed in a row */
     bool is_long;         /* its latest timed call was, or waited or faulted */
     bool is_listed;       /* in the recording */

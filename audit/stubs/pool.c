@@ -185,7 +185,7 @@ uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *h
 }
 
 uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
-                      bool has_facts)
+                      bool needs_arguments)
 {
     uintptr_t stub = stub_of(own_stub(&returns, owned), ARCH_RETURN_STUB_BYTES);
     struct return_cell *cell = (void *)(stub + BLOCK_BYTES);
@@ -194,12 +194,13 @@ uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_addre
         store_set_flag(REC_STUBS_EXHAUSTED);
         return 0;
     }
-    if (has_facts)
+    if (needs_arguments)
         target = (uintptr_t)arch_observe_thunk;
     /* Either changes only if an object was reloaded, and then no call is using the old value. */
     if (unlikely(load_acquire(&cell->target) != target || cell->return_address != return_address)) {
-        store_relaxed(&cell->thunk, word & (ROUTE_TIMED | ROUTE_NEEDS_RESULT) ? arch_leave_thunk
-                                                                              : arch_leave_fast);
+        store_relaxed(&cell->thunk, word & ROUTE_TIMED          ? arch_leave_thunk
+                                    : word & ROUTE_NEEDS_RESULT ? arch_leave_with_result
+                                                                : arch_leave_fast);
         store_relaxed(&cell->word, word);
         store_relaxed(&cell->return_address, return_address);
         store_release(&cell->target, target);

@@ -31,6 +31,7 @@
 #define ARCH_HAS_LINK_REGISTER 0
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE x86_plain_unwind_table
+#define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers))
 #define ARCH_CALLS_PROGRAM __attribute__((force_align_arg_pointer, noinline))
 
 #ifndef __ASSEMBLER__

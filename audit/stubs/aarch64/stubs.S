@@ -135,8 +135,7 @@ symbol arch_observe_thunk, %function
     .cfi_startproc
     bti c
     save_registers
-    mov x0, sp
-    bl slow_observe
+    bl observe_arguments
     mov x16, x0
     restore_registers
     br x16
@@ -175,6 +174,23 @@ symbol arch_leave_thunk, %function
     ret
     .cfi_endproc
     .size arch_leave_fast, . - arch_leave_fast
+
+symbol arch_leave_with_result, %function
+    .cfi_startproc
+    bti c
+    save_registers
+    str x16, [sp, #SAVED_WORD]
+    mov x1, x0
+    ldr x0, [x16, #CELL_WORD]
+    bl observe_result
+    tst w0, #0xff
+    ldr x16, [sp, #SAVED_WORD]
+    restore_registers
+    b.eq arch_leave_thunk
+    ldr x30, [x16, #CELL_RETURN_ADDRESS]
+    ret
+    .cfi_endproc
+    .size arch_leave_with_result, . - arch_leave_with_result
 
     .section .rodata.templates, "a"
     .balign ARCH_TEMPLATE_BYTES

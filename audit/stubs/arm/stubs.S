@@ -101,13 +101,12 @@ symbol arm_family_enter_fast, %function
 symbol arch_observe_thunk, %function
     .fnstart
     save_registers
-    mov r0, sp
-    bl slow_observe
+    bl observe_arguments
     b 5b
     .fnend
     .size arch_observe_thunk, . - arch_observe_thunk
 
-/* ip holds the return cell, for both of these. __aeabi_cdcmple and its kin return their result in
+/* ip holds the return cell, for these three. __aeabi_cdcmple and its kin return their result in
    the flags, so r4 keeps those. */
 symbol arch_leave_fast, %function
     .fnstart
@@ -122,6 +121,21 @@ symbol arch_leave_fast, %function
     b 2f
     .fnend
     .size arch_leave_fast, . - arch_leave_fast
+
+symbol arch_leave_with_result, %function
+    .fnstart
+    ldr lr, [ip, #CELL_RETURN_ADDRESS]
+    ldr ip, [ip, #CELL_WORD]
+    save_registers
+    mrs r4, apsr
+    mov r1, r0
+    mov r0, ip
+    bl observe_result
+    cmp r0, #0
+    beq 1f
+    b 2f
+    .fnend
+    .size arch_leave_with_result, . - arch_leave_with_result
 
 symbol arch_leave_thunk, %function
     .fnstart

@@ -167,6 +167,30 @@ symbol arch_leave_thunk, @function
     .size arch_leave_fast, . - arch_leave_fast
 
     .balign 64
+symbol arch_leave_with_result, @function
+    .cfi_startproc
+    .cfi_def_cfa_offset 16
+    endbr64
+    .irp register, rax, rdi, rsi
+    push %\register
+    .cfi_adjust_cfa_offset 8
+    .endr
+    mov 24(%rsp), %rdi
+    mov %rax, %rsi
+    call observe_result
+    test %al, %al
+    .irp register, rsi, rdi, rax
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+    .endr
+    jz arch_leave_thunk
+    add $8, %rsp
+    .cfi_def_cfa_offset 8
+    ret
+    .cfi_endproc
+    .size arch_leave_with_result, . - arch_leave_with_result
+
+    .balign 64
 /* r11 holds the entry cell. */
 symbol x86_enter_thunk, @function
     .cfi_startproc
@@ -185,14 +209,13 @@ symbol x86_enter_thunk, @function
 symbol arch_observe_thunk, @function
     .cfi_startproc
     endbr64
-    mov %r10, SAVED_R10
-    mov %r11, SAVED_R11
-    save_registers
-    mov %rsp, %rdi
-    call slow_observe
-    mov %rax, SAVED_BYTES - 8(%rsp)
-    restore_registers
-    notrack jmp *WORD
+    push %rax
+    .cfi_adjust_cfa_offset 8
+    call observe_arguments
+    mov %rax, -8(%rsp)
+    pop %rax
+    .cfi_adjust_cfa_offset -8
+    notrack jmp *-16(%rsp)
     .cfi_endproc
     .size arch_observe_thunk, . - arch_observe_thunk
 
