@@ -12,8 +12,8 @@ void *trie_find(struct trie_node *const *root, const void *owner, uint64_t numbe
     struct trie_node *node = load_acquire(root);
 
     for (uint64_t path = path_of(owner, number);
-         node && (node->number != number || node->owner != owner); path <<= 1)
-        node = load_acquire(&node->children[path >> 63]);
+         node && (node->number != number || node->owner != owner); path <<= TRIE_BITS)
+        node = load_acquire(&node->children[path >> (64 - TRIE_BITS)]);
     return node;
 }
 
@@ -22,7 +22,7 @@ void *trie_intern(struct trie_node **root, const void *owner, uint64_t number, s
     uint64_t path = path_of(owner, number);
     struct trie_node *fresh = NULL;
 
-    for (struct trie_node **link = root;; path <<= 1) {
+    for (struct trie_node **link = root;; path <<= TRIE_BITS) {
         struct trie_node *node = load_acquire(link);
         if (!node) {
             if (!fresh && !(fresh = heap_allocate(bytes)))
@@ -34,6 +34,6 @@ void *trie_intern(struct trie_node **root, const void *owner, uint64_t number, s
         }
         if (node->number == number && node->owner == owner)
             return node;
-        link = &node->children[path >> 63];
+        link = &node->children[path >> (64 - TRIE_BITS)];
     }
 }

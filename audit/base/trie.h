@@ -5,8 +5,10 @@
 
 #include "base/compiler.h"
 
+enum { TRIE_BITS = 2 };
+
 struct trie_node {
-    struct trie_node *children[2];
+    struct trie_node *children[1 << TRIE_BITS];
     const void *owner; /* with `number`, the key */
     uint64_t number;
 };

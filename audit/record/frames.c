@@ -216,7 +216,7 @@ void frames_close(struct thread *thread)
         add_as_owner(&context->skipped_ticks, own_ticks * (weight - 1));
         add_as_owner(&context->skipped_calls, weight - 1);
         if (frame->caller == thread->frames->edge)
-            thread->gap_ticks -= MAXIMUM(own_ticks - (int64_t)context->min_ticks, 0) * (weight - 1);
+            thread->gap_ticks -= MAXIMUM(own_ticks - calibration_inside_ticks(), 0) * (weight - 1);
     }
     store_release(&context->timed_calls, context->timed_calls + 1);
     if (unlikely(edge->path->flags & (PATH_RECURSION | PATH_FOLDED)))

@@ -82,7 +82,7 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
                          outcome_needs_arguments(edge->facts));
 }
 
-void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
+bool placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
                  uintptr_t return_address, struct fast_slot *slot)
 {
     const struct site *site = edge->path->site;
@@ -90,13 +90,14 @@ void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
 
     /* The handler gives a function that reads its return address the real one. */
     if (callee->needs_handler || (site->is_tail_call && (callee->flags & REC_FUNCTION_UNTIMED)))
-        return;
+        return false;
     if (slot->path) {
         uintptr_t resume = fast_route(thread, caller, edge, return_address);
         if (!resume)
-            return;
+            return false;
         slot->resume = resume;
         signal_fence();
     }
     slot_set_context(slot, edge->context);
+    return true;
 }

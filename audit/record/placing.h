@@ -14,8 +14,8 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
 /* Whether a busy path can have a context of its own. */
 bool placing_has_credit(const struct thread *thread);
 
-/* Lets the fast path take the slot's calls, if it can. */
-void placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
+/* Lets the fast path take the slot's calls. Returns false if it cannot. */
+bool placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,
                  uintptr_t return_address, struct fast_slot *slot);
 
 ALWAYS_INLINE uintptr_t placing_key(const struct edge *caller, const struct callee *callee,

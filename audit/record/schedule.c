@@ -10,7 +10,7 @@ enum {
     /* The mean gap between timed calls is at most each of these. */
     MOST_GAP = 8192,
     FUNCTION_CALLS_PER_GAP = 16, /* so that a function has many samples while its calls are few */
-    GAPS_PER_CONTEXT_CALL = 2,
+    GAPS_PER_CONTEXT_CALL = 4,
     OWN_US_PER_GAP = 32,    /* so that samples go where the time does */
     THREAD_US_PER_GAP = 50, /* so that a stall's start is known to within this */
 
@@ -66,7 +66,7 @@ static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, u
     uint64_t gap = MINIMUM(earlier_calls / FUNCTION_CALLS_PER_GAP, MOST_GAP);
     gap = MINIMUM(gap, edge->accounted_calls * GAPS_PER_CONTEXT_CALL);
     gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) /
-                                  MAXIMUM(mean_ticks - (int64_t)context->min_ticks / 2, 1)));
+                                  MAXIMUM(mean_ticks - calibration_inside_ticks(), 1)));
     if (idle_ticks > clock_us(THREAD_US_PER_GAP))
         gap = MINIMUM(gap, (uint64_t)(weight * clock_us(THREAD_US_PER_GAP) / idle_ticks));
     uint64_t for_spread = gap_for_spread(thread, edge, ticks);
@@ -97,15 +97,15 @@ static uint32_t calls_to_skip(struct thread *thread, struct edge *edge, uint32_t
     return gap > 1 ? random_below(thread, 2 * gap - 1) : 0;
 }
 
-uint32_t schedule_count(struct thread *thread, struct edge *edge, int64_t idle_ticks)
+uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip, int64_t idle_ticks)
 {
     int16_t countdown = (int16_t)edge->context->count;
 
     /* It came for another reason, so it is no fair sample of the rest. */
     if (countdown > 0) {
-        edge_count(edge, 1, countdown);
-        edge->accounted_calls++;
-        return 1;
+        edge_count(edge, 1, (int16_t)(countdown - may_skip));
+        edge->accounted_calls += !may_skip;
+        return !may_skip;
     }
     uint64_t calls = edge_calls(edge) + 1;
     uint32_t weight = MINIMUM(calls - edge->accounted_calls, (uint64_t)UINT16_MAX);

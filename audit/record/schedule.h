@@ -4,9 +4,11 @@
 
 #include "record/thread.h"
 
-/* Counts a call in the slow path. Returns how many calls it stands for, itself included.
+/* Counts a call in the slow path. Returns how many calls it stands for, itself included, or
+   0 if it need not be timed and `may_skip`.
    `idle_ticks` have passed since the thread's previous event. */
-uint32_t schedule_count(struct thread *thread, struct edge *edge, int64_t idle_ticks);
+uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip,
+                        int64_t idle_ticks);
 
 /* Takes in a timed call's own time. Returns how many calls it may stand for. */
 uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_ticks,

@@ -155,17 +155,23 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
         thread->gap_ticks = MAXIMUM(thread->gap_ticks, -clock_us(BOOKED_GAP_US));
         thread->latest_outer_call = edge;
     }
-    uint32_t weight = schedule_count(thread, edge, idle_ticks);
+    bool may_skip = unlikely((int16_t)edge->context->count > 0) && slot &&
+                    (slot_context(slot) == edge->context ||
+                     placing_arm(thread, caller, edge, return_address, slot));
+    uint32_t weight = schedule_count(thread, edge, may_skip, idle_ticks);
+    edge->context->sp = call->sp;
+    if (unlikely(!weight)) {
+        if (slot->path)
+            thread_set_current(thread, edge);
+        return slot->path ? slot->resume : 0;
+    }
     thread->path_credit += weight;
-    if (unlikely((int16_t)edge->context->count > 0) && slot && slot_context(slot) != edge->context)
-        placing_arm(thread, caller, edge, return_address, slot);
     if (edge->facts)
         outcome_enter(edge, call->arguments[0], call->arguments[1], call->arguments[2],
                       call->arguments[3]);
     else if (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped ||
                       (!edge->is_listed && callee->definer)))
         return 0;
-    edge->context->sp = call->sp;
     return open_frame(thread, edge, caller, return_address, weight);
 }
 

@@ -110,6 +110,13 @@ struct thread {
     uint32_t generation;
 };
 
+/* What a timed call's duration holds beside the call itself. */
+static inline int64_t calibration_inside_ticks(void)
+{
+    const struct rec_costs *costs = &store_header->costs;
+    return costs->inside_ticks / (int64_t)(costs->calls | 1);
+}
+
 /* The thread's clocks at its latest event; see struct rec_thread. */
 static inline int64_t thread_now(const struct thread *thread)
 {
