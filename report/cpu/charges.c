@@ -7,8 +7,8 @@
 
 #define OWN_CODE "(own code)"
 
-/* So few samples are off by a third. */
-enum { FEW_SAMPLES = 10 };
+/* So few samples are off by a third. Shorter calls may be off by more than a tenth. */
+enum { FEW_SAMPLES = 10, PRECISE_CALL_NS = 50 };
 
 struct claim {
     uint32_t thread;
@@ -34,7 +34,7 @@ struct thread_account {
 
 /* The same of one counted function in one run. */
 struct function_account {
-    uint64_t measured_ns, sampled_ns;
+    uint64_t calls, measured_ns, sampled_ns;
     uint64_t unsampled_ns; /* the sum of what was measured beyond the samples in each context */
 };
 
@@ -47,7 +47,7 @@ struct ledger {
     ARRAY(struct function_account) functions;
     struct index_map function_indexes; /* by function and run */
     uint32_t *function_of;             /* for each counted context, its item in `functions` */
-    uint64_t brief_ns; /* below this, a function's measured time is better than its samples */
+    uint64_t sample_ns;                /* what one sample stands for; 0 if there are none */
     ARRAY(struct claim) claims;
 };
 
@@ -146,6 +146,7 @@ static void open_function_accounts(struct ledger *ledger)
             ARRAY_PUSH(ledger->functions, (struct function_account){ 0 });
         struct function_account *account = &ledger->functions.items[ledger->function_of[i]];
         uint64_t cpu_ns = figures_cpu_ns(&context->figures);
+        add(&account->calls, context->figures.calls);
         add(&account->measured_ns, cpu_ns);
         add(&account->sampled_ns, builder->owned_ns[i]);
         add(&account->unsampled_ns, saturating_difference(cpu_ns, builder->owned_ns[i]));
@@ -155,7 +156,7 @@ static void open_function_accounts(struct ledger *ledger)
     ARRAY_EACH (seen, builder->sightings)
         add(&sampled_ns, seen->ns);
     if (sampled_ns)
-        ledger->brief_ns = part_of(sampled_ns, FEW_SAMPLES, samples_count(source));
+        ledger->sample_ns = part_of(sampled_ns, 1, samples_count(source));
 }
 
 static const struct function_account *function_account_of(const struct ledger *ledger,
@@ -164,13 +165,13 @@ static const struct function_account *function_account_of(const struct ledger *l
     return &ledger->functions.items[ledger->function_of[context]];
 }
 
-/* The two must not be further apart than chance explains: under millions of short calls, a caller's
-   measured self time can be lost in their correction. */
+/* Whether its measured time is better than its samples. Not if those are more than chance explains:
+   under millions of short calls, a caller's self time can be lost in their correction. */
 static bool is_brief(const struct ledger *ledger, const struct function_account *account)
 {
-    uint64_t chance_ns = account->measured_ns + ledger->brief_ns / FEW_SAMPLES * 2;
-    return account->measured_ns < ledger->brief_ns &&
-           account->sampled_ns <= account->measured_ns + chance_ns;
+    bool is_precise = account->measured_ns / PRECISE_CALL_NS >= account->calls;
+    return account->measured_ns < ledger->sample_ns * (is_precise ? FEW_SAMPLES : 1) &&
+           account->sampled_ns / 2 <= account->measured_ns + ledger->sample_ns;
 }
 
 static void claim_sampled(struct ledger *ledger)

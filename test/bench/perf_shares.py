@@ -34,6 +34,8 @@ class Binary:
         identity = re.search(r"Build ID: (..)(\w+)", output_of("readelf", "-n", path))
         debug = f"/usr/lib/debug/.build-id/{identity[1]}/{identity[2]}.debug" if identity else path
         self.addresses: dict[str, int] = {}
+        if plt := re.search(r" \.plt +PROGBITS +(\w+)", output_of("readelf", "-SW", path)):
+            self.addresses["(own code) in the PLT"] = int(plt[1], 16)
         self.names: dict[int, str] = {}
         for address, kind, name in re.findall(r"^(\w+) ([TtWwi]) ([^@.\s]+)", output_of(
                 "nm", "-D", path) + output_of("nm", debug) + output_of("nm", path), re.M):
