@@ -213,6 +213,10 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
                          verdict_count(verdict, CHECK_CALLS, OUTCOME_MOVED);
     double limit = inquiry.limit * (anything_grew ? MOVED_WORK_SHARE_OF_LIMIT : 1);
     enum run_speed speed = judge_whole_run(&inquiry, limit);
+    if (speed == RUN_SPEED_UNKNOWN && inquiry.run_seems_slower &&
+        rules->design == DESIGN_ADDED_PAIRS)
+        VERDICT_DOUBT(verdict, "the run seems slower, and the time ran out before there were "
+                               "enough pairs to tell; raise --max-seconds");
     settle_functions(verdict, speed);
     conclude(verdict, rules, speed, limit, anything_grew);
     return speed;

@@ -308,6 +308,14 @@ START_TEST(a_function_confirms_a_slowdown_that_noise_hides_in_the_run)
     ck_assert(verdict.needs_more_runs);
 }
 
+START_TEST(a_slower_run_does_not_pass_for_lack_of_time)
+{
+    rules.design = DESIGN_ADDED_PAIRS;
+    add_timed_run(before, 20, 10);
+    add_timed_run(after, 20, _i ? 200 : 10);
+    ck_assert_int_eq(judged(), _i ? RESULT_REFUSED : RESULT_PASS);
+}
+
 START_TEST(the_profilers_cost_is_no_slowdown)
 {
     for (size_t run = 0; run < 5; run++) {
@@ -542,6 +550,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
     tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
     tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
+    tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
     tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
     tcase_add_loop_test(tests, fewer_but_larger_allocations_fail, 0, 2);
