@@ -128,3 +128,4 @@ class Trees(PageTest):
         self.browser.press("Escape")
         self.browser.click(".button", "Fold all")
         self.assertIn("no path", self.browser.texts(".tag"))
+        self.assertEqual(self.column("Top-down")[0], "main")

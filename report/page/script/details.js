@@ -176,7 +176,7 @@ export function detailsOf(index) {
     element("p", { class: "muted coverage" }, figures ? coverage() : absenceOf(index)),
     figures ? figuresList(figures) : null,
     figures?.estimated
-      ? warning("Calls are exact; times marked ~ are estimated, as not every call was timed.")
+      ? element("p", { class: "muted" }, "Calls are exact; times marked ~ are estimated.")
       : null,
     figures?.unfinished
       ? warning(

@@ -143,7 +143,11 @@ function treeView({ name, title, explanation }, time, shape) {
   function update() {
     const rows = [];
     const { order } = grid;
-    const waiting = grid.inOrder(roots, order).reverse();
+    // The whole paths come first.
+    const waiting = grid
+      .inOrder(roots, order)
+      .sort((a, b) => Number(a.pathless) - Number(b.pathless))
+      .reverse();
     for (let row; (row = waiting.pop());) {
       rows.push(row);
       if (row.open)
@@ -179,7 +183,7 @@ function treeView({ name, title, explanation }, time, shape) {
   const load = whenChanged((/** @type {ScopeProfile} */ profile, _search) => {
     const matches = matchingFrames();
     roots = shape.roots(profile, matches);
-    openHeaviestPath(matches ? undefined : heaviestOf(roots));
+    openHeaviestPath(matches ? undefined : heaviestOf(roots.filter(({ pathless }) => !pathless)));
   });
   const sort = whenChanged((_sort) => update());
   const reveal = whenChanged((..._chosen) => revealChosen());
