@@ -322,10 +322,12 @@ START_TEST(trace_events_nest_whatever_the_estimates)
                                &duration));
         ends[i] = starts[i] + duration;
     }
+    size_t overlaps = 0;
     for (size_t i = 0; i < (size_t)CALLS * CALLS; i++) {
         size_t a = i / CALLS, b = i % CALLS;
-        ck_assert(!(starts[a] < starts[b] && starts[b] < ends[a] && ends[a] < ends[b]));
+        overlaps += starts[a] < starts[b] && starts[b] < ends[a] && ends[a] < ends[b];
     }
+    ck_assert_uint_eq(overlaps, 0);
     json_decref(trace);
     free(text);
 }
