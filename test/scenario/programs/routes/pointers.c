@@ -8,16 +8,34 @@
    libflags: -Wl,--hash-style=sysv */
 #include "scenario.h"
 
+#include <sys/syscall.h>
+
 work_callback in_code, in_data, looked_up, taken_by_plugin;
 long call_all_inside(long value);
 
 static work_callback *volatile table[] = { in_data };
 
+static volatile pid_t sleeper;
+
 static void *sleep_for_good(void *unused)
 {
+    sleeper = (pid_t)syscall(SYS_gettid);
     while (pause())
         continue;
     return unused;
+}
+
+static bool is_asleep(void)
+{
+    char path[64], state = 0;
+
+    snprintf(path, sizeof path, "/proc/self/task/%d/stat", sleeper);
+    FILE *file = fopen(path, "r");
+    if (file) {
+        CHECK(fscanf(file, "%*[^)]) %c", &state) == 1);
+        fclose(file);
+    }
+    return state == 'S';
 }
 
 static void call_often(work_callback *function, long count)
@@ -41,7 +59,8 @@ int main(void)
         call_often(find(RTLD_DEFAULT, "looked_up"), 100);
         /* A thread that sleeps is in no function's first instructions. */
         start_thread(sleep_for_good, NULL, 0);
-        usleep(50000);
+        while (!is_asleep())
+            usleep(1000);
         CHECK(find(load("libplugin.so", RTLD_LAZY), "plugin_run")(100) == 100);
     }
     CHECK(call_all_inside(1) == 28);
