@@ -38,7 +38,7 @@ static void index_source(struct walk *walk)
     const struct profile *source = walk->source;
     for (uint32_t i = 0; i < source->functions.count; i++) {
         const struct function *function = &source->functions.items[i];
-        if (function->address)
+        if (function->address && !(function->flags & REC_FUNCTION_SPAN))
             index_map_intern(&walk->entries, code_key(function->library, function->address), i);
     }
     walk->next_sites = allocate(source->sites.count, sizeof *walk->next_sites);

@@ -79,6 +79,10 @@ class Sampled(BusyTest):
         self.assertRegex(self.heaviest_stack("signal"), r"^main;raise;.*on_signal;spin;inlined_loop$")
         self.assertRegex(self.heaviest_stack("thread"), r"^[^(].*;worker;spin;inlined_loop$")
 
+    def test_a_constructor_keeps_its_name(self):
+        self.env["BUSY_CONSTRUCTOR"] = "1"
+        self.assert_leads(self.cpu(self.busy), symbol="slow_constructor")
+
     def test_kernel_time_goes_to_the_call(self):
         rows = self.cpu(self.busy, "kernel")
         self.assert_leads(rows, symbol="read")

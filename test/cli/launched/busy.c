@@ -76,6 +76,13 @@ KEPT void call_often(void)
             free(allocate(8));
 }
 
+__attribute__((constructor)) static void slow_constructor(void)
+{
+    if (getenv("BUSY_CONSTRUCTOR"))
+        for (long i = 0; i < 200L * STEPS; i++)
+            sink ^= i;
+}
+
 /* Executes the command with perf_event_open refused, as a container or a service manager does. */
 static void deny(unsigned action, char **command)
 {
