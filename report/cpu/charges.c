@@ -242,7 +242,7 @@ static void claim_spans(struct ledger *ledger)
             outer = index_map_find(&ledger->function_indexes,
                                    (struct index_key){ source->sites.items[span->site].function,
                                                        run_of(source, span->thread), 0 });
-        if (outer == NO_INDEX) {
+        if (outer >= ledger->functions.count) {
             add(&ledger->threads[span->thread].explained_ns, ns);
         } else {
             uint64_t *measured_ns = &ledger->functions.items[outer].measured_ns;

@@ -178,10 +178,17 @@ static bool is_same_code(const struct profile *profile, uint32_t left, uint32_t 
     return a == b || (a->library == b->library && a->address && a->address == b->address);
 }
 
-/* Steps into `function`, by way of the counted call at this position if that is what led there. */
-static void enter(struct walk *walk, struct position *at, uint32_t function)
+/* Steps into the place's function, by way of the counted call at this position if that is what led
+   there. Only then does an alias or an IFUNC's variant go by the counted name: libc's own uses of
+   strcmp are not counted, and their time must not stand beside a count that lacks them. */
+static void enter(struct walk *walk, struct position *at, const struct place *place)
 {
     const struct profile *profile = walk->builder->profile;
+    uint32_t named = builder_function(walk->builder, &place->source, place->object);
+    uint32_t function =
+        index_map_find(&walk->entries, code_key(place->source.library, place->entry));
+    if (function == NO_INDEX)
+        function = named;
     const char *library = profile->functions.items[function].library;
     uint32_t site = NO_INDEX, into_library = NO_INDEX;
     if (at->place && at->place->kind == PLACE_CODE)
@@ -205,7 +212,7 @@ static void enter(struct walk *walk, struct position *at, uint32_t function)
     /* The counted function jumped to another of its library. */
     if (into_library != NO_INDEX)
         enter_counted(walk, at, into_library);
-    enter_sampled(walk, at, function);
+    enter_sampled(walk, at, named);
 }
 
 /* The frames above main are the same in every program. */
@@ -225,12 +232,7 @@ static void descend(struct walk *walk, struct position *at, const struct place *
     } else {
         if (is_called_by_start_up(at, place))
             *at = (struct position){ at->thread, NO_INDEX, NO_INDEX, NULL };
-        /* Code that was counted goes by that name, not by an alias or as an IFUNC's variant. */
-        uint32_t counted =
-            index_map_find(&walk->entries, code_key(place->source.library, place->entry));
-        enter(walk, at,
-              counted != NO_INDEX ? counted
-                                  : builder_function(walk->builder, &place->source, place->object));
+        enter(walk, at, place);
     }
     at->place = place;
 }

@@ -98,6 +98,7 @@ static uint64_t sum_preemption(const struct profile *source)
         const struct thread *thread = &source->threads.items[i];
         uint64_t between_ns =
             saturating_difference(thread->active_ns, saturating_sum(thread->cpu_ns, waited_ns[i]));
+        sum_ns = saturating_sum(sum_ns, thread->held_ns);
         if (between_ns / MOST_RIVALS < thread->cpu_ns)
             sum_ns = saturating_sum(sum_ns, between_ns);
     }

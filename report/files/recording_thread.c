@@ -326,6 +326,7 @@ static uint32_t add_thread(struct adder *adder, uint32_t process, double cost_ns
         .name = adder->name,
         .cpu_ns = saturating_round(fmin(cpu_ns_of(adder) - overhead_ns, adder->times[0].total_ns)),
         .faults = saturating_sum(record->faults, 0),
+        .held_ns = parser_ns(parser, (double)record->held_ticks),
     };
     parser->threads_cpu_ns =
         saturating_sum(parser->threads_cpu_ns, saturating_round(cpu_ns_of(adder)));

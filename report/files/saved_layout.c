@@ -77,6 +77,7 @@ static const struct saved_field thread_fields[] = {
     TEXT_SINCE(2, thread, name),
     NUMBER_SINCE(2, thread, cpu_ns),
     NUMBER_SINCE(2, thread, faults),
+    NUMBER_SINCE(2, thread, held_ns),
     { .kind = SAVED_END },
 };
 

@@ -150,6 +150,7 @@ static void subtract_threads(struct profile *profile, const struct profile *earl
         now->active_ns = saturating_difference(now->active_ns, before->active_ns);
         now->overhead_ns = saturating_difference(now->overhead_ns, before->overhead_ns);
         now->cpu_ns = saturating_difference(now->cpu_ns, before->cpu_ns);
+        now->held_ns = saturating_difference(now->held_ns, before->held_ns);
         now->faults = saturating_difference(now->faults, before->faults);
     }
     free(places);

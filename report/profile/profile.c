@@ -131,6 +131,7 @@ uint32_t profile_add_thread(struct profile *profile, const struct thread *thread
         sum->name = intern(profile, "");
     sum->count += thread->count;
     sum->cpu_ns = saturating_sum(sum->cpu_ns, thread->cpu_ns);
+    sum->held_ns = saturating_sum(sum->held_ns, thread->held_ns);
     sum->faults = saturating_sum(sum->faults, thread->faults);
     sum->active_ns = saturating_sum(sum->active_ns, thread->active_ns);
     sum->overhead_ns = saturating_sum(sum->overhead_ns, thread->overhead_ns);

@@ -66,6 +66,7 @@ struct thread {
     const char *name;     /* the kernel's; "" if unknown, or if merged threads differ in it */
     uint64_t cpu_ns;      /* the part of active_ns on a processor, in calls or between them */
     uint64_t faults;
+    uint64_t held_ns; /* preempted in the profiler's code; in no other time */
 };
 
 struct object {
