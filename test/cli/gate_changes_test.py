@@ -87,14 +87,14 @@ class ChangesTest(LauncherTest):
     def test_the_launcher_counts_what_a_budget_names(self):
         job = self.build("new")
         self.assertRegex(self.budget("symbol,max_calls\nadd_node,999\n", job, status=1), r"add_node .* 1,000")
-        # Inside libc, snprintf calls it.
-        self.assertRegex(self.budget("symbol,max_calls\n_IO_default_xsputn,0\n", job, status=1), "forbids")
+        # Inside libc, the start-up code calls it.
+        self.assertRegex(self.budget("symbol,max_calls\n__cxa_atexit,0\n", job, status=1), "forbids")
 
     def test_a_budget_does_not_make_a_saved_baseline_regress(self):
         job = self.build("new")
         self.launch("-qo", "old.audprof", job)
-        text = self.budget("symbol,max_calls\n_IO_default_xsputn,1000000\n", "--baseline", "old.audprof", job, status=0)
-        self.assertIn("without this --budget misses some calls of _IO_default_xsputn", text)
+        text = self.budget("symbol,max_calls\n__cxa_atexit,1000000\n", "--baseline", "old.audprof", job, status=0)
+        self.assertIn("without this --budget misses some calls of __cxa_atexit", text)
 
     def test_the_caller_of_a_wrapper_is_blamed(self):
         source = (SOURCES / "job.c").read_text().splitlines()
