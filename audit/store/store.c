@@ -16,6 +16,7 @@
 #include <time.h>
 
 enum {
+    HEADROOM_BYTES = 256 << 10, /* for the names of the functions that a process will call */
     FIRST_BYTES = 16 << 10,
     FIRST_PLANNED_BYTES = 64 << 10,
     DEFAULT_LIMIT_BYTES = sizeof(void *) == 8 ? 128 << 20 : 32 << 20,
@@ -126,10 +127,8 @@ static long create(struct mapped_file *file, size_t mapped_bytes, size_t first_b
     char name[FILE_NAME_BYTES];
 
     file_name(name, "", pid, unix_ns);
+    sweep_sometimes(pid, unix_ns, !room_take_file(HEADROOM_BYTES));
     long result = file_create(file, name, mapped_bytes, first_bytes);
-    sweep_sometimes(pid, unix_ns, result == -ENOSPC);
-    if (result == -ENOSPC)
-        result = file_create(file, name, mapped_bytes, first_bytes);
     if (!result)
         *(struct rec_header *)file->start = (struct rec_header){
             .is_locked = file->is_locked,
@@ -141,12 +140,15 @@ static long create(struct mapped_file *file, size_t mapped_bytes, size_t first_b
     return result;
 }
 
+/* When room is short, one page: counts alone hardly differ between processes, and pack to almost
+   nothing. */
 static long create_empty(struct mapped_file *file, size_t most_bytes)
 {
-    size_t bytes = description.planned ? FIRST_PLANNED_BYTES : FIRST_BYTES;
+    size_t bytes =
+        align_up(description.planned ? FIRST_PLANNED_BYTES : FIRST_BYTES, startup.page_bytes);
 
     return create(file, extent_mappable_bytes(most_bytes, system_limit(RLIMIT_AS)),
-                  align_up(bytes, startup.page_bytes));
+                  room_take(bytes, false) == bytes ? bytes : startup.page_bytes);
 }
 
 /* Of the parent's records, only objects, functions and launches are still listed. */

@@ -15,6 +15,7 @@ enum {
     STARTS_PER_SWEEP = 32,
     /* A sweep looks at every file, so a large folder gets fewer. This is about ten names. */
     FOLDER_BYTES_PER_START = 256,
+    FOLDER_BYTES_PER_START_WHEN_SHORT = 16 << 10,
     FEWEST_FILES = 64,
     FEWEST_FILES_WHEN_SHORT = 4,
     MOST_FILES = 256,
@@ -228,12 +229,13 @@ void sweep_sometimes(uint32_t pid, uint64_t unix_ns, bool is_short_of_room)
 {
     uint32_t lot = text_hash(&unix_ns, sizeof unix_ns) >> 32;
     uint32_t period = is_short_of_room ? 1 : STARTS_PER_SWEEP;
+    uint32_t share = is_short_of_room ? FOLDER_BYTES_PER_START_WHEN_SHORT : FOLDER_BYTES_PER_START;
     struct file_status status;
     char name[FILE_NAME_BYTES];
 
     /* Writing past a limit on file sizes would raise SIGXFSZ. */
     if (lot % period || system_status(folder_path(), 0, &status) ||
-        lot / period % (1 + (uint32_t)status.bytes / FOLDER_BYTES_PER_START / period) ||
+        lot / period % (1 + (uint32_t)status.bytes / share / period) ||
         system_limit(RLIMIT_FSIZE) < MOST_FILES * sizeof((struct sweep *)0)->packed)
         return;
     long folder =

@@ -32,6 +32,11 @@ class Room(DrivenTest):
         self.assertGreaterEqual(int(free_kb), 1024)
         self.assert_calls(work_add=65536, work_mark=1)
 
+    def test_many_processes_keep_their_counts_after_details_have_stopped(self) -> None:
+        self.in_shared_memory("size=4m", "profiled sh -c 'for i in $(seq 600); do ls / >/dev/null; done'")
+        self.assertIn("could not grow", PRODUCT.caveats(self.output))
+        self.assert_calls(opendir=600)
+
     def test_children_that_find_no_room_are_told_and_not_judged(self) -> None:
         for options, left, half in ("size=256k", "-k --output=avail", 128), ("nr_inodes=12", "--output=iavail", 5):
             with self.subTest(options):
