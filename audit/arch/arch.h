@@ -33,6 +33,8 @@
        ARCH_ISA_AT(address)     the struct isa of the code there; patching.h has the rest
        ARCH_FINDS_LEAVES        optional: whether it provides leaf_step.h
        ARCH_DECODER             of common/instruction.h, with ARCH_HAS_LINK_REGISTER; ARMv7 has none
+       ARCH_DWARF_SP, ARCH_DWARF_FP  optional: register numbers in .eh_frame; walking the stack
+                                also takes arch_read_frame and arch_strip_signature
        ARCH_SYMBIND             la_symbind64 or la_symbind32
        ARCH_PLAIN_UNWIND_TABLE  optional: an .eh_frame_hdr for return stubs, for all but libgcc
        ARCH_CALLS_PROGRAM       marks a function that calls the program from a handler

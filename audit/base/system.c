@@ -85,11 +85,21 @@ long system_status_at(int folder, const char *path, int flags, struct file_statu
 }
 
 /* The kernel compares the word before it wakes and moves no waiters at all. */
-bool system_can_read(const void *address)
+static long try_reading(const void *address)
 {
     uintptr_t word = (uintptr_t)address & -sizeof(uint32_t);
-    return word &&
-           SYSTEM_CALL(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, word, 0) != -EFAULT;
+    return word ? SYSTEM_CALL(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0, word, 0) : -EFAULT;
+}
+
+bool system_can_read(const void *address)
+{
+    return try_reading(address) != -EFAULT;
+}
+
+bool system_can_surely_read(const void *address)
+{
+    long result = try_reading(address);
+    return result >= 0 || result == -EAGAIN;
 }
 
 size_t system_limit(int resource)

@@ -66,6 +66,7 @@ static inline long system_status(const char *path, int flags, struct file_status
 
 /* True if unsure. */
 bool system_can_read(const void *address);
+bool system_can_surely_read(const void *address);
 
 /* The soft limit, or SIZE_MAX if there is none. */
 size_t system_limit(int resource);

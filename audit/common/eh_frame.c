@@ -38,17 +38,28 @@ static uint64_t read_fixed(struct cursor *cursor, unsigned bytes)
     return value;
 }
 
-static uint32_t read_uleb128(struct cursor *cursor)
+static uint32_t read_leb128(struct cursor *cursor, bool is_signed)
 {
     uint32_t value = 0;
     for (unsigned shift = 0; shift < 32; shift += 7) {
         uint32_t byte = read_fixed(cursor, 1);
         value |= (byte & 0x7f) << shift;
         if (byte < 0x80)
-            return value;
+            return is_signed && (byte & 0x40) ? value | ~UINT32_C(0x7f) << shift : value;
     }
     cursor->failed = true;
     return 0;
+}
+
+static uint32_t read_uleb128(struct cursor *cursor)
+{
+    return read_leb128(cursor, false);
+}
+
+static void skip_block(struct cursor *cursor)
+{
+    for (uint32_t bytes = read_uleb128(cursor); bytes && !cursor->failed; bytes--)
+        read_fixed(cursor, 1);
 }
 
 static uintptr_t read_number(struct cursor *cursor, uint8_t encoding)
@@ -87,8 +98,19 @@ static void limit(struct cursor *cursor, uintptr_t bytes)
     cursor->end = cursor->at + bytes;
 }
 
-/* Finds how its functions' addresses are encoded. */
-static bool read_cie(const struct eh_index *index, uintptr_t address, uint8_t *encoding)
+struct cie {
+    uint8_t encoding; /* of its functions' addresses */
+    uint32_t code_factor, data_factor, return_register;
+    struct cursor instructions;
+};
+
+struct fde {
+    struct eh_function function;
+    struct cie cie;
+    struct cursor instructions;
+};
+
+static bool read_cie(const struct eh_index *index, uintptr_t address, struct cie *cie)
 {
     struct cursor cursor = cursor_at(index, address);
     limit(&cursor, read_fixed(&cursor, 4));
@@ -96,16 +118,19 @@ static bool read_cie(const struct eh_index *index, uintptr_t address, uint8_t *e
     struct cursor letters = cursor;
     while (read_fixed(&cursor, 1))
         continue;
-    /* Two alignment factors, the return register, and the length of the letters' data. */
-    for (int i = 0; i < 4; i++)
-        read_uleb128(&cursor);
+    cie->code_factor = read_uleb128(&cursor);
+    cie->data_factor = read_leb128(&cursor, true);
+    cie->return_register = read_uleb128(&cursor);
+    cie->instructions = cursor;
+    skip_block(&cie->instructions);
+    read_uleb128(&cursor); /* the length of the letters' data */
 
-    *encoding = ENCODING_POINTER;
+    cie->encoding = ENCODING_POINTER;
     if (read_fixed(&letters, 1) != 'z')
         return false;
     for (unsigned letter; (letter = read_fixed(&letters, 1));) {
         if (letter == 'R')
-            *encoding = read_fixed(&cursor, 1);
+            cie->encoding = read_fixed(&cursor, 1);
         else if (letter == 'L')
             read_fixed(&cursor, 1);
         else if (letter == 'P')
@@ -116,19 +141,19 @@ static bool read_cie(const struct eh_index *index, uintptr_t address, uint8_t *e
     return !cursor.failed;
 }
 
-static bool read_fde(const struct eh_index *index, uintptr_t address, struct eh_function *function)
+static bool read_fde(const struct eh_index *index, uintptr_t address, struct fde *fde)
 {
+    struct eh_function *function = &fde->function;
     struct cursor cursor = cursor_at(index, address);
     limit(&cursor, read_fixed(&cursor, 4));
     uintptr_t cie_field = cursor.at;
-    uint8_t encoding;
-    if (!read_cie(index, cie_field - read_fixed(&cursor, 4), &encoding))
+    if (!read_cie(index, cie_field - read_fixed(&cursor, 4), &fde->cie))
         return false;
 
-    *function = (struct eh_function){ .start = read_address(&cursor, encoding) };
-    function->bytes = read_number(&cursor, encoding);
-    for (uint32_t extra_bytes = read_uleb128(&cursor); extra_bytes && !cursor.failed; extra_bytes--)
-        read_fixed(&cursor, 1);
+    *function = (struct eh_function){ .start = read_address(&cursor, fde->cie.encoding) };
+    function->bytes = read_number(&cursor, fde->cie.encoding);
+    skip_block(&cursor);
+    fde->instructions = cursor;
     if (cursor.failed)
         return false;
     unsigned first_rule = read_fixed(&cursor, 1);
@@ -167,7 +192,7 @@ uintptr_t eh_function_start(const struct eh_index *index, size_t position)
     return entry_field(index, position, 0);
 }
 
-bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh_function *function)
+static bool find_fde(const struct eh_index *index, uintptr_t address, struct fde *fde)
 {
     size_t low = 0;
     size_t high = index->count;
@@ -178,6 +203,185 @@ bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh
         else
             high = middle;
     }
-    return low && read_fde(index, entry_field(index, low - 1, 1), function) &&
-           address - function->start < function->bytes;
+    return low && read_fde(index, entry_field(index, low - 1, 1), fde) &&
+           address - fde->function.start < fde->function.bytes;
+}
+
+bool eh_find_function(const struct eh_index *index, uintptr_t address, struct eh_function *function)
+{
+    struct fde fde;
+    if (!find_fde(index, address, &fde))
+        return false;
+    *function = fde.function;
+    return true;
+}
+
+/* DW_CFA_*. The first three have an operand in their low six bits. */
+enum {
+    CFA_ADVANCE = 0x40,
+    CFA_OFFSET = 0x80,
+    CFA_RESTORE = 0xc0,
+    CFA_NOP = 0x00,
+    CFA_ADVANCE_1 = 0x02,
+    CFA_ADVANCE_2 = 0x03,
+    CFA_ADVANCE_4 = 0x04,
+    CFA_OFFSET_EXTENDED = 0x05,
+    CFA_RESTORE_EXTENDED = 0x06,
+    CFA_UNDEFINED = 0x07,
+    CFA_SAME_VALUE = 0x08,
+    CFA_REGISTER = 0x09,
+    CFA_REMEMBER_STATE = 0x0a,
+    CFA_RESTORE_STATE = 0x0b,
+    CFA_DEF_CFA_REGISTER = 0x0d,
+    CFA_DEF_CFA_EXPRESSION = 0x0f,
+    CFA_EXPRESSION = 0x10,
+    CFA_OFFSET_EXTENDED_SIGNED = 0x11,
+    CFA_VAL_EXPRESSION = 0x16,
+    CFA_NEGATE_RETURN_STATE = 0x2d,
+    CFA_ARGUMENTS_SIZE = 0x2e,
+};
+
+/* As a register's number or its offset. */
+enum { UNFOLLOWED = INT32_MAX, MOST_REMEMBERED = 4 };
+
+struct row {
+    uint32_t cfa_register;
+    int32_t cfa_offset, return_offset, fp_offset;
+};
+
+struct table_reader {
+    const struct cie *cie;
+    unsigned fp_register;
+    uintptr_t bytes_left; /* to the address that the row is wanted for */
+    struct row row, first_row, remembered[MOST_REMEMBERED];
+    unsigned remembered_count;
+};
+
+static void set_offset(struct table_reader *reader, uint32_t number, int32_t offset)
+{
+    if (number == reader->cie->return_register)
+        reader->row.return_offset = offset;
+    else if (number == reader->fp_register)
+        reader->row.fp_offset = offset;
+}
+
+static void set_factored(struct table_reader *reader, uint32_t number, uint32_t factor)
+{
+    set_offset(reader, number, (int32_t)(factor * reader->cie->data_factor));
+}
+
+static void restore(struct table_reader *reader, uint32_t number)
+{
+    set_offset(reader, number,
+               number == reader->fp_register ? reader->first_row.fp_offset
+                                             : reader->first_row.return_offset);
+}
+
+static void follow_register_rule(struct table_reader *reader, struct cursor *cursor, unsigned code)
+{
+    uint32_t number = read_uleb128(cursor);
+
+    if (code == CFA_OFFSET_EXTENDED)
+        set_factored(reader, number, read_uleb128(cursor));
+    else if (code == CFA_OFFSET_EXTENDED_SIGNED)
+        set_factored(reader, number, read_leb128(cursor, true));
+    else if (code == CFA_RESTORE_EXTENDED)
+        restore(reader, number);
+    else
+        set_offset(reader, number, code == CFA_SAME_VALUE ? 0 : UNFOLLOWED);
+    if (code == CFA_REGISTER)
+        read_uleb128(cursor);
+    else if (code == CFA_EXPRESSION || code == CFA_VAL_EXPRESSION)
+        skip_block(cursor);
+}
+
+/* Returns how far the instruction advances. */
+static uint32_t follow(struct table_reader *reader, struct cursor *cursor)
+{
+    unsigned code = read_fixed(cursor, 1), operand = code % CFA_ADVANCE;
+
+    switch (code < CFA_ADVANCE ? code : code - operand) {
+    case CFA_ADVANCE:
+        return operand;
+    case CFA_ADVANCE_1:
+    case CFA_ADVANCE_2:
+    case CFA_ADVANCE_4:
+        return read_fixed(cursor, 1U << (code - CFA_ADVANCE_1));
+    case CFA_OFFSET:
+        set_factored(reader, operand, read_uleb128(cursor));
+        break;
+    case CFA_RESTORE:
+        restore(reader, operand);
+        break;
+    case CFA_OFFSET_EXTENDED:
+    case CFA_OFFSET_EXTENDED_SIGNED:
+    case CFA_RESTORE_EXTENDED:
+    case CFA_UNDEFINED:
+    case CFA_SAME_VALUE:
+    case CFA_REGISTER:
+    case CFA_EXPRESSION:
+    case CFA_VAL_EXPRESSION:
+        follow_register_rule(reader, cursor, code);
+        break;
+    case CFA_REMEMBER_STATE:
+        cursor->failed |= reader->remembered_count == MOST_REMEMBERED;
+        reader->remembered[reader->remembered_count++ % MOST_REMEMBERED] = reader->row;
+        break;
+    case CFA_RESTORE_STATE:
+        cursor->failed |= !reader->remembered_count;
+        reader->row = reader->remembered[--reader->remembered_count % MOST_REMEMBERED];
+        break;
+    case CFA_DEF_CFA:
+        reader->row.cfa_register = read_uleb128(cursor);
+        reader->row.cfa_offset = (int32_t)read_uleb128(cursor);
+        break;
+    case CFA_DEF_CFA_REGISTER:
+        reader->row.cfa_register = read_uleb128(cursor);
+        break;
+    case CFA_DEF_CFA_OFFSET:
+        reader->row.cfa_offset = (int32_t)read_uleb128(cursor);
+        break;
+    case CFA_DEF_CFA_EXPRESSION:
+        reader->row.cfa_register = UNFOLLOWED;
+        skip_block(cursor);
+        break;
+    case CFA_ARGUMENTS_SIZE:
+        read_uleb128(cursor);
+        break;
+    default:
+        cursor->failed |= code != CFA_NOP && code != CFA_NEGATE_RETURN_STATE;
+    }
+    return 0;
+}
+
+static bool follow_all(struct table_reader *reader, struct cursor cursor)
+{
+    while (cursor.at < cursor.end && !cursor.failed) {
+        uint64_t bytes = (uint64_t)follow(reader, &cursor) * reader->cie->code_factor;
+        if (bytes > reader->bytes_left)
+            break;
+        reader->bytes_left -= bytes;
+    }
+    return !cursor.failed;
+}
+
+struct eh_rule eh_find_rule(const struct eh_index *index, uintptr_t address, unsigned sp_register,
+                            unsigned fp_register)
+{
+    struct fde fde;
+
+    if (!find_fde(index, address, &fde))
+        return (struct eh_rule){ 0 };
+    struct table_reader reader = { .cie = &fde.cie,
+                                   .fp_register = fp_register,
+                                   .bytes_left = address - fde.function.start };
+    const struct row *row = &reader.row;
+    bool is_sound = follow_all(&reader, fde.cie.instructions);
+    reader.first_row = *row;
+    if (!is_sound || !follow_all(&reader, fde.instructions) || row->return_offset == UNFOLLOWED ||
+        row->fp_offset == UNFOLLOWED ||
+        (row->cfa_register != sp_register && row->cfa_register != fp_register))
+        return (struct eh_rule){ 0 };
+    return (struct eh_rule){ row->cfa_offset, row->return_offset, row->fp_offset,
+                             row->cfa_register == fp_register };
 }

@@ -1,4 +1,4 @@
-/* Reads function bounds from an object's unwind tables, which are not trusted:
+/* Reads function bounds and frame layouts from an object's unwind tables, which are not trusted:
    nothing outside the given memory is read. An address is where the thing would lie if the whole
    object were mapped around that memory. Freestanding and signal-safe. */
 #ifndef AUDITPROF_COMMON_EH_FRAME_H
@@ -30,5 +30,18 @@ uintptr_t eh_function_start(const struct eh_index *index, size_t position);
 
 bool eh_find_function(const struct eh_index *index, uintptr_t address,
                       struct eh_function *function);
+
+/* How to leave a frame. Its CFA is the stack or frame pointer plus `cfa_offset`, and the other
+   offsets are from that. */
+struct eh_rule {
+    int32_t cfa_offset;
+    int32_t return_offset; /* 0 if the frame cannot be left in this way */
+    int32_t fp_offset;     /* 0 if the frame pointer is unchanged */
+    bool is_from_fp;
+};
+
+/* The registers are given by their DWARF numbers. */
+struct eh_rule eh_find_rule(const struct eh_index *index, uintptr_t address, unsigned sp_register,
+                            unsigned fp_register);
 
 #endif

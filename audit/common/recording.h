@@ -34,6 +34,7 @@ enum {
     RECORDING_BUCKET_BITS = 10,
     RECORDING_SIZE_BUCKETS = 47,
     RECORDING_NAME_BYTES = 16,
+    RECORDING_WHOLE_CALL = 256, /* parts */
 };
 
 /* Of a record, or of NUL-terminated text. */
@@ -126,6 +127,8 @@ struct rec_header {
     uint64_t setup_ticks; /* the module's work before loaded_cpu_ns */
     uint64_t usage_ticks; /* when it last found which threads were alive; 0 if it never did */
     uint64_t peak_bytes;  /* resident, less the module's own; 0 until the end */
+    rec_offset callers;   /* a list */
+    uint32_t reserved_word;
 };
 
 /* Only objects that another record refers to are listed. Duplicates are possible. */
@@ -315,6 +318,17 @@ struct rec_sizes {
     uint64_t calls[RECORDING_SIZE_BUCKETS];
 };
 
+/* A return address on a stack that was walked from a call of `context`. The sums are estimates of
+   the allocations whose stacks had no further caller. */
+struct rec_caller {
+    rec_offset next;
+    rec_offset inner; /* the frame that it called, which is older; 0 for the call's own site */
+    rec_offset context;
+    rec_offset object;
+    uint64_t return_address; /* an ELF address */
+    uint64_t call_parts, bytes;
+};
+
 enum rec_slow_call_flag {
     REC_SLOW_CALL_ADOPTED = 1 << 0, /* its start is an estimate */
     REC_SLOW_CALL_SPLIT = 1 << 1,
@@ -328,6 +342,8 @@ struct rec_slow_call {
     uint32_t flags;       /* enum rec_slow_call_flag */
     uint64_t began_ticks; /* on the process's clock */
     int64_t ticks, wait_ticks;
+    rec_offset caller; /* the outermost; 0 if its stack was not walked */
+    uint32_t reserved;
 };
 
 /* Buckets row * HISTOGRAM_ROW_BUCKETS and up, in ticks. Rows with one number add up. */
@@ -381,7 +397,8 @@ _Static_assert(sizeof(struct rec_frame) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_tally) == 40, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_sizes) == 384, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_slow_call) == 40, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_slow_call) == 48, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_caller) == 40, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_histogram_row) == 72, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_launch) == 24, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_note) == 16, "the layout is an ABI");

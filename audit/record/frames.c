@@ -159,7 +159,7 @@ static void book_long_call(struct thread *thread, const struct frame *frame, int
         .ticks = ticks,
         .wait_ticks = thread->wait_ticks - frame->start_wait_ticks,
     };
-    slowest_offer(&call, role == ROLE_IDLES);
+    slowest_offer(thread, edge, &call, role == ROLE_IDLES);
 }
 
 /* Samples account for the untimed calls that are shorter than a tick. */

@@ -58,8 +58,12 @@ bool outcome_succeed(struct edge *edge, uintptr_t result)
 
     if (unlikely(has_failed(facts, edge->factors, result)))
         return false;
-    if (facts->size)
-        outcome_add_bytes(edge, &edge->on_return, size_of(facts->size, edge->factors, result));
+    if (!facts->size)
+        return true;
+    uintptr_t bytes = size_of(facts->size, edge->factors, result);
+    if (!callers_skip(edge, bytes))
+        return false;
+    outcome_add_bytes(edge, &edge->on_return, bytes);
     return true;
 }
 
@@ -83,6 +87,12 @@ void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
 
     if (outcome_succeed(edge, result))
         return;
+    if (!has_failed(facts, edge->factors, result)) {
+        uintptr_t bytes = size_of(facts->size, edge->factors, result);
+        outcome_add_bytes(edge, &edge->on_return, bytes);
+        callers_count(thread, edge, bytes);
+        return;
+    }
     int error =
         facts->failure == FAILS_WITH_CODE ? (int)result : errno_of(edge->path->site->callee);
     struct rec_tally *tally = edge_tally(thread, edge, REC_TALLY_ERROR, (unsigned)error, 0);

@@ -4,7 +4,8 @@
 
 #include "record/outcome_rules.h"
 
-/* Returns false, and counts nothing, if the call failed. Needs no slow path. */
+/* Returns false, and counts nothing, if the call failed or its callers are wanted. Needs no slow
+ * path. */
 bool outcome_succeed(struct edge *edge, uintptr_t result);
 
 /* In the slow path, for any result. */

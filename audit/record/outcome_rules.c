@@ -24,6 +24,7 @@ void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes)
     struct size_rule none = { &edge->unsized_calls, { FACTOR_ZERO, FACTOR_ZERO } }, rule = none;
 
     edge->factors[FACTOR_ONE] = 1;
+    edge->callers.worth_left = facts->size_kind == REC_SIZE_ALLOCATED ? 0 : UINTPTR_MAX;
     if (facts->size < COUNT_OF(factors_of)) {
         rule.factors[0] = factors_of[facts->size][0];
         rule.factors[1] = factors_of[facts->size][1];

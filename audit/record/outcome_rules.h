@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_RECORD_OUTCOME_RULES_H
 #define AUDITPROF_RECORD_OUTCOME_RULES_H
 
-#include "record/thread.h"
+#include "record/callers.h"
 
 /* From the edge's facts. `sizes` is NULL if it has none, or if there was no room. */
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes);
@@ -32,10 +32,9 @@ ALWAYS_INLINE void outcome_add_bytes(struct edge *edge, const struct size_rule *
     arch_add(&rule->sizes[bucket], 1);
 }
 
-ALWAYS_INLINE void outcome_apply(struct edge *edge, const struct size_rule *rule)
+ALWAYS_INLINE uintptr_t outcome_size(const struct edge *edge, const struct size_rule *rule)
 {
-    outcome_add_bytes(edge, rule,
-                      edge->factors[rule->factors[0]] * edge->factors[rule->factors[1]]);
+    return edge->factors[rule->factors[0]] * edge->factors[rule->factors[1]];
 }
 
 ALWAYS_INLINE void outcome_enter(struct edge *edge, uintptr_t first, uintptr_t second,
@@ -45,16 +44,20 @@ ALWAYS_INLINE void outcome_enter(struct edge *edge, uintptr_t first, uintptr_t s
     edge->factors[1] = second;
     edge->factors[2] = third;
     edge->factors[3] = fourth;
-    outcome_apply(edge, &edge->on_entry);
+    outcome_add_bytes(edge, &edge->on_entry, outcome_size(edge, &edge->on_entry));
 }
 
-/* Returns false, and counts nothing, unless the call plainly succeeded. */
+/* Returns false, and counts nothing, unless the call plainly succeeded and its callers are not
+ * wanted. */
 ALWAYS_INLINE bool outcome_succeed_plainly(struct edge *edge, uintptr_t result)
 {
     if (unlikely(((result + edge->result_addend) & edge->result_mask) >= edge->result_bound))
         return false;
     edge->factors[FACTOR_RESULT] = result;
-    outcome_apply(edge, &edge->on_return);
+    uintptr_t bytes = outcome_size(edge, &edge->on_return);
+    if (!callers_skip(edge, bytes))
+        return false;
+    outcome_add_bytes(edge, &edge->on_return, bytes);
     return true;
 }
 

@@ -74,7 +74,7 @@ static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, u
 }
 
 /* Chance keeps a program's own rhythm from biasing the choice. */
-static uint32_t random_below(struct thread *thread, uint32_t bound)
+uint32_t schedule_random(struct thread *thread, uint32_t bound)
 {
     thread->random ^= thread->random << 13;
     thread->random ^= thread->random >> 17;
@@ -94,7 +94,7 @@ static uint32_t calls_to_skip(struct thread *thread, struct edge *edge, uint32_t
         return 0;
     }
     uint32_t gap = (uint32_t)mean_gap(thread, edge, weight, idle_ticks);
-    return gap > 1 ? random_below(thread, 2 * gap - 1) : 0;
+    return gap > 1 ? schedule_random(thread, 2 * gap - 1) : 0;
 }
 
 uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip, int64_t idle_ticks)

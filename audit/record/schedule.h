@@ -17,4 +17,7 @@ uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_
 /* An untimed call may have been slow: times the next few thousand, to see whether that recurs. */
 void schedule_burst(struct thread *thread, struct edge *edge);
 
+/* Below `bound`. */
+uint32_t schedule_random(struct thread *thread, uint32_t bound);
+
 #endif

@@ -1,6 +1,7 @@
 #include "record/slowest.h"
 
 #include "base/clock.h"
+#include "record/callers.h"
 #include "record/process.h"
 
 enum { PLACES = 64, HALF_LIFE_US = 2000000 };
@@ -55,8 +56,10 @@ static bool enter(struct pool *pool, const struct rec_slow_call *call)
         return false;
     store_relaxed(&place->context, 0);
     __atomic_thread_fence(__ATOMIC_RELEASE);
-    *place = (struct rec_slow_call){ place->next,       0,           call->tid,       call->flags,
-                                     call->began_ticks, call->ticks, call->wait_ticks };
+    *place = (struct rec_slow_call){
+        place->next,  0, call->tid, call->flags, call->began_ticks, call->ticks, call->wait_ticks,
+        call->caller, 0
+    };
     store_release(&place->context, call->context);
     pool->scores[pool->lowest] = score_in(pool, call);
     for (uint32_t i = 0; pool->count == PLACES && i < PLACES; i++)
@@ -77,7 +80,8 @@ static bool lock(void)
     return false;
 }
 
-void slowest_offer(const struct rec_slow_call *call, bool is_idle)
+void slowest_offer(struct thread *thread, struct edge *edge, struct rec_slow_call *call,
+                   bool is_idle)
 {
     if (load_relaxed(&generation) != process_generation) {
         ever.count = lately.count = idle.count = 0;
@@ -85,8 +89,10 @@ void slowest_offer(const struct rec_slow_call *call, bool is_idle)
         store_release(&is_busy, false);
     }
     if (!(is_idle ? beats_lowest(&idle, call)
-                  : beats_lowest(&ever, call) || beats_lowest(&lately, call)) ||
-        !lock())
+                  : beats_lowest(&ever, call) || beats_lowest(&lately, call)))
+        return;
+    call->caller = callers_of_slow_call(thread, edge, call->ticks);
+    if (!lock())
         return;
     if (!enter(is_idle ? &idle : &ever, call) && !is_idle)
         enter(&lately, call);

@@ -6,7 +6,8 @@
 
 enum { SLOWEST_LEAST_US = 10 };
 
-/* `call` is a model. */
-void slowest_offer(const struct rec_slow_call *call, bool is_idle);
+/* `call` is a model, which gets its callers here. */
+void slowest_offer(struct thread *thread, struct edge *edge, struct rec_slow_call *call,
+                   bool is_idle);
 
 #endif

@@ -27,10 +27,14 @@ uintptr_t stack_height(uintptr_t sp)
     return is_alternate(sp) ? sp - stack_alternate.start : sp;
 }
 
+bool stack_is_first(uintptr_t sp)
+{
+    return (uintptr_t)startup.arguments - sp < FIRST_STACK_BYTES;
+}
+
 bool stack_was_left(uintptr_t earlier_sp, uintptr_t sp)
 {
-    bool has_known_extent =
-        is_alternate(sp) || (uintptr_t)startup.arguments - earlier_sp < FIRST_STACK_BYTES;
+    bool has_known_extent = is_alternate(sp) || stack_is_first(earlier_sp);
 
     return is_alternate(earlier_sp) == is_alternate(sp) &&
            (sp + SIGNAL_FRAME_BYTES - earlier_sp < LEAST_STACK_BYTES ||

@@ -23,6 +23,9 @@ static inline bool stack_has_alternate(void)
    in what it interrupts, wherever its stack lies. */
 uintptr_t stack_height(uintptr_t sp);
 
+/* Whether `sp` is known to be in the stack that the process started on. */
+bool stack_is_first(uintptr_t sp);
+
 /* Whether code at `sp` proves that code which ran at `earlier_sp` was left by a jump. A handler
    that switches stacks may come back at any time, so only a place higher up the same stack does. */
 bool stack_was_left(uintptr_t earlier_sp, uintptr_t sp);

@@ -23,6 +23,20 @@ struct size_rule {
     uint8_t factors[2];
 };
 
+/* See record/callers.h. */
+struct caller_sampling {
+    uintptr_t worth_left; /* before the next sample */
+    uintptr_t call_worth;
+    unsigned gap_bits; /* the logarithm of the mean gap; 0 until there is one */
+    struct trie_node *innermost;
+};
+
+struct walk_budget {
+    uint64_t latest_ticks;
+    int64_t balance_ticks;
+    unsigned doublings; /* of the gaps */
+};
+
 /* One path on one thread: the private side of a context. */
 struct edge {
     struct rec_context *context;
@@ -34,6 +48,7 @@ struct edge {
 
     struct path *path;
     const struct call_facts *facts;
+    struct caller_sampling callers;
     uint64_t accounted_calls;         /* timed, or stood for by one that was */
     uint64_t squares, largest_square; /* of own times, with their weights */
     rec_offset rows[EDGE_CACHED_ROWS];
@@ -103,6 +118,7 @@ struct thread {
     struct edge *latest_outer_call;
 
     struct slots slots;
+    struct walk_budget walks;
 
     struct thread *next;
     struct fast_state *owner;

@@ -78,6 +78,11 @@ static void add_up_totals(struct profile *profile)
 struct profile *builder_finish(struct builder *builder)
 {
     add_up_totals(builder->profile);
+    return builder_release(builder);
+}
+
+struct profile *builder_release(struct builder *builder)
+{
     ARRAY_FREE(builder->sightings);
     ARRAY_FREE(builder->appearances);
     ARRAY_FREE(builder->only_nodes);

@@ -42,7 +42,9 @@ static inline uint64_t part_of(uint64_t ns, uint64_t part, uint64_t whole)
 
 struct builder builder_begin(const struct profile *source);
 
-/* Works out the totals, and frees all but the profile. */
+/* Frees all but the profile. */
+struct profile *builder_release(struct builder *builder);
+/* The same, after working out the totals. */
 struct profile *builder_finish(struct builder *builder);
 
 /* NO_INDEX if there is none. */

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "files/packed.h"
+#include "files/recording_callers.h"
 #include "files/recording_slow_calls.h"
 #include "files/recording_thread.h"
 #include "files/version1_thread.h"
@@ -246,7 +247,9 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
     struct process process = read_process(&parser, run);
     if (!parser.records.fault) {
         struct recorded_slow_calls slow_calls = parser_read_slow_calls(&parser);
+        struct recorded_callers callers = parser_read_callers(&parser);
         uint32_t first_thread = read_threads(&parser, &process);
+        parser_add_callers(&parser, &callers);
         parser_add_slow_calls(&parser, &slow_calls);
         read_loose_sites(&parser, first_thread);
         read_loose_calls(&parser, first_thread);
@@ -260,6 +263,9 @@ struct error *recording_parse(struct recording *recording, struct profile *profi
 
     index_map_free(&parser.objects);
     index_map_free(&parser.functions);
+    index_map_free(&parser.callers);
+    index_map_free(&parser.wanted_offsets);
+    ARRAY_FREE(parser.wanted_contexts);
     index_map_free(&parser.first_records);
     ARRAY_FREE(parser.places);
     free(parser.records.text);

@@ -42,6 +42,20 @@ uint32_t parser_function(struct parser *parser, rec_offset offset)
     return index_map_intern(&parser->functions, key, index);
 }
 
+void parser_want_context(struct parser *parser, rec_offset offset)
+{
+    size_t count = parser->wanted_contexts.count;
+    if (index_map_intern(&parser->wanted_offsets, (struct index_key){ .a = offset }, count) ==
+        count)
+        ARRAY_PUSH(parser->wanted_contexts, (struct parsed_context){ .index = NO_INDEX });
+}
+
+const struct parsed_context *parser_wanted_context(const struct parser *parser, rec_offset offset)
+{
+    return &parser->wanted_contexts
+                .items[index_map_find(&parser->wanted_offsets, (struct index_key){ .a = offset })];
+}
+
 uint32_t parser_site(struct parser *parser, const struct rec_site *record, uint32_t caller)
 {
     struct site site = { .kind = SITE_UNKNOWN,

@@ -37,18 +37,18 @@ struct parser {
     struct rec_header header;
     struct recording *recording;
     struct profile *profile;
-    double ns_per_tick;                  /* 0 if the recording has no times */
-    uint64_t end_ticks;                  /* the latest moment seen so far */
-    uint64_t threads_cpu_ns;             /* of those seen so far, profiler included */
-    struct index_map objects, functions; /* from offsets to the profile's indexes */
-    struct index_map first_records;      /* from the profile's functions to offsets */
-    bool has_namesakes;                  /* several records are one function of the profile */
+    double ns_per_tick;                           /* 0 if the recording has no times */
+    uint64_t end_ticks;                           /* the latest moment seen so far */
+    uint64_t threads_cpu_ns;                      /* of those seen so far, profiler included */
+    struct index_map objects, functions, callers; /* from offsets to the profile's indexes */
+    struct index_map first_records;               /* from the profile's functions to offsets */
+    bool has_namesakes; /* several records are one function of the profile */
     /* By a context's offset over its size: its place in its thread's list. A hash map of a million
        contexts would miss the cache at every look-up. */
     ARRAY(uint32_t) places;
-    /* Of the contexts that slow calls are in: from offsets to `slow_contexts`. */
-    struct index_map slow_offsets;
-    ARRAY(struct parsed_context) slow_contexts;
+    /* Of the contexts that other records refer to: from offsets to `wanted_contexts`. */
+    struct index_map wanted_offsets;
+    ARRAY(struct parsed_context) wanted_contexts;
 };
 
 static inline size_t function_bytes(const struct parser *parser)
@@ -60,6 +60,10 @@ static inline size_t function_bytes(const struct parser *parser)
 /* NO_INDEX for offset 0. */
 uint32_t parser_object(struct parser *parser, rec_offset offset);
 uint32_t parser_function(struct parser *parser, rec_offset offset);
+
+/* Asks, before the threads are read, what will become of a context; and tells afterwards. */
+void parser_want_context(struct parser *parser, rec_offset offset);
+const struct parsed_context *parser_wanted_context(const struct parser *parser, rec_offset offset);
 
 /* `caller` is the profiled function that made a tail call, or NO_INDEX. */
 uint32_t parser_site(struct parser *parser, const struct rec_site *record, uint32_t caller);

@@ -13,10 +13,7 @@ struct recorded_slow_calls parser_read_slow_calls(struct parser *parser)
         if (!call.context || memcmp(&call, &again, sizeof call) != 0)
             continue;
         ARRAY_PUSH(calls, call);
-        size_t count = parser->slow_contexts.count;
-        if (index_map_intern(&parser->slow_offsets, (struct index_key){ .a = call.context },
-                             count) == count)
-            ARRAY_PUSH(parser->slow_contexts, (struct parsed_context){ .index = NO_INDEX });
+        parser_want_context(parser, call.context);
     }
     return calls;
 }
@@ -24,9 +21,7 @@ struct recorded_slow_calls parser_read_slow_calls(struct parser *parser)
 void parser_add_slow_calls(struct parser *parser, struct recorded_slow_calls *calls)
 {
     ARRAY_EACH (record, *calls) {
-        uint32_t place =
-            index_map_find(&parser->slow_offsets, (struct index_key){ .a = record->context });
-        const struct parsed_context *context = &parser->slow_contexts.items[place];
+        const struct parsed_context *context = parser_wanted_context(parser, record->context);
         if (context->index == NO_INDEX || parser->header.mode == REC_MODE_COUNT)
             continue;
         struct slow_call call = {
@@ -37,7 +32,9 @@ void parser_add_slow_calls(struct parser *parser, struct recorded_slow_calls *ca
             .start_unix_ns = parser_unix_ns(parser, record->began_ticks),
             .duration_ns = parser_duration_ns(parser, &context->scale, (double)record->ticks),
             .wait_ns = parser_ns(parser, (double)record->wait_ticks),
-            .flags = (record->flags & REC_SLOW_CALL_ADOPTED ? SLOW_CALL_ESTIMATED : 0) |
+            .caller = index_map_find(&parser->callers, (struct index_key){ .a = record->caller }),
+            .flags = SLOW_CALL_WALKED |
+                     (record->flags & REC_SLOW_CALL_ADOPTED ? SLOW_CALL_ESTIMATED : 0) |
                      (record->flags & REC_SLOW_CALL_SPLIT ? SLOW_CALL_SPLIT : 0),
         };
         if (call.wait_ns > call.duration_ns)
@@ -45,6 +42,4 @@ void parser_add_slow_calls(struct parser *parser, struct recorded_slow_calls *ca
         profile_add_slow_call(parser->profile, &call);
     }
     ARRAY_FREE(*calls);
-    ARRAY_FREE(parser->slow_contexts);
-    index_map_free(&parser->slow_offsets);
 }

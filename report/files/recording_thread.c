@@ -195,10 +195,10 @@ static void add_contexts(struct adder *adder)
         adder->indexes[i] =
             profile_add_context(parser->profile, adder->thread, adder->indexes[parent],
                                 parser_site(parser, &context->site, caller), &figures);
-        uint32_t slow =
-            index_map_find(&parser->slow_offsets, (struct index_key){ .a = context->offset });
-        if (slow != NO_INDEX)
-            parser->slow_contexts.items[slow] =
+        uint32_t wanted =
+            index_map_find(&parser->wanted_offsets, (struct index_key){ .a = context->offset });
+        if (wanted != NO_INDEX)
+            parser->wanted_contexts.items[wanted] =
                 (struct parsed_context){ adder->indexes[i], staged->record.pid, adder->name,
                                          scale };
     }

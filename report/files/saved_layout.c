@@ -148,6 +148,7 @@ static const struct saved_field slow_call_fields[] = {
     UP_TO(slow_call, duration_ns, INT64_MAX),
     UP_TO(slow_call, wait_ns, INT64_MAX),
     NUMBER(slow_call, flags),
+    OPTIONAL_INDEX(slow_call, caller, SAVED_CALLERS),
     { .kind = SAVED_END },
 };
 
@@ -183,6 +184,12 @@ static const struct saved_field sample_fields[] = {
     { .kind = SAVED_END },
 };
 
+static const struct saved_field caller_fields[] = {
+    INDEX(caller, context, SAVED_CONTEXTS), OPTIONAL_INDEX(caller, inner, SAVED_CALLERS),
+    INDEX(caller, place, SAVED_PLACES),     UP_TO(caller, call_parts, INT64_MAX),
+    UP_TO(caller, bytes, INT64_MAX),        { .kind = SAVED_END },
+};
+
 #define TABLE(array, type, version)                                                  \
     {                                                                                \
         offsetof(struct profile, array), sizeof(struct type), type##_fields, version \
@@ -198,8 +205,9 @@ const struct saved_layout saved_layouts[SAVED_TABLES] = {
     [SAVED_NOTES] = TABLE(notes, note, 1),
     [SAVED_CONTEXTS] = TABLE(contexts, context, 1),
     [SAVED_BREAKDOWNS] = TABLE(breakdowns, breakdown, 2),
-    [SAVED_SLOW_CALLS] = TABLE(slow_calls, slow_call, 2),
     [SAVED_PLACES] = TABLE(places, place, 2),
     [SAVED_SAMPLED_THREADS] = TABLE(sampled_threads, sampled_thread, 2),
     [SAVED_SAMPLES] = TABLE(samples, sample, 2),
+    [SAVED_CALLERS] = TABLE(callers, caller, 2),
+    [SAVED_SLOW_CALLS] = TABLE(slow_calls, slow_call, 2),
 };

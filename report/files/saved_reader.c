@@ -32,6 +32,7 @@ union item {
     struct place place;
     struct sampled_thread sampled_thread;
     struct sample sample;
+    struct caller caller;
 };
 
 static uint64_t fail(struct reader *reader, const char *fault)
@@ -179,6 +180,10 @@ static uint32_t add_item(struct reader *reader, enum saved_table table, union it
         return samples_add_thread(profile, &item->sampled_thread);
     case SAVED_SAMPLES:
         return add_sample(reader, &item->sample);
+    case SAVED_CALLERS:
+        return samples_caller_fits(profile, &item->caller)
+                   ? samples_add_caller(profile, &item->caller)
+                   : fail(reader, "a stack makes no sense");
     case SAVED_SLOW_CALLS:
         profile_add_slow_call(profile, &item->slow_call);
         return NO_INDEX;

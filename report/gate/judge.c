@@ -1,5 +1,6 @@
 #include "gate/judge.h"
 
+#include "cpu/allocations.h"
 #include "cpu/cpu_profile.h"
 #include "gate/blame.h"
 #include "gate/comparison.h"
@@ -47,6 +48,14 @@ static struct side processor_side_of(const struct evidence *evidence, struct pro
     return (struct side){ profile, selected, tallies_of(profile, selected, FOR_COMPARISON) };
 }
 
+static struct side allocation_side_of(const struct evidence *evidence, const struct profile *source)
+{
+    struct profile *profile = allocations_by_stack(source);
+    struct side side = side_of(evidence, profile);
+    side.processor_profile = profile;
+    return side;
+}
+
 static const struct tallies *tallies_if_any(const struct side *side)
 {
     return side->tallies.profile ? &side->tallies : NULL;
@@ -68,12 +77,30 @@ static bool suspects_wrapper(const struct verdict *verdict, enum check check)
     return false;
 }
 
-/* By the runs that counted the wrappers, or else by sampled stacks. Those share out only calls. */
+/* Frees both sides. */
+static void blame_by(struct verdict *verdict, enum check check, struct side *before,
+                     struct side *after)
+{
+    if (tallies_if_any(after))
+        blame_past_wrappers(verdict, check, tallies_if_any(before), &after->tallies);
+    side_free(before);
+    side_free(after);
+    *before = *after = (struct side){ 0 };
+}
+
+/* By the runs that counted the wrappers, or else by the stacks of allocations, and then by the
+   kernel's samples. Those share out only calls. */
 static void look_past_wrappers(struct verdict *verdict, enum check check,
                                const struct evidence *evidence, bool with_baseline)
 {
     struct profile *baseline = with_baseline ? evidence->baseline.profile : NULL;
     struct side before = { 0 }, after = { 0 };
+    if (!evidence->with_wrappers.profile && allocations_were_sampled(evidence->profile, NULL) &&
+        (!baseline || allocations_were_sampled(baseline, NULL))) {
+        before = baseline ? allocation_side_of(evidence, baseline) : before;
+        after = allocation_side_of(evidence, evidence->profile);
+        blame_by(verdict, check, &before, &after);
+    }
     if (evidence->with_wrappers.profile) {
         names_resolve(evidence->names, evidence->with_wrappers.baseline);
         names_resolve(evidence->names, evidence->with_wrappers.profile);
@@ -84,10 +111,7 @@ static void look_past_wrappers(struct verdict *verdict, enum check check,
         before = baseline ? processor_side_of(evidence, baseline, false) : before;
         after = processor_side_of(evidence, evidence->profile, false);
     }
-    if (tallies_if_any(&after))
-        blame_past_wrappers(verdict, check, tallies_if_any(&before), &after.tallies);
-    side_free(&before);
-    side_free(&after);
+    blame_by(verdict, check, &before, &after);
 }
 
 /* Finding callers reads the binaries, so a check that passes does without. */

@@ -89,9 +89,12 @@ void profile_merge(struct profile *profile, const struct profile *other, uint32_
         struct breakdown breakdown = translate_breakdown(profile, &to, *original);
         profile_add_breakdown(profile, &breakdown);
     }
+    samples_merge(profile, other, first_run, to.objects);
+    uint32_t *callers = samples_merge_callers(profile, other, to.objects, to.contexts);
     ARRAY_EACH (original, other->slow_calls) {
         struct slow_call call = *original;
         call.context = to.contexts[call.context];
+        call.caller = translate(callers, call.caller);
         profile_add_slow_call(profile, &call);
     }
     for (size_t i = 0; i < other->notes.count; i++) {
@@ -99,7 +102,7 @@ void profile_merge(struct profile *profile, const struct profile *other, uint32_
         note.object = translate(to.objects, note.object);
         profile_add_note(profile, &note);
     }
-    samples_merge(profile, other, first_run, to.objects);
+    free(callers);
     free_translation(&to);
 }
 
@@ -228,5 +231,6 @@ void profile_subtract(struct profile *profile, const struct profile *earlier)
     }
     subtract_breakdowns(profile, earlier, &to);
     subtract_slow_calls(profile, earlier, &to);
+    samples_subtract_callers(profile, earlier, to.objects, to.contexts);
     free_translation(&to);
 }

@@ -23,7 +23,7 @@ void profile_free(struct profile *profile)
                        profile->contexts.items,   profile->notes.items,
                        profile->breakdowns.items, profile->slow_calls.items,
                        profile->places.items,     profile->sampled_threads.items,
-                       profile->samples.items };
+                       profile->samples.items,    profile->callers.items };
     for (size_t i = 0; i < LENGTH_OF(arrays); i++)
         free(arrays[i]);
     struct index_map *maps[] = { &profile->process_map, &profile->thread_map,
@@ -31,7 +31,7 @@ void profile_free(struct profile *profile)
                                  &profile->site_map,    &profile->context_map,
                                  &profile->note_map,    &profile->breakdown_map,
                                  &profile->place_map,   &profile->sampled_thread_map,
-                                 &profile->sample_map };
+                                 &profile->sample_map,  &profile->caller_map };
     for (size_t i = 0; i < LENGTH_OF(maps); i++)
         index_map_free(maps[i]);
     index_map_free(&profile->notes_by_name);
@@ -322,6 +322,8 @@ void profile_add_slow_call(struct profile *profile, const struct slow_call *call
 {
     struct slow_call added = *call;
     added.thread_name = intern(profile, call->thread_name);
+    if (!(call->flags & SLOW_CALL_WALKED))
+        added.caller = NO_INDEX;
     ARRAY_PUSH(profile->slow_calls, added);
     if (profile->detail != DETAIL_THREADS &&
         profile->slow_calls.count > 2 * (profile->trimmed_slow_calls + MERGED_SLOW_CALLS))

@@ -179,6 +179,7 @@ enum slow_call_flag {
     SLOW_CALL_IN_PROGRESS = 1 << 0, /* when it was read, or when its process ended */
     SLOW_CALL_ESTIMATED = 1 << 1,   /* its start was not read from the clock */
     SLOW_CALL_SPLIT = 1 << 2,       /* wait_ns was measured */
+    SLOW_CALL_WALKED = 1 << 7,      /* `caller` is set */
 };
 
 /* One of the slowest calls, or one in progress. Its callers are its context's ancestors. */
@@ -189,6 +190,7 @@ struct slow_call {
     uint64_t start_unix_ns;
     uint64_t duration_ns, wait_ns; /* both with nested calls */
     uint32_t flags;                /* enum slow_call_flag */
+    uint32_t caller;               /* the outermost on its stack, or NO_INDEX */
 };
 
 enum place_kind {
@@ -229,6 +231,14 @@ struct sample {
     uint64_t cpu_ns; /* of the samples whose innermost frame it was */
 };
 
+/* A frame on a stack that the module walked from a call of `context`, as in struct rec_caller. */
+struct caller {
+    uint32_t context;
+    uint32_t inner; /* a lower index, of the same context; NO_INDEX at the call's own site */
+    uint32_t place;
+    uint64_t call_parts, bytes;
+};
+
 /* For qsort: the longest first. */
 int slow_call_compare(const void *left, const void *right);
 
@@ -257,7 +267,8 @@ struct profile {
     ARRAY(struct place) places;
     ARRAY(struct sampled_thread) sampled_threads;
     ARRAY(struct sample) samples;
-    struct index_map place_map, sampled_thread_map, sample_map;
+    ARRAY(struct caller) callers;
+    struct index_map place_map, sampled_thread_map, sample_map, caller_map;
     size_t trimmed_slow_calls; /* how many were left when they were last trimmed */
     struct string_pool strings;
     struct index_map notes_by_name; /* the key is a name, and in `c` a count from 0 */
@@ -316,6 +327,18 @@ static inline uint32_t profile_calling_object(const struct profile *profile,
     return site->tail_caller != NO_INDEX && site->object == NO_INDEX
                ? profile->functions.items[site->tail_caller].object
                : site->object;
+}
+
+/* Whether the function itself made a resolved site's calls. NO_INDEX is the top of a stack. */
+static inline bool profile_is_made_by(const struct profile *profile, const struct site *site,
+                                      uint32_t function)
+{
+    if (site->kind == SITE_ROOT || function == NO_INDEX)
+        return site->kind == SITE_ROOT;
+    if (site->kind == SITE_TAIL_CALL)
+        return site->tail_caller == function;
+    const struct function *candidate = &profile->functions.items[function];
+    return site->source.mangled == candidate->mangled && site->source.library == candidate->library;
 }
 
 /* Whether the function's own library made a site's calls. */

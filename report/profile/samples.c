@@ -1,6 +1,6 @@
 #include "profile/samples.h"
 
-enum { FEWEST_USEFUL_SAMPLES = 30 };
+enum { FEWEST_USEFUL_SAMPLES = 30, DEEPEST_CALLER = 64 };
 
 static struct index_key place_key(const struct place *place, uint32_t depth)
 {
@@ -54,6 +54,33 @@ uint32_t samples_add(struct profile *profile, const struct sample *sample)
     return index;
 }
 
+static struct index_key caller_key(const struct caller *caller)
+{
+    return (struct index_key){ caller->context, caller->inner, caller->place };
+}
+
+uint32_t samples_add_caller(struct profile *profile, const struct caller *caller)
+{
+    uint32_t index =
+        index_map_intern(&profile->caller_map, caller_key(caller), profile->callers.count);
+    if (index == profile->callers.count)
+        ARRAY_PUSH(profile->callers,
+                   (struct caller){ caller->context, caller->inner, caller->place, 0, 0 });
+    struct caller *sum = &profile->callers.items[index];
+    sum->call_parts = saturating_sum(sum->call_parts, caller->call_parts);
+    sum->bytes = saturating_sum(sum->bytes, caller->bytes);
+    return index;
+}
+
+bool samples_caller_fits(const struct profile *profile, const struct caller *caller)
+{
+    size_t depth = 0;
+    for (uint32_t i = caller->inner; i != NO_INDEX; i = profile->callers.items[i].inner)
+        if (profile->callers.items[i].context != caller->context || ++depth == DEEPEST_CALLER)
+            return false;
+    return true;
+}
+
 const struct place *samples_inlined_at(const struct profile *profile, const struct place *place)
 {
     uint32_t index = index_map_find(&profile->place_map, place_key(place, place->depth + 1));
@@ -87,6 +114,47 @@ void samples_merge(struct profile *profile, const struct profile *other, uint32_
     free(samples);
     free(threads);
     free(places);
+}
+
+static struct caller translate_caller(const struct profile *profile, const struct profile *other,
+                                      struct caller caller, const uint32_t *objects,
+                                      const uint32_t *contexts, const uint32_t *callers)
+{
+    struct place place = other->places.items[caller.place];
+    place.object = objects[place.object];
+    caller.place = index_map_find(&profile->place_map, place_key(&place, place.depth));
+    caller.context = contexts[caller.context];
+    caller.inner = caller.inner == NO_INDEX ? NO_INDEX : callers[caller.inner];
+    return caller;
+}
+
+uint32_t *samples_merge_callers(struct profile *profile, const struct profile *other,
+                                const uint32_t *objects, const uint32_t *contexts)
+{
+    uint32_t *callers = allocate(other->callers.count, sizeof *callers);
+    for (size_t i = 0; i < other->callers.count; i++) {
+        struct caller caller =
+            translate_caller(profile, other, other->callers.items[i], objects, contexts, callers);
+        callers[i] = samples_add_caller(profile, &caller);
+    }
+    return callers;
+}
+
+void samples_subtract_callers(struct profile *profile, const struct profile *earlier,
+                              const uint32_t *objects, const uint32_t *contexts)
+{
+    uint32_t *callers = allocate(earlier->callers.count, sizeof *callers);
+    for (size_t i = 0; i < earlier->callers.count; i++) {
+        struct caller before = translate_caller(profile, earlier, earlier->callers.items[i],
+                                                objects, contexts, callers);
+        callers[i] = index_map_find(&profile->caller_map, caller_key(&before));
+        if (callers[i] == NO_INDEX)
+            continue;
+        struct caller *now = &profile->callers.items[callers[i]];
+        now->call_parts = saturating_difference(now->call_parts, before.call_parts);
+        now->bytes = saturating_difference(now->bytes, before.bytes);
+    }
+    free(callers);
 }
 
 uint64_t *samples_place_times(const struct profile *profile)

@@ -8,6 +8,8 @@ struct builder {
     const struct profile *profile;
     struct tree tree;
     struct index_map nodes;
+    struct index_map lines; /* from a file, a line and a node */
+    ARRAY(uint64_t) line_weights;
 };
 
 static struct builder begin_tree(const struct profile *profile)
@@ -110,6 +112,8 @@ void tree_order(struct tree *tree, enum tree_measure measure)
 static struct tree finish_tree(struct builder *builder)
 {
     index_map_free(&builder->nodes);
+    index_map_free(&builder->lines);
+    ARRAY_FREE(builder->line_weights);
     tree_order(&builder->tree, TREE_TIME);
     return builder->tree;
 }
@@ -117,16 +121,6 @@ static struct tree finish_tree(struct builder *builder)
 static bool is_tail_call(const struct site *site)
 {
     return site->kind == SITE_TAIL_CALL || site->source.route == ROUTE_TAIL_CALL;
-}
-
-static bool is_made_by(const struct profile *profile, const struct site *site, uint32_t function)
-{
-    if (site->kind == SITE_ROOT || function == NO_INDEX)
-        return site->kind == SITE_ROOT;
-    if (site->kind == SITE_TAIL_CALL)
-        return site->tail_caller == function;
-    const struct function *candidate = &profile->functions.items[function];
-    return site->source.mangled == candidate->mangled && site->source.library == candidate->library;
 }
 
 /* A flag for each context: whether it or a descendant is selected and has figures. */
@@ -242,7 +236,7 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
             continue;
         uint32_t above = builder.tree.items[node].function;
         bool recursive = context->figures.flags & FIGURES_RECURSIVE;
-        if (!recursive && !is_made_by(profile, site, above))
+        if (!recursive && !profile_is_made_by(profile, site, above))
             node = child_node(&builder, node, NO_INDEX, context->site, false);
         node = child_node(&builder, node, context->function, context->site, is_tail_call(site));
         node_of[i] = builder.tree.context_nodes[i] = node;
@@ -281,6 +275,32 @@ static void step_to(struct builder *builder, struct climber *climber, uint32_t f
     add_outcomes(&builder->tree.items[climber->node], figures->bytes, figures->errors);
 }
 
+static void note_line(struct builder *builder, const struct climber *climber,
+                      const struct site_source *source)
+{
+    if (!source->line)
+        return;
+    const struct figures *figures = &builder->profile->contexts.items[climber->origin].figures;
+    struct index_key key = { (uintptr_t)source->file, source->line, climber->node };
+    uint32_t index = index_map_intern(&builder->lines, key, builder->line_weights.count);
+    if (index >= builder->line_weights.count)
+        ARRAY_PUSH(builder->line_weights, 0);
+    uint64_t *weight = &builder->line_weights.items[index];
+    *weight = saturating_sum(*weight, figures->bytes ? figures->bytes : figures->calls);
+    struct tree_node *node = &builder->tree.items[climber->node];
+    if (*weight >= node->line_weight) {
+        node->line = source;
+        node->line_weight = *weight;
+    }
+}
+
+static void step_to_caller(struct builder *builder, struct climber *climber, uint32_t index)
+{
+    const struct site *site = &builder->profile->sites.items[index];
+    step_to(builder, climber, NO_INDEX, index, is_tail_call(site));
+    note_line(builder, climber, &site->source);
+}
+
 /* Goes to the caller, and on to the call in progress. Returns false at the top. */
 static bool climb(struct builder *builder, struct climber *climber)
 {
@@ -289,14 +309,16 @@ static bool climb(struct builder *builder, struct climber *climber)
     const struct site *site = &profile->sites.items[context->site];
     if (context->parent == NO_INDEX) {
         if (site->kind != SITE_ROOT)
-            step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
+            step_to_caller(builder, climber, context->site);
         return false;
     }
     const struct context *parent = &profile->contexts.items[context->parent];
-    bool made_by_parent = is_made_by(profile, site, parent->function);
+    bool made_by_parent = profile_is_made_by(profile, site, parent->function);
     if (!made_by_parent)
-        step_to(builder, climber, NO_INDEX, context->site, is_tail_call(site));
+        step_to_caller(builder, climber, context->site);
     step_to(builder, climber, parent->function, parent->site, made_by_parent && is_tail_call(site));
+    if (made_by_parent)
+        note_line(builder, climber, &site->source);
     climber->context = context->parent;
     return true;
 }

@@ -11,8 +11,12 @@ struct tree_node {
     uint32_t depth;                     /* 0 at the root */
     uint32_t function;                  /* NO_INDEX for the root and for a caller */
     uint32_t site;                      /* one of the node's sites */
-    bool recursive;                     /* top-down: the function is also further up */
-    bool uncounted;                     /* top-down: its function has counted calls, but not here */
+    /* Bottom-up: the site by which most of its bytes, or else calls, came; NULL if none has a line.
+     */
+    const struct site_source *line;
+    uint64_t line_weight;
+    bool recursive; /* top-down: the function is also further up */
+    bool uncounted; /* top-down: its function has counted calls, but not here */
     bool pathless;  /* top-down: it is at the top only because its callers were not kept */
     bool tail_call; /* every one of its calls was a tail call */
     uint64_t calls;

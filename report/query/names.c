@@ -119,12 +119,14 @@ static struct location locate(struct names *names, const struct profile *profile
                                               : "(own code)" };
 }
 
-static void resolve_places(struct names *names, struct profile *profile)
+/* `wanted` has a flag for each place, or is NULL for all. */
+static void resolve_places(struct names *names, struct profile *profile, const bool *wanted)
 {
     for (size_t i = 0, count = profile->places.count; i < count; i++) {
         struct place place = profile->places.items[i];
         bool has_file = place.kind == PLACE_CODE && place.address && !place.depth;
-        if (!needs_resolving(names, profile, &place.source, has_file ? place.object : NO_INDEX))
+        if ((wanted && !wanted[i]) ||
+            !needs_resolving(names, profile, &place.source, has_file ? place.object : NO_INDEX))
             continue;
         profile->places.items[i].source.mangled = NULL;
         struct location innermost = locate(names, profile, &place);
@@ -243,7 +245,7 @@ void names_resolve(struct names *names, struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->sites.count; i++)
         resolve_site(names, profile, i);
-    resolve_places(names, profile);
+    resolve_places(names, profile, NULL);
     names_resolve_locks(names, profile);
     resolve_constructors(names, profile);
     keep_shortfalls(names, profile);
@@ -254,7 +256,11 @@ void names_resolve_cpu(struct names *names, struct profile *profile)
 {
     enum { NAMED_GAP_NS = 2000000 };
     if (samples_suffice(profile)) {
-        resolve_places(names, profile);
+        bool *sampled = allocate(profile->places.count, sizeof *sampled);
+        ARRAY_EACH (sample, profile->samples)
+            sampled[sample->place] = true;
+        resolve_places(names, profile, sampled);
+        free(sampled);
     } else {
         resolve_constructors(names, profile);
         ARRAY_EACH (gap, profile->breakdowns) {

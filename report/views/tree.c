@@ -1,3 +1,4 @@
+#include "cpu/allocations.h"
 #include "cpu/cpu_profile.h"
 #include "query/selection.h"
 #include "views/rows_table.h"
@@ -45,17 +46,40 @@ static struct error *show_selected(struct report *report, const struct profile *
     return error;
 }
 
+static struct error *select_sites(const struct query *query, const struct profile *profile,
+                                  bool **selected)
+{
+    *selected = selection_of(&query->filters, profile);
+    return query->subject ? selection_keep_named(profile, query->subject, *selected) : NULL;
+}
+
+static bool names_sampled_allocations(const struct query *query, const struct profile *profile)
+{
+    bool *selected;
+    struct error *error = select_sites(query, profile, &selected);
+    bool names = !error && allocations_were_sampled(profile, selected);
+    error_free(error);
+    free(selected);
+    return names;
+}
+
 static struct error *show(struct report *report)
 {
-    const char *callee = report->query->subject;
+    const struct query *query = report->query;
     names_resolve(&report->names, report->profile);
     enum tree_measure measure;
     TRY(find_measure(report->query->sort, &measure));
-    /* Samples say where time went, and could only guess at the rest. */
-    struct profile *stacks = measure == TREE_TIME ? cpu_profile_stacks(report->profile) : NULL;
+    struct profile *stacks = NULL;
+    if (query->subject && names_sampled_allocations(query, report->profile)) {
+        stacks = allocations_by_stack(report->profile);
+        measure = query->sort ? measure : TREE_BYTES;
+    } else if (measure == TREE_TIME) {
+        /* The kernel's samples say where time went, and could only guess at the rest. */
+        stacks = cpu_profile_stacks(report->profile);
+    }
     const struct profile *profile = stacks ? stacks : report->profile;
-    bool *selected = selection_of(&report->query->filters, profile);
-    struct error *error = callee ? selection_keep_named(profile, callee, selected) : NULL;
+    bool *selected;
+    struct error *error = select_sites(query, profile, &selected);
     if (!error)
         error = show_selected(report, profile, selected, measure);
     free(selected);

@@ -5,16 +5,20 @@
 #include "views/row_cells.h"
 #include "views/rows_table.h"
 
+enum { LEVELS_A_STEP = 6 };
+
 static const struct column columns[] = {
-    { "depth", NULL, COLUMN_ID, 0 },       { "symbol", NULL, COLUMN_TEXT, 0 },
-    { "library", NULL, COLUMN_TEXT, 0 },   { NULL, "Share", COLUMN_PERCENT, 0 },
-    { "calls", "Calls", COLUMN_COUNT, 0 }, { NULL, "Bytes", COLUMN_BYTES, 0 },
-    { NULL, "Errors", COLUMN_COUNT, 0 },   { "total_ns", "Total", COLUMN_NS, 0 },
-    { "self_ns", "Self", COLUMN_NS, 1 },   { NULL, "Function", COLUMN_TEXT, 0 },
-    { NULL, "Library", COLUMN_TEXT, 2 },   { "mangled", NULL, COLUMN_TEXT, 0 },
-    { "kind", NULL, COLUMN_TEXT, 0 },      { "note", "Note", COLUMN_TEXT, 0 },
-    { "estimated", NULL, COLUMN_ID, 0 },   { "bytes", NULL, COLUMN_BYTES, 0 },
-    { "errors", NULL, COLUMN_COUNT, 0 },   { "undercounted", NULL, COLUMN_ID, 0 },
+    { "depth", NULL, COLUMN_ID, 0 },        { "symbol", NULL, COLUMN_TEXT, 0 },
+    { "library", NULL, COLUMN_TEXT, 0 },    { NULL, "Share", COLUMN_PERCENT, 0 },
+    { "calls", "Calls", COLUMN_COUNT, 0 },  { NULL, "Bytes", COLUMN_BYTES, 0 },
+    { NULL, "Errors", COLUMN_COUNT, 0 },    { "total_ns", "Total", COLUMN_NS, 0 },
+    { "self_ns", "Self", COLUMN_NS, 1 },    { NULL, "Function", COLUMN_TEXT, 0 },
+    { NULL, "Line", COLUMN_TEXT, 0 },       { NULL, "Library", COLUMN_TEXT, 2 },
+    { "mangled", NULL, COLUMN_TEXT, 0 },    { "kind", NULL, COLUMN_TEXT, 0 },
+    { "note", "Note", COLUMN_TEXT, 0 },     { "estimated", NULL, COLUMN_ID, 0 },
+    { "bytes", NULL, COLUMN_BYTES, 0 },     { "errors", NULL, COLUMN_COUNT, 0 },
+    { "undercounted", NULL, COLUMN_ID, 0 }, { "file", NULL, COLUMN_TEXT, 0 },
+    { "line", NULL, COLUMN_ID, 0 },         { "calls_estimated", NULL, COLUMN_ID, 0 },
 };
 
 struct label {
@@ -36,6 +40,10 @@ struct filler {
 static uint64_t weight_of(const struct tree *tree, uint32_t index)
 {
     const struct tree_node *node = &tree->items[index];
+    /* Or one deep stack would fill the screen. */
+    if (tree->measure != TREE_TIME && !tree->context_nodes)
+        return tree_weight(tree, index) / (node->depth / LEVELS_A_STEP + 1) /
+               (node->depth / LEVELS_A_STEP + 1);
     if (tree->measure != TREE_TIME)
         return tree_weight(tree, index);
     if (!(tree->items[0].figures_flags & FIGURES_TIMED))
@@ -140,6 +148,9 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         total,
         self,
         label.for_people,
+        node->line ? cell_text(table_format(filler->table, "%s:%u",
+                                            text_file_name(node->line->file), node->line->line))
+                   : cell_empty(),
         cell_text(label.library),
         cell_text(label.mangled),
         cell_text(label.kind),
@@ -148,6 +159,9 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
         bytes,
         errors,
         cell_integer(calls.undercounted),
+        cell_text(node->line ? node->line->file : NULL),
+        cell_if_known(node->line ? node->line->line : 0),
+        cell_integer(calls.estimate),
     };
     table_add_row(filler->table, cells);
 }

@@ -24,6 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     for (size_t at = 0; at < size; at++) {
         eh_find_function(&index, (uintptr_t)data + at, &bounds);
+        eh_find_rule(&index, (uintptr_t)data + at, 7, 6);
         patch_entry(&isa_x86_64, data + at, size - at);
         patch_entry(&isa_aarch64, data + at, size - at);
     }

@@ -96,9 +96,9 @@ static struct profile *save_and_read(const struct profile *profile)
 /* A view may refuse a profile that lacks what it shows. */
 static void show_details(struct profile *profile)
 {
-    /* A lock or a place with no name would have its binary opened. */
+    /* A lock, a constructor or a place with no name would have its binary opened. */
     ARRAY_EACH (lock, profile->breakdowns)
-        if (lock->kind == BREAKDOWN_LOCK && !*lock->text)
+        if ((lock->kind == BREAKDOWN_LOCK || lock->kind == BREAKDOWN_SPAN) && !*lock->text)
             lock->text = string_pool_intern(&profile->strings, "lock");
     ARRAY_EACH (place, profile->places)
         if (!place->source.mangled)
@@ -111,7 +111,8 @@ static void show_details(struct profile *profile)
                   { &top_down_view, 0 },     { &sizes_view, 0 },
                   { &errors_view, BY_SITE }, { &waits_view, 0 },
                   { &waits_view, BY_LOCK },  { &rows_view, BY_PATH },
-                  { &slowest_view, 0 },      { &now_view, 0 } };
+                  { &slowest_view, 0 },      { &now_view, 0 },
+                  { &callers_view, 0 } };
     char *text;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -122,7 +123,7 @@ static void show_details(struct profile *profile)
                              .sink = { &query, stream, { 0 } } };
     for (size_t i = 0; i < LENGTH_OF(views); i++) {
         query.keys = views[i].keys;
-        query.subject = views[i].view == &sizes_view ? "*" : NULL;
+        query.subject = views[i].view == &sizes_view || views[i].view == &callers_view ? "*" : NULL;
         error_free(views[i].view->show(&report));
     }
     names_free(&report.names);

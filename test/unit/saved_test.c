@@ -6,8 +6,8 @@ enum { START = 1000000000 };
 
 static void add_slow_call(struct profile *profile, uint64_t start_ns, uint64_t ns, uint32_t flags)
 {
-    profile_add_slow_call(
-        profile, &(struct slow_call){ 0, 7, 8, "worker", START + start_ns, ns, ns / 2, flags });
+    profile_add_slow_call(profile, &(struct slow_call){ 0, 7, 8, "worker", START + start_ns, ns,
+                                                        ns / 2, flags, NO_INDEX });
 }
 
 /* One context, and a breakdown of each kind; every sum is a multiple of `scale`. */

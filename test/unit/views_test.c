@@ -85,7 +85,7 @@ static void slow(uint32_t context, uint64_t start_ms, uint64_t ms, uint32_t flag
     profile_add_slow_call(profile, &(struct slow_call){ context, 1, 1 + thread,
                                                         profile->threads.items[thread].name,
                                                         START_NS + start_ms * MS, ms * MS, ms * MS,
-                                                        flags | SLOW_CALL_SPLIT });
+                                                        flags | SLOW_CALL_SPLIT, NO_INDEX });
 }
 
 static const char *wanted_columns;

@@ -29,6 +29,8 @@
 #define ARCH_FINDS_LEAVES 1
 #define ARCH_DECODER instruction_decode_aarch64
 #define ARCH_HAS_LINK_REGISTER 1
+#define ARCH_DWARF_SP 31
+#define ARCH_DWARF_FP 29
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE aarch64_plain_unwind_table
 #define ARCH_CALLS_PROGRAM __attribute__((noinline))
@@ -44,6 +46,10 @@ struct arch_call {
     uintptr_t x18;
     uintptr_t return_address;
     uintptr_t word, padding;
+};
+
+struct arch_frame {
+    uintptr_t pc, sp, fp;
 };
 
 struct aarch64_features {
@@ -62,6 +68,26 @@ long aarch64_syscall(long a, long b, long c, long d, long e, long f, long number
 static inline long arch_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
     return aarch64_syscall(a, b, c, d, e, f, number);
+}
+
+/* Clobbering x30 makes the function save it first. */
+__attribute__((always_inline)) static inline struct arch_frame arch_read_frame(void)
+{
+    struct arch_frame frame;
+
+    __asm__ volatile("mov %0, x29; mov %1, sp; adr %2, ."
+                     : "=r"(frame.fp), "=r"(frame.sp), "=r"(frame.pc)
+                     :
+                     : "x30");
+    return frame;
+}
+
+static inline uintptr_t arch_strip_signature(uintptr_t return_address)
+{
+    register uintptr_t x30 __asm__("x30") = return_address;
+
+    __asm__("hint 7" : "+r"(x30)); /* xpaclri */
+    return x30;
 }
 
 static inline uint64_t arch_counter(void)

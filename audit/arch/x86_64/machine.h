@@ -29,6 +29,8 @@
 #define ARCH_FINDS_LEAVES 1
 #define ARCH_DECODER instruction_decode_x86_64
 #define ARCH_HAS_LINK_REGISTER 0
+#define ARCH_DWARF_SP 7
+#define ARCH_DWARF_FP 6
 #define ARCH_SYMBIND la_symbind64
 #define ARCH_PLAIN_UNWIND_TABLE x86_plain_unwind_table
 #define ARCH_KEEPS_REGISTERS __attribute__((no_caller_saved_registers))
@@ -38,6 +40,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+struct arch_frame {
+    uintptr_t pc, sp, fp;
+};
 
 struct arch_call {
     uintptr_t arguments[6]; /* rdi, rsi, rdx, rcx, r8, r9 */
@@ -100,6 +106,20 @@ static inline const void *arch_tls_vector(void)
 
     __asm__("mov %%fs:8, %0" : "=r"(vector));
     return vector;
+}
+
+__attribute__((always_inline)) static inline struct arch_frame arch_read_frame(void)
+{
+    struct arch_frame frame;
+
+    __asm__ volatile("mov %%rbp, %0; mov %%rsp, %1; lea 0(%%rip), %2"
+                     : "=r"(frame.fp), "=r"(frame.sp), "=r"(frame.pc));
+    return frame;
+}
+
+static inline uintptr_t arch_strip_signature(uintptr_t return_address)
+{
+    return return_address;
 }
 
 static inline uintptr_t arch_call_sp(const struct arch_call *call)
