@@ -134,7 +134,7 @@ void callers_count(struct thread *thread, struct edge *edge, uintptr_t bytes)
         set_mean_gap(thread, edge);
         sampling->worth_left = draw_gap(thread, sampling);
     }
-    if (callers_skip(edge, bytes))
+    if (edge_skips_callers(edge, bytes))
         return;
     /* A call that no gap could pass over stands for itself, and any other for the gaps that end in
        it. */

@@ -1,6 +1,7 @@
 #include "record/outcome.h"
 
 #include "base/text.h"
+#include "record/callers.h"
 #include "record/edge.h"
 #include "record/object.h"
 
@@ -61,7 +62,7 @@ bool outcome_succeed(struct edge *edge, uintptr_t result)
     if (!facts->size)
         return true;
     uintptr_t bytes = size_of(facts->size, edge->factors, result);
-    if (!callers_skip(edge, bytes))
+    if (!edge_skips_callers(edge, bytes))
         return false;
     outcome_add_bytes(edge, &edge->on_return, bytes);
     return true;

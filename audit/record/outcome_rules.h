@@ -3,7 +3,7 @@
 #ifndef AUDITPROF_RECORD_OUTCOME_RULES_H
 #define AUDITPROF_RECORD_OUTCOME_RULES_H
 
-#include "record/callers.h"
+#include "record/thread.h"
 
 /* From the edge's facts. `sizes` is NULL if it has none, or if there was no room. */
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes);
@@ -55,7 +55,7 @@ ALWAYS_INLINE bool outcome_succeed_plainly(struct edge *edge, uintptr_t result)
         return false;
     edge->factors[FACTOR_RESULT] = result;
     uintptr_t bytes = outcome_size(edge, &edge->on_return);
-    if (!callers_skip(edge, bytes))
+    if (!edge_skips_callers(edge, bytes))
         return false;
     outcome_add_bytes(edge, &edge->on_return, bytes);
     return true;

@@ -133,6 +133,19 @@ static inline int64_t calibration_inside_ticks(void)
     return costs->inside_ticks / (int64_t)(costs->calls | 1);
 }
 
+/* Each call is worth its bytes and a fixed amount more. Samples fall at random along the sum of
+   those, so both frequent and large allocations are found. Returns false, and changes nothing, if
+   the call is for record/callers.h. Needs no slow path. */
+ALWAYS_INLINE bool edge_skips_callers(struct edge *edge, uintptr_t bytes)
+{
+    uintptr_t worth = bytes + edge->callers.call_worth;
+
+    if (unlikely(worth >= edge->callers.worth_left))
+        return false;
+    edge->callers.worth_left -= worth;
+    return true;
+}
+
 /* The thread's clocks at its latest event; see struct rec_thread. */
 static inline int64_t thread_now(const struct thread *thread)
 {

@@ -19,7 +19,7 @@ void first(int count, char **arguments, char **environment) {
 __attribute__((constructor(200))) static void slow_constructor(int count, char **arguments) {
     void *frames[64];
     printf("%d frames, %s\n", backtrace(frames, 64), arguments[count - 1]);
-    for (volatile int i = 0; i < 20000000; i++) {}
+    for (volatile int i = 0; i < 100000000; i++) {}
 #ifdef PLUGIN
     printf("%d\n", !dlopen("./missing.so", RTLD_NOW) + !dlopen("./broken.so", RTLD_NOW));
     printf("%d\n", !dlopen(PLUGIN, RTLD_NOW));
@@ -29,7 +29,7 @@ __attribute__((constructor(200))) static void slow_constructor(int count, char *
 PROGRAM = r"""
 #include <stdio.h>
 __attribute__((constructor)) static void own_constructor(void) {
-    for (volatile int i = 0; i < 20000000; i++) {}
+    for (volatile int i = 0; i < 100000000; i++) {}
 }
 int main(void) { puts("main"); }
 """
