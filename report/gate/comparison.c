@@ -11,8 +11,8 @@ bool compare_used_more_cpu(struct sides counted, const struct comparison_rules *
     return !fitness_why_times_differ(counted.before, counted.after, rules->from_table) &&
            pairing_take_change(
                &(struct pairing){ .before = counted.before, .after = counted.after }, rules->design,
-               whole_run_measure(counted.before, MEASURE_CPU),
-               whole_run_measure(counted.after, MEASURE_CPU), &cpu) &&
+               whole_run_measure(counted.before, counted.after, MEASURE_CPU),
+               whole_run_measure(counted.after, counted.before, MEASURE_CPU), &cpu) &&
            change_exceeds(&cpu.change, rules->limits.time / 100 * MOVED_WORK_SHARE_OF_LIMIT, 0);
 }
 

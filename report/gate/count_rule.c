@@ -188,8 +188,8 @@ static bool judge_whole_run(struct verdict *verdict, const struct pairing *pairi
     struct threshold threshold = { check == CHECK_BYTES ? rules->limits.bytes
                                                         : rules->limits.memory,
                                    LEAST_EXTRA_BYTES };
-    double *old = whole_run_measure(pairing->before, measure);
-    double *new = whole_run_measure(pairing->after, measure);
+    double *old = whole_run_measure(pairing->before, pairing->after, measure);
+    double *new = whole_run_measure(pairing->after, pairing->before, measure);
     struct spread before = spread_of(old, pairing->before->run_count);
     struct spread after = spread_of(new, pairing->after->run_count);
     struct finding finding =

@@ -22,8 +22,9 @@ static void add_whole_run(const struct inquiry *inquiry, enum measure measure)
     const struct pairing *pairing = inquiry->pairing;
     struct verdict *verdict = inquiry->verdict;
     struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->is_filtered);
-    if (pairing_take_change(pairing, inquiry->design, whole_run_measure(pairing->before, measure),
-                            whole_run_measure(pairing->after, measure), &finding))
+    if (pairing_take_change(pairing, inquiry->design,
+                            whole_run_measure(pairing->before, pairing->after, measure),
+                            whole_run_measure(pairing->after, pairing->before, measure), &finding))
         ARRAY_PUSH(verdict->whole_run, finding);
 }
 

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Sides whose calls differ by less cost the profiler the same. */
+#define SAME_CALLS_TOLERANCE 0.01
+
 struct run_sums {
     double cpu_ns, profiler_ns, peak_bytes;
 };
@@ -19,6 +22,29 @@ static struct run_sums *sum_processes(const struct profile *profile)
         sums[profile->processes.items[thread->process].run].profiler_ns +=
             (double)thread->overhead_ns;
     return sums;
+}
+
+/* Preemption inside the profiler only adds to its estimate of its own cost, so the least is the
+ * best.
+ */
+static double least_profiler_ns(const struct profile *profile)
+{
+    struct run_sums *sums = sum_processes(profile);
+    double least_ns = INFINITY;
+    for (size_t run = 0; run < profile->runs.count; run++)
+        least_ns = fmin(least_ns, sums[run].profiler_ns);
+    free(sums);
+    return least_ns;
+}
+
+/* One figure for every run, and where it can be for both sides, adds no noise to their ratios. */
+static double profiler_ns_of(const struct tallies *tallies, const struct tallies *other)
+{
+    double calls = (double)tallies->summary.calls / (double)tallies->run_count;
+    double other_calls = (double)other->summary.calls / (double)other->run_count;
+    double ns = least_profiler_ns(tallies->profile);
+    bool are_alike = fabs(calls - other_calls) <= SAME_CALLS_TOLERANCE * fmin(calls, other_calls);
+    return are_alike ? fmin(ns, least_profiler_ns(other->profile)) : ns;
 }
 
 static double measure_run(const struct run *run, const struct run_sums *sums, enum measure measure)
@@ -45,7 +71,8 @@ static double *sum_tallies(const struct tallies *tallies, enum measure measure)
     return sums;
 }
 
-double *whole_run_measure(const struct tallies *tallies, enum measure measure)
+double *whole_run_measure(const struct tallies *tallies, const struct tallies *other,
+                          enum measure measure)
 {
     if (measure == MEASURE_BYTES)
         return tallies_measure(tallies, &tallies->effects[EFFECT_MEMORY], measure);
@@ -53,8 +80,11 @@ double *whole_run_measure(const struct tallies *tallies, enum measure measure)
         return sum_tallies(tallies, measure);
     struct run_sums *sums = sum_processes(tallies->profile);
     double *values = allocate(tallies->run_count, sizeof *values);
-    for (size_t run = 0; run < tallies->run_count; run++)
+    double profiler_ns = profiler_ns_of(tallies, other);
+    for (size_t run = 0; run < tallies->run_count; run++) {
+        sums[run].profiler_ns = profiler_ns;
         values[run] = measure_run(&tallies->profile->runs.items[run], &sums[run], measure);
+    }
     free(sums);
     return values;
 }

@@ -321,10 +321,12 @@ START_TEST(the_profilers_cost_is_no_slowdown)
     for (size_t run = 0; run < 5; run++) {
         add_timed_run(before, 20, 10);
         add_timed_run(after, 20, 10);
+        CALLS(after, "work", .count = 5);
         after->threads.items[run].overhead_ns = after->processes.items[run].setup_ns = 10ULL * MS;
         after->runs.items[run].elapsed_ns += 20ULL * MS;
         after->processes.items[run].cpu_ns += 20ULL * MS;
     }
+    after->threads.items[2].overhead_ns *= 9; /* as if preempted */
     ck_assert_int_eq(judged(), RESULT_PASS);
     ck_assert_uint_eq(verdict.whole_run.count, 2);
     ARRAY_EACH (finding, verdict.whole_run)
