@@ -233,10 +233,11 @@ static double last_wait_ticks(const struct parser *parser, const struct staged_t
     if (record->flags & REC_THREAD_LASTED && record->last_cpu_ns >= record->cpu_ns &&
         parser->ns_per_tick > 0) {
         double ran_ticks = (double)(record->last_cpu_ns - record->cpu_ns) / parser->ns_per_tick;
-        return fmax(
-            fmin((double)ticks_between(record->usage_ticks, parser->header.usage_ticks) - ran_ticks,
-                 ticks),
-            0);
+        double asked_ticks = (double)ticks_between(record->usage_ticks, parser->header.usage_ticks);
+        /* A thread that was waiting when the process began to exit went on waiting. */
+        if (ran_ticks < asked_ticks / 2)
+            asked_ticks += (double)ticks_between(parser->header.usage_ticks, thread->end_ticks);
+        return fmax(fmin(asked_ticks - ran_ticks, ticks), 0);
     }
     const struct call_facts *facts = call_facts_of(name_of(parser, thread, shown));
     return facts->names && facts->size_kind != REC_SIZE_ALLOCATED &&
