@@ -1,13 +1,14 @@
-"""Reported means, shares, quantiles and a stall, against unprofiled dependent loops."""
+"""Reported means, shares, quantiles and stalls, against unprofiled dependent loops."""
 from harness import Bench, Command, print_table, verdict
 
 SIZES = {"arithmetic": (2, 10, 20, 100, 500, 10_000, 1_000_000), "memory": (1, 4, 100),
-         "branchy": (1, 5, 25, 1000), "syscall": (1, 10)}
+         "branchy": (1, 5, 25, 1000), "syscall": (1, 10), "long_parent": (25,)}
+RARELY_SLOW_SIZES = (2_000, 20_000, 200_000)
 MIX_SIZES = {"p50_ns": 200, "p90_ns": 2_000, "p99_ns": 20_000}
 SHARES = {"kernel_parent": "parent of a million 2 ns calls", "kernel_sibling": "its sibling, a leaf"}
 LOOP_NS = 30e6
 BUSY_LOOP_NS = 0.5e6  # short enough to fit between two preemptions
-STALL_NS = 5_000_000
+STALL_NS = 50_000_000
 CLOCK_STEP_NS = 10
 
 
@@ -24,7 +25,7 @@ def reported(bench: Bench, mode: str, command: Command, symbol: str, column: str
 
 
 def loop_command(bench: Bench, kernel: str, size: int) -> Command:
-    rough_ns = bench.run("native", truth_command(bench, kernel, size, max(3, 30_000 // size))).number()
+    rough_ns = bench.run("native", truth_command(bench, kernel, size, 3 if kernel == "long_parent" else max(3, 30_000 // size))).number()
     calls = (BUSY_LOOP_NS / (rough_ns + 50)) if bench.busy else min(2e6, LOOP_NS / rough_ns)
     return truth_command(bench, kernel, size, max(1, round(calls)))
 
@@ -81,15 +82,32 @@ def quantiles(bench: Bench, modes: list[str]) -> None:
     print_table("Quantiles of a mix of three durations: within 5% or one clock step", rows)
 
 
-def stall(bench: Bench) -> None:
+def stall(bench: Bench, modes: list[str]) -> None:
     rows: list[dict[str, str | float]] = []
-    for column in ("max_ns", "total_ns"):
-        ms = bench.interleave((0, STALL_NS), lambda stall_ns: reported(
-            bench, "time", truth_command(bench, "stall", stall_ns), "kernel_stall", column) / 1e6)
-        seen_ms = ms[STALL_NS] - (ms[0] if column == "total_ns" else 0)
-        rows.append({"Column": column, "Without": ms[0], "With": ms[STALL_NS],
-                     "Stall seen": judged(seen_ms, STALL_NS / 1e6, STALL_NS / 2e6)})
-    print_table("One 5 ms stall in ten million calls, in ms", rows)
+    for mode in modes:
+        plain_ms = bench.interleave([mode], lambda tool: reported(
+            bench, tool, truth_command(bench, "stall", 0), "kernel_stall", "total_ns") / 1e6)[mode]
+        runs = [bench.rows(bench.run(mode, truth_command(bench, "stall", STALL_NS)))["kernel_stall"]
+                for _ in range(bench.rounds)]
+        longest = [int(row["max_ns"]) / 1e6 for row in runs]
+        added = [int(row["total_ns"]) / 1e6 - plain_ms for row in runs]
+        rows.append({"Mode": mode, "max_ns": f"{min(longest):.1f} to {max(longest):.1f}",
+                     "Added to total_ns": f"{min(added):.1f} to {max(added):.1f}"})
+    print_table("One 50 ms stall in ten million calls: ms, least and most of all runs", rows)
+
+
+def rare_slow_path(bench: Bench) -> None:
+    rows: list[dict[str, str | float]] = []
+    for size in RARELY_SLOW_SIZES:
+        calls = 10_000_000 if size < 100_000 else 2_000_000
+        command = truth_command(bench, "rarely_slow", size, calls)
+        truth_ns = bench.interleave(["native"], lambda tool: bench.run(tool, command).number())["native"] * calls
+        errors = [100 * (reported(bench, "sample", command, "kernel_rarely_slow", "total_ns") / truth_ns - 1)
+                  for _ in range(bench.rounds)]
+        rows.append({"Slow path": f"{size:,} steps", "Truth, ms": truth_ns / 1e6,
+                     "Error, percent": f"{min(errors):+.1f} to {max(errors):+.1f} "
+                                       f"({verdict(max(map(abs, errors)) <= 10)})"})
+    print_table("The total of a function that is slow once in 4,096 calls, in sample mode", rows)
 
 
 def run(bench: Bench) -> None:
@@ -97,4 +115,5 @@ def run(bench: Bench) -> None:
     means(bench, modes)
     shares(bench, modes)
     quantiles(bench, modes)
-    stall(bench)
+    stall(bench, modes)
+    rare_slow_path(bench)

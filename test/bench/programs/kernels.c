@@ -93,6 +93,20 @@ uint64_t kernel_stall(uint64_t state, uint64_t size)
     return state + 1;
 }
 
+uint64_t kernel_rarely_slow(uint64_t state, uint64_t size)
+{
+    static unsigned calls;
+
+    return chain(state, ++calls % 4096 ? 4 : size);
+}
+
+uint64_t kernel_long_parent(uint64_t state, uint64_t size)
+{
+    for (int i = 0; i < 1000; i++)
+        state = kernel_arithmetic(state, size);
+    return state;
+}
+
 void kernel_empty(void)
 {
 }

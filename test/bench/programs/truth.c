@@ -32,6 +32,10 @@ static int mean(const char *name, uint64_t size, long calls)
         PRINT_NS_PER_CALL(kernel_memory, size, calls);
     } else if (strcmp(name, "branchy") == 0) {
         PRINT_NS_PER_CALL(kernel_branchy, size, calls);
+    } else if (strcmp(name, "long_parent") == 0) {
+        PRINT_NS_PER_CALL(kernel_long_parent, size, calls);
+    } else if (strcmp(name, "rarely_slow") == 0) {
+        PRINT_NS_PER_CALL(kernel_rarely_slow, size, calls);
     } else if (strcmp(name, "syscall") == 0) {
         PRINT_NS_PER_CALL(kernel_syscall, size, calls);
     } else {
