@@ -68,10 +68,12 @@ struct rec_clock_pair {
 /* What a call costs, in ticks, summed over `calls` calls of each kind to an empty function. */
 struct rec_costs {
     uint64_t calls;
-    int64_t inside_ticks;  /* the duration that a timed call shows */
-    int64_t outside_ticks; /* what it adds to its caller beside that and overhead_ticks */
-    int64_t framed_ticks;  /* what an untimed call adds */
-    int64_t leaf_ticks;    /* the same with no return stub */
+    int64_t inside_ticks;   /* the duration that a timed call shows */
+    int64_t hidden_ticks;   /* how much of a longer call overlaps with that, and does not show */
+    int64_t outside_ticks;  /* what it adds to its caller beside that and overhead_ticks */
+    int64_t framed_ticks;   /* what an untimed call adds */
+    int64_t observed_ticks; /* more, for looking at its arguments or at its result */
+    int64_t leaf_ticks;     /* the same with no return stub */
 };
 
 struct rec_header {

@@ -7,53 +7,73 @@
 
 enum {
     TIMED_CALLS = 16,
-    UNTIMED_CALLS = 8 * TIMED_CALLS,
+    UNTIMED_CALLS = 4 * TIMED_CALLS,
+    CHAIN_STEPS = 24,
     /* The processor's speed changes, so this is repeated, at a pace that slows as the run grows. */
     LEAST_SPACING_US = 2000,
     RUN_PARTS_PER_SPACING = 16,
 };
 
-enum kind { TIMED, FRAMED, LEAF, KINDS };
+enum kind { TIMED, TIMED_CHAIN, FRAMED, OBSERVED, LEAF, KINDS };
+
+typedef uintptr_t step(uintptr_t state);
 
 /* Of TIMED_CALLS calls. */
 struct batch {
     int64_t ticks, inside_ticks;
 };
 
-static void do_nothing(void)
+static uintptr_t do_nothing(uintptr_t state)
 {
+    return state;
+}
+
+/* Each step needs the one before, so the processor cannot hurry it. */
+static uintptr_t do_chain(uintptr_t state)
+{
+#pragma GCC unroll 24
+    for (int i = 0; i < CHAIN_STEPS; i++) {
+        state *= state;
+        __asm__("" : "+r"(state));
+    }
+    return state;
 }
 
 /* Two jumps lead to a library's function too. */
-static void like_a_plt_entry(void)
+static uintptr_t like_a_plt_entry(uintptr_t state)
 {
-    void (*volatile target)(void) = do_nothing;
-    target();
+    step *volatile target = do_nothing;
+    return target(state);
 }
 
+static const struct call_facts like_memcpy = { .names = "", .size = SIZE_ARGUMENT_1 };
 static struct function nothing;
 static struct callee callees[KINDS] = {
-    [TIMED] = { .target = (uintptr_t)do_nothing, .function = &nothing, .pace = PACE_EVERY_CALL },
-    [FRAMED] = { .target = (uintptr_t)do_nothing, .function = &nothing, .pace = PACE_SELDOM },
-    [LEAF] = { .target = (uintptr_t)do_nothing,
-               .function = &nothing,
-               .pace = PACE_SELDOM,
-               .is_leaf = true },
+    [TIMED] = { .pace = PACE_EVERY_CALL },
+    [TIMED_CHAIN] = { .pace = PACE_EVERY_CALL },
+    [FRAMED] = { .pace = PACE_SELDOM },
+    [OBSERVED] = { .pace = PACE_SELDOM, .facts = &like_memcpy },
+    [LEAF] = { .pace = PACE_SELDOM, .is_leaf = true },
 };
 static struct rec_costs costs;
 
 uint64_t calibration_due_ticks;
 
-NOINLINE static struct batch call_repeatedly(const struct rec_thread *record, stub_thunk *function,
+/* An empty loop leaves the processor idle between jumps, where added instructions would be free.
+   Programs seldom do, so the loops that measure the fast path are filled up. */
+NOINLINE static struct batch call_repeatedly(const struct rec_thread *record, step *function,
                                              unsigned calls)
 {
     int64_t overhead_ticks = record->overhead_ticks, claimed_ticks = record->claimed_ticks;
     uint64_t before = clock_fenced(), start = clock_fenced();
+    uintptr_t state = 1;
 
 #pragma GCC unroll 1
     for (unsigned i = 0; i < calls; i++) {
         __asm__("" : "+r"(function) : : "memory");
-        function();
+        state = function(state);
+        if (calls == UNTIMED_CALLS)
+            __asm__ volatile(".rept 64\n\tnop\n\t.endr");
     }
     int64_t ticks = (int64_t)(clock_fenced() - start - (start - before)) -
                     (record->overhead_ticks - overhead_ticks);
@@ -61,7 +81,7 @@ NOINLINE static struct batch call_repeatedly(const struct rec_thread *record, st
 }
 
 /* The middle one of three, since the first is cold and any may be interrupted. */
-static struct batch measure(const struct rec_thread *record, stub_thunk *function, unsigned calls)
+static struct batch measure(const struct rec_thread *record, step *function, unsigned calls)
 {
     struct batch a = call_repeatedly(record, function, calls),
                  b = call_repeatedly(record, function, calls);
@@ -72,17 +92,29 @@ static struct batch measure(const struct rec_thread *record, stub_thunk *functio
     return (b.ticks < a.ticks) == (a.ticks < c.ticks) ? a : c;
 }
 
-static void add_costs(const struct rec_thread *record, stub_thunk *const *stubs)
+static void add_untimed_costs(const struct rec_thread *record, step *const *stubs)
 {
     int64_t plain_ticks = measure(record, like_a_plt_entry, UNTIMED_CALLS).ticks;
-    struct batch timed = measure(record, stubs[TIMED], TIMED_CALLS);
+    int64_t framed_ticks = measure(record, stubs[FRAMED], UNTIMED_CALLS).ticks;
 
-    costs.inside_ticks += timed.inside_ticks - plain_ticks;
+    costs.framed_ticks += framed_ticks - plain_ticks;
+    costs.observed_ticks += measure(record, stubs[OBSERVED], UNTIMED_CALLS).ticks - framed_ticks;
+    costs.leaf_ticks += measure(record, stubs[LEAF], UNTIMED_CALLS).ticks - plain_ticks;
+}
+
+static void add_costs(const struct rec_thread *record, step *const *stubs)
+{
+    struct batch timed = measure(record, stubs[TIMED], TIMED_CALLS);
+    int64_t inside_ticks =
+        timed.inside_ticks - measure(record, like_a_plt_entry, TIMED_CALLS).ticks;
+    int64_t chain_ticks =
+        measure(record, stubs[TIMED_CHAIN], TIMED_CALLS).inside_ticks - inside_ticks;
+
+    costs.inside_ticks += inside_ticks;
+    costs.hidden_ticks += measure(record, do_chain, TIMED_CALLS).ticks - chain_ticks;
     costs.outside_ticks += timed.ticks - timed.inside_ticks;
-    if (store_header->mode != REC_MODE_TIME) {
-        costs.framed_ticks += measure(record, stubs[FRAMED], UNTIMED_CALLS).ticks - plain_ticks;
-        costs.leaf_ticks += measure(record, stubs[LEAF], UNTIMED_CALLS).ticks - plain_ticks;
-    }
+    if (store_header->mode != REC_MODE_TIME)
+        add_untimed_costs(record, stubs);
     costs.calls += TIMED_CALLS;
 }
 
@@ -102,7 +134,7 @@ static void add_clock_costs(void)
     costs.calls += TIMED_CALLS;
 }
 
-static void call_through_stubs(struct thread *thread, uintptr_t sp, stub_thunk *const *stubs)
+static void call_through_stubs(struct thread *thread, uintptr_t sp, step *const *stubs)
 {
     struct rec_thread *record = thread->record;
     uint64_t signal_mask = system_block_signals(), last_ticks = record->last_ticks;
@@ -126,7 +158,7 @@ static void call_through_stubs(struct thread *thread, uintptr_t sp, stub_thunk *
 void calibration_run(struct thread *thread, uintptr_t sp)
 {
     static uintptr_t owned[KINDS];
-    static stub_thunk *stubs[KINDS];
+    static step *stubs[KINDS];
     uint64_t now = thread->record->last_ticks, due_ticks = load_relaxed(&calibration_due_ticks);
     int64_t spacing_ticks = (int64_t)(now - store_header->start_ticks) / RUN_PARTS_PER_SPACING;
 
@@ -136,11 +168,15 @@ void calibration_run(struct thread *thread, uintptr_t sp)
                           now + MAXIMUM(spacing_ticks, clock_us(LEAST_SPACING_US))) ||
         system_is_sealed())
         return;
-    for (enum kind kind = 0; kind < KINDS && !stubs[kind]; kind++) {
+    for (enum kind kind = 0; kind < KINDS && !stubs[KINDS - 1]; kind++) {
+        callees[kind].target = (uintptr_t)(kind == TIMED_CHAIN ? do_chain : do_nothing);
+        callees[kind].function = &nothing;
         callees[kind].key = callee_key(&callees[kind]);
-        stubs[kind] = (stub_thunk *)engine->calibration_stub(&owned[kind], &callees[kind]);
+        stubs[kind] = (step *)engine->calibration_stub(&owned[kind], &callees[kind]);
+        if (!stubs[kind])
+            break;
     }
-    if (stubs[TIMED] && stubs[FRAMED] && stubs[LEAF])
+    if (stubs[KINDS - 1])
         call_through_stubs(thread, sp, stubs);
     else
         add_clock_costs();

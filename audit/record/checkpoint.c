@@ -87,8 +87,8 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
     if (current == thread->frames->edge)
         thread->gap_ticks -= usage.blocked_ticks + usage.preempted_ticks;
     if (!has_stalled && current != thread->top->edge) {
-        if (idle_ticks - usage.preempted_ticks >= clock_us(CHECKPOINT_SPACING_US) &&
-            current->path->site)
+        /* Ticks fall where the time goes, which may be a slow path that samples have missed. */
+        if (is_new_tick && current->path->site)
             schedule_burst(thread, current);
         adopt(thread, current, MOST_ADOPTED_CALLERS);
     }

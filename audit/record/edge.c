@@ -76,9 +76,10 @@ struct edge *edge_for(struct thread *thread, struct path *path)
         return NULL;
     *edge = (struct edge){ .context = context, .path = path, .is_listed = is_listed };
     context->sp = UINTPTR_MAX;
-    if (is_listed && path->site && (edge->facts = path->site->callee->facts))
-        outcome_rules_make(edge,
-                           edge->facts->size ? sizes_for(thread, path->site, context->site) : NULL);
+    if (path->site && (edge->facts = path->site->callee->facts))
+        outcome_rules_make(edge, is_listed && edge->facts->size
+                                     ? sizes_for(thread, path->site, context->site)
+                                     : NULL);
     signal_fence();
     return thread->edges[path->number] = edge;
 }

@@ -47,7 +47,7 @@ struct fast_slot {
     /* A handler may fork while the fast path reads a slot, which the child then finds zeroed. That
        is harmless, since this leads to a negative countdown and the path is read last. */
     uintptr_t context_distance; /* from the slot */
-    uintptr_t resume;           /* for a leaf, 1 + its path */
+    uintptr_t resume;           /* for a leaf, its path */
     uintptr_t path;             /* 0 for a leaf */
 #if FAST_WORD == 4
     uintptr_t return_address;

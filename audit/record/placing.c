@@ -42,7 +42,7 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
                           uintptr_t return_address, struct fast_slot **slot)
 {
     struct path *call = call_path(thread, caller, callee, return_address,
-                                  may_add_path(thread, caller, *slot && slot_path(*slot)));
+                                  may_add_path(thread, caller, slot_path(&thread->slots, *slot)));
     struct path *path = call ? load_acquire(&call->leads_to) : NULL;
 
     if (!path)
@@ -57,10 +57,10 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
             slots_add(&thread->slots, placing_key(caller, callee, return_address), return_address);
     if (edge && *slot) {
         bool is_leaf = takes_no_return(edge->path->site);
-        slot_set_context(*slot, &thread->slots.always_due);
+        slot_set_context(*slot, &thread->slots.unarmed);
         (*slot)->path = is_leaf ? 0 : path_key(edge->path);
-        if (is_leaf || (*slot)->resume % 2)
-            (*slot)->resume = is_leaf ? path_key(edge->path) + 1 : 0;
+        if (is_leaf)
+            (*slot)->resume = path_key(edge->path);
     }
     return edge;
 }
@@ -72,7 +72,7 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
     struct callee *callee = edge->path->site->callee;
 
     if (!edge->facts && edge->path->site->is_tail_call)
-        return callee->target % 2 ? 0 : callee->target; /* an odd address would mark a leaf */
+        return callee->target;
     struct path *call = call_path(thread, caller, callee, return_address, false);
     if (!call)
         return 0;

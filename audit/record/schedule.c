@@ -20,7 +20,7 @@ enum {
     PARTS_OF_THREAD = 64,
     TOLERATED_US = 500,
 
-    BURST_CALLS = 10000,
+    BURST_CALLS = 9000,
     BURST_SPACING_US = 30000,
     OUTLIER_US = 20,
     /* Past this many periods with no change, the tick no longer shows stalls. */
@@ -119,11 +119,12 @@ void schedule_burst(struct thread *thread, struct edge *edge)
     uint64_t now = thread->record->last_ticks;
 
     if ((int64_t)(now - thread->next_burst_ticks) < 0 ||
-        edge->accounted_calls < edge->next_burst_calls)
+        edge->accounted_calls < MAXIMUM(edge->next_burst_calls, BURST_CALLS))
         return;
     edge->next_burst_calls = 2 * (edge->accounted_calls + BURST_CALLS);
     thread->next_burst_ticks = now + clock_us(BURST_SPACING_US);
     edge->burst_calls = BURST_CALLS;
+    edge_count(edge, 0, 0);
 }
 
 uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_ticks,
@@ -134,7 +135,11 @@ uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_
         weight = (uint32_t)MAXIMUM(tick_period_ticks / MAXIMUM(own_ticks, 1), 1);
     if (own_ticks >= tick_period_ticks || edge->path->site->callee->pace != PACE_AS_NEEDED)
         return weight;
-    uint64_t units = in_units(own_ticks), square = units * units * weight;
+    /* A burst speaks for all the calls before it, of which the samples may have told nothing. */
+    uint64_t calls = edge->burst_calls
+                         ? MINIMUM(edge->accounted_calls / BURST_CALLS, (uint64_t)MOST_GAP)
+                         : weight;
+    uint64_t units = in_units(own_ticks), square = units * units * calls;
     edge->squares = MINIMUM(edge->squares + square, (uint64_t)INT64_MAX);
     if (square > edge->largest_square) {
         edge->largest_square = MINIMUM(square, edge->squares);

@@ -59,7 +59,7 @@ void slots_expect_no_system_calls(void)
 void slots_start(struct slots *slots)
 {
     slots->items = &free_slot;
-    slots->always_due.count = FAR_FROM_WRAPPING;
+    slots->unarmed.count = slots->stale.count = FAR_FROM_WRAPPING;
 }
 
 static struct fast_slot *end_of(struct fast_slot *items, uintptr_t mask)
@@ -105,7 +105,7 @@ struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return
     if (!slot)
         return NULL;
     slots->count++;
-    slot_set_context(slot, &slots->always_due);
+    slot_set_context(slot, &slots->stale);
 #if FAST_WORD == 4
     slot->return_address = return_address;
 #endif
@@ -115,20 +115,12 @@ struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return
     return slot;
 }
 
-void slots_divert(struct slots *slots)
+void slots_forget(struct slots *slots)
 {
     uintptr_t mask = load_acquire(&slots->mask);
     struct fast_slot *items = load_acquire(&slots->items);
 
     for (struct fast_slot *slot = items; slot < end_of(items, mask); slot++)
         if (load_relaxed(&slot->key))
-            slot_set_context(slot, &slots->always_due);
-}
-
-void slots_forget(struct slots *slots)
-{
-    slots_divert(slots);
-    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++)
-        if (slot->key)
-            *(slot->resume % 2 ? &slot->resume : &slot->path) = 0;
+            slot_set_context(slot, &slots->stale);
 }

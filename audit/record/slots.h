@@ -9,7 +9,8 @@ struct slots {
     struct fast_slot *items;
     uintptr_t mask; /* in bytes */
     size_t count;
-    struct rec_context always_due; /* in no recording: for slots that must take the slow path */
+    /* In no recording, and always due: for slots that are not armed, and not up to date. */
+    struct rec_context unarmed, stale;
 };
 
 /* Empty, with no memory yet. */
@@ -17,9 +18,7 @@ void slots_start(struct slots *slots);
 /* For a key that is not there. The slot leads to the slow path. NULL when there is no memory. */
 struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address);
 
-/* Makes every slot lead to the slow path. Any thread may call it. */
-void slots_divert(struct slots *slots);
-/* The same, and makes the slow path work each one out again. */
+/* Makes the slow path work out every slot again. Any thread may call it. */
 void slots_forget(struct slots *slots);
 
 /* Gets memory for the tables to come. */
@@ -36,10 +35,12 @@ ALWAYS_INLINE void slot_set_context(struct fast_slot *slot, const struct rec_con
     signal_fence();
 }
 
-/* The key of the path that its calls lead to, or 0 if that must be worked out. */
-ALWAYS_INLINE uintptr_t slot_path(const struct fast_slot *slot)
+/* The key of the path that its calls lead to, or 0 if that must be worked out, as for NULL. */
+ALWAYS_INLINE uintptr_t slot_path(const struct slots *slots, const struct fast_slot *slot)
 {
-    return slot->resume % 2 ? slot->resume - 1 : slot->path;
+    if (unlikely(!slot || slot_context(slot) == &slots->stale))
+        return 0;
+    return slot->path ? slot->path : slot->resume;
 }
 
 ALWAYS_INLINE struct fast_slot *slots_find(const struct slots *slots, uintptr_t key,

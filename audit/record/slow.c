@@ -138,8 +138,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     struct edge *caller = nesting_find_caller(thread, call->sp, return_address);
     struct fast_slot *slot =
         slots_find(&thread->slots, placing_key(caller, callee, return_address), return_address);
-    struct edge *edge =
-        likely(slot && slot_path(slot)) ? thread_edge(thread, path_of_key(slot_path(slot))) : NULL;
+    uintptr_t known_path = slot_path(&thread->slots, slot);
+    struct edge *edge = likely(known_path) ? thread_edge(thread, path_of_key(known_path)) : NULL;
     int64_t idle_ticks = idle_ticks_at(thread, ticks);
 
     if (unlikely(!edge) || has_earned_path(thread, edge))
@@ -166,7 +166,7 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
         return slot->path ? slot->resume : 0;
     }
     thread->path_credit += weight;
-    if (edge->facts)
+    if (edge->facts && (edge->is_listed || !callee->definer))
         outcome_enter(edge, call->arguments[0], call->arguments[1], call->arguments[2],
                       call->arguments[3]);
     else if (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped ||

@@ -200,7 +200,7 @@ void threads_forget_addresses(void)
     process_new_epoch();
     for (struct thread *thread = if_ours(load_acquire(&threads)); thread;
          thread = if_ours(thread->next))
-        slots_divert(&thread->slots);
+        slots_forget(&thread->slots);
 }
 
 void threads_mark_end(void)

@@ -38,6 +38,15 @@ static double mean_of_the_rest(const struct context_sums *sums, double rest_call
     return function->calls > 0 ? fmin(own_ns, function->ns / function->calls) : own_ns;
 }
 
+/* The start and the end of a call overlap with the stubs around it, as far as it has any. */
+static double inside_ns(const struct context_sums *sums, const struct call_costs *costs)
+{
+    double shown_ns =
+        (sums->own_ns + sums->skipped_ns) / fmax(sums->timed_calls + sums->skipped_calls, 1);
+    return costs->inside -
+           fmin(fmax(shown_ns - costs->inside, 0), fmin(costs->hidden, costs->inside));
+}
+
 static void open_accounts(const struct context_sums *sums, size_t count,
                           const struct call_costs *costs, struct account *accounts,
                           struct context_times *times)
@@ -58,11 +67,12 @@ static void open_accounts(const struct context_sums *sums, size_t count,
         times[i].untimed_calls = untimed;
         /* One is just a call whose record is being updated. */
         times[i].is_estimate = own->timed_calls > 0 && (untimed > 1 || own->skipped_calls > 0);
-        accounts[i].timed_ns = own->own_ns - own->timed_calls * costs->inside;
+        times[i].inside_ns = inside_ns(own, costs);
+        accounts[i].timed_ns = own->own_ns - own->timed_calls * times[i].inside_ns;
         accounts[i].children = own->nested;
         if (times[i].is_estimate)
             accounts[i].untimed_ns =
-                fmax(own->skipped_ns - untimed * costs->inside +
+                fmax(own->skipped_ns - untimed * times[i].inside_ns +
                          (rest != 0 ? rest * mean_of_the_rest(own, rest, &pools[pool_of[i]]) : 0),
                      0);
     }
@@ -89,21 +99,29 @@ static void charge_parents(const struct context_sums *sums, size_t count,
         struct charge *charge = &accounts[sums[i].parent].children;
         charge->untimed_ns += own->untimed_ns;
         charge->untimed_cost_ns +=
-            times[i].untimed_calls * (sums[i].is_leaf ? costs->leaf : costs->framed);
+            times[i].untimed_calls * (sums[i].is_leaf
+                                          ? costs->leaf
+                                          : costs->framed + sums[i].observations * costs->observed);
         charge->timed_cost_ns += sums[i].timed_calls * costs->outside;
     }
 }
 
-/* An estimate is bounded by what was measured around it. Returns the cost that fitted. */
+/* An estimate is bounded by what was measured around it. Where the children ask for too much, the
+   fast path may have run in the shadow of a long call, or a short call may have read long: the
+   larger of the two is the surer. Returns the cost that fitted. */
 static double fit_children(struct account *account, double share, struct context_times *times)
 {
     const struct charge *children = &account->children;
     double own_ns = fmax(account->timed_ns + share * account->untimed_ns, 0);
     double left_ns = fmax(own_ns - children->timed_cost_ns, 0), asked_ns = uncertain_ns(children);
 
-    account->child_share = asked_ns > left_ns ? left_ns / asked_ns : 1;
+    double excess_ns = fmax(asked_ns - left_ns, 0);
+    double calls_ns = children->untimed_ns -
+                      (excess_ns > 0 ? excess_ns * children->untimed_cost_ns / asked_ns : 0);
+    calls_ns = fmin(fmax(calls_ns, 0), left_ns);
+    account->child_share = children->untimed_ns > 0 ? calls_ns / children->untimed_ns : 1;
     times->self_ns = fmax(left_ns - asked_ns, 0);
-    return own_ns - left_ns + account->child_share * children->untimed_cost_ns;
+    return own_ns - calls_ns - times->self_ns;
 }
 
 /* A folded context's callers are many, so it gets the mean of the shares in the known tree. */
@@ -146,13 +164,13 @@ static void fit_thread(size_t count, double thread_ns, struct context_times *tim
 /* A total is the sum of the self times below it. Where the tree lacks some of those, the calls'
    own durations stand in, less the thread's usual part of cost. */
 static void add_up_totals(const struct context_sums *sums, size_t count, double true_share,
-                          const struct call_costs *costs, struct account *accounts,
-                          struct context_times *times)
+                          struct account *accounts, struct context_times *times)
 {
     for (size_t i = count; i-- > 1;) {
         const struct context_sums *own = &sums[i];
         struct account *account = &accounts[i];
-        double shown_ns = own->total_ns - (own->timed_calls + own->skipped_calls) * costs->inside;
+        double shown_ns =
+            own->total_ns - (own->timed_calls + own->skipped_calls) * times[i].inside_ns;
         account->has_folded_calls |= own->flags & REC_CONTEXT_FOLDED_CALLS;
         account->subtree_ns += times[i].self_ns;
         if (account->has_folded_calls)
@@ -182,13 +200,12 @@ double estimate_times(const struct context_sums *sums, size_t count, const struc
     charge_parents(sums, count, costs, accounts, times);
     for (size_t i = 0; i < count; i++) {
         shown_ns += fmax(sums[i].own_ns, 0);
-        cost_ns += fmin(sums[i].timed_calls * costs->inside, fmax(sums[i].own_ns, 0));
+        cost_ns += fmin(sums[i].timed_calls * times[i].inside_ns, fmax(sums[i].own_ns, 0));
     }
     cost_ns = fmin(cost_ns + fit_all(sums, count, accounts, times), shown_ns);
     times[0].total_ns = shown_ns - cost_ns;
     fit_thread(count, times[0].total_ns, times);
-    add_up_totals(sums, count, shown_ns > 0 ? times[0].total_ns / shown_ns : 1, costs, accounts,
-                  times);
+    add_up_totals(sums, count, shown_ns > 0 ? times[0].total_ns / shown_ns : 1, accounts, times);
     free(accounts);
     return cost_ns;
 }

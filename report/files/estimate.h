@@ -10,7 +10,7 @@
 
 /* Of one call; see struct rec_costs. */
 struct call_costs {
-    double inside, outside, framed, leaf;
+    double inside, hidden, outside, framed, observed, leaf;
 };
 
 /* What a context's calls add to the own time of their caller. */
@@ -25,6 +25,7 @@ struct context_sums {
     uint32_t function;
     uint32_t flags; /* enum rec_context_flag */
     bool is_leaf;
+    unsigned observations; /* of its arguments and of its result */
     double calls, timed_calls, skipped_calls, unfinished_calls;
     double own_ns; /* for the root, all that no timed call claimed */
     double skipped_ns, total_ns;
@@ -34,6 +35,7 @@ struct context_sums {
 struct context_times {
     double self_ns, total_ns;
     double untimed_calls;
+    double inside_ns; /* what the durations of its calls hold beside the calls */
     bool is_estimate; /* some of its own calls were not timed */
     bool is_nested;   /* most of its time lies within other calls of its function */
 };

@@ -46,7 +46,7 @@ static struct duration_scale time_returned_calls(struct adder *adder, uint32_t i
     const struct staged_context *context = &adder->staged.contexts.items[index];
     const struct context_sums *sums = &adder->staged.sums[index];
     const struct context_times *times = &adder->times[index];
-    double inside_ns = adder->staged.costs.inside, weight = sums->timed_calls + sums->skipped_calls;
+    double inside_ns = times->inside_ns, weight = sums->timed_calls + sums->skipped_calls;
     double calls = sums->timed_calls + (times->is_estimate ? times->untimed_calls : 0);
     double unfinished_ns = fmax(context->unfinished_ticks, 0) * parser->ns_per_tick;
     double shown_ns = fmax(sums->total_ns - unfinished_ns - weight * inside_ns, 0) * calls / weight;

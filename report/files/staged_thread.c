@@ -22,10 +22,12 @@ static struct call_costs read_costs(const struct parser *parser)
 {
     const struct rec_costs *costs = &parser->header.costs;
     double ns = costs->calls ? parser->ns_per_tick / (double)costs->calls : 0;
-    return (struct call_costs){ fmax((double)costs->inside_ticks, 0) * ns,
-                                fmax((double)costs->outside_ticks, 0) * ns,
-                                fmax((double)costs->framed_ticks, 0) * ns,
-                                fmax((double)costs->leaf_ticks, 0) * ns };
+    int64_t ticks[] = { costs->inside_ticks, costs->hidden_ticks,   costs->outside_ticks,
+                        costs->framed_ticks, costs->observed_ticks, costs->leaf_ticks };
+    double each[LENGTH_OF(ticks)];
+    for (size_t i = 0; i < LENGTH_OF(ticks); i++)
+        each[i] = fmax((double)ticks[i], 0) * ns;
+    return (struct call_costs){ each[0], each[1], each[2], each[3], each[4], each[5] };
 }
 
 static void read_contexts(struct parser *parser, struct staged_thread *thread)
@@ -111,6 +113,8 @@ static void read_sums(struct parser *parser, struct staged_thread *thread)
             .function = i ? parser_function(parser, context->site.function) : NO_INDEX,
             .flags = record->flags,
             .is_leaf = context->site.flags & REC_SITE_LEAF,
+            .observations = !!(context->site.flags & REC_SITE_SIZED) +
+                            !!(context->site.flags & REC_SITE_FALLIBLE),
             .calls = (double)rec_context_calls(record->count),
             .timed_calls = (double)record->timed_calls,
             .skipped_calls = (double)record->skipped_calls,

@@ -9,8 +9,8 @@
 
 #define CELL ARCH_STUB_BLOCK_BYTES
 
-/* Offsets in struct entry_cell. */
-#define ENTRY_CELL_BYTES 64
+/* An entry stub's struct entry_cell, and offsets in it. */
+#define ENTRY_CELL 0b + ARCH_ENTRY_CODE_BYTES - number * (ARCH_ENTRY_STUB_BYTES - 64)
 #define ENTRY_CALLEE 8
 #define ENTRY_KEY 16
 #define ENTRY_TARGET 24
@@ -66,18 +66,18 @@
     .section .rodata.templates, "a"
     .balign ARCH_TEMPLATE_BYTES
 symbol arch_entry_template, @object
-    .set cell, arch_entry_template + ARCH_ENTRY_CODE_BYTES
+    .set number, 0
     .rept ARCH_ENTRY_CODE_BYTES / ARCH_ENTRY_STUB_BYTES
 0:  endbr64
     mov %r10, SAVED_R10
     mov %r11, SAVED_R11
-    mov cell + ENTRY_FAST_STATE(%rip), %r10
-    mov cell + ENTRY_TICK_WORD(%rip), %r11
+    mov ENTRY_CELL + ENTRY_FAST_STATE(%rip), %r10
+    mov ENTRY_CELL + ENTRY_TICK_WORD(%rip), %r11
     mov (%r11), %r11d
     cmp %fs:FAST_TICK(%r10), %r11d
     jne 4f
     imul $FAST_SPREAD, (%rsp), %r11
-    add cell + ENTRY_KEY(%rip), %r11
+    add ENTRY_CELL + ENTRY_KEY(%rip), %r11
     add %fs:FAST_PATH(%r10), %r11
     mov %r11, WORD
     and %fs:FAST_MASK(%r10), %r11
@@ -95,17 +95,17 @@ symbol arch_entry_template, @object
     jnz 5f
     mov SAVED_R10, %r10
     mov SAVED_R11, %r11
-    jmp *cell + ENTRY_TARGET(%rip)
+    jmp *ENTRY_CELL + ENTRY_TARGET(%rip)
 
 3:  incw (%r11, %r10) /* the slow path counts it, once the search has run out */
 2:  cmpq $0, SLOT_KEY(%r11)
     lea SLOT_BYTES(%r11), %r11
     jne 1b
-4:  lea cell(%rip), %r11
+4:  lea ENTRY_CELL(%rip), %r11
     jmp *(%r11)
 
 5:  mov %r10, WORD
-    mov cell + ENTRY_FAST_STATE(%rip), %r10
+    mov ENTRY_CELL + ENTRY_FAST_STATE(%rip), %r10
     mov %r11, %fs:FAST_PATH(%r10)
     mov %fs:FAST_SHOWN(%r10), %r10
     mov %r11d, (%r10)
@@ -113,7 +113,7 @@ symbol arch_entry_template, @object
     mov SAVED_R11, %r11
     notrack jmp *WORD
     .org 0b + ARCH_ENTRY_STUB_BYTES, 0xcc
-    .set cell, cell + ENTRY_CELL_BYTES
+    .set number, number + 1
     .endr
 
 symbol arch_return_template, @object
