@@ -2,6 +2,8 @@
 #ifndef AUDITPROF_BASE_COMPILER_H
 #define AUDITPROF_BASE_COMPILER_H
 
+#include "common/arithmetic.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,8 +17,6 @@
 #define INTERNAL extern __attribute__((visibility("hidden")))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
-#define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
 enum { CACHE_LINE_BYTES = 64 };
@@ -51,11 +51,5 @@ enum { CACHE_LINE_BYTES = 64 };
             *(next_field) = old_head;                      \
         while (!compare_and_swap(head, &old_head, item));  \
     } while (0)
-
-/* `alignment` is a power of two. */
-static inline uintptr_t align_up(uintptr_t value, uintptr_t alignment)
-{
-    return (value + alignment - 1) & -alignment;
-}
 
 #endif

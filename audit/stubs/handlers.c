@@ -39,11 +39,6 @@ static callee_handler *recorder_of(const struct binding *binding)
     return binding->is_recorded ? enter_recorded : enter_unrecorded;
 }
 
-void handlers_leave(struct arch_call *call)
-{
-    slow_leave(arch_call_sp(call), call->return_address, call->word, arch_call_result(call));
-}
-
 /* Returns where to resume: at `resume`, unless the watcher wraps the function. */
 static uintptr_t watch(struct callee *callee, struct arch_call *call, uintptr_t resume)
 {

@@ -10,7 +10,4 @@ uintptr_t binding_stub(struct binding *binding);
 
 uintptr_t handlers_calibration_stub(uintptr_t *owned, struct callee *callee);
 
-/* Called by arch_leave_thunk. */
-void handlers_leave(struct arch_call *call);
-
 #endif

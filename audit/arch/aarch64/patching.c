@@ -1,7 +1,7 @@
 #include "arch/patching.h"
 
-#include "base/compiler.h"
 #include "common/aarch64_fields.h"
+#include "common/arithmetic.h"
 
 uintptr_t arch_find_branch(const struct isa *isa, uintptr_t from, uintptr_t to, uintptr_t low,
                            uintptr_t high)

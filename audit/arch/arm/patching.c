@@ -1,6 +1,6 @@
 #include "arch/patching.h"
 
-#include "base/compiler.h"
+#include "common/arithmetic.h"
 
 enum { IP = 12 };
 

@@ -1,6 +1,6 @@
 #include "arch/patching.h"
 
-#include "base/compiler.h"
+#include "common/arithmetic.h"
 
 enum { FIELD_BYTES = 4, BLOCK_BYTES = 32, SHORT_REACH = 130 };
 

@@ -169,7 +169,7 @@ symbol arch_leave_thunk, %function
     save_registers
     str x16, [sp, #SAVED_WORD]
     mov x0, sp
-    bl handlers_leave
+    bl leave_slowly
     restore_registers
     ret
     .cfi_endproc

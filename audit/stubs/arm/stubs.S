@@ -144,7 +144,7 @@ symbol arch_leave_thunk, %function
     save_registers
     mrs r4, apsr
 1:  mov r0, sp
-    bl handlers_leave
+    bl leave_slowly
 2:  msr apsr_nzcvq, r4
     pop {r0-r5, ip, lr}
     bx lr

@@ -160,7 +160,7 @@ symbol arch_leave_thunk, @function
     mov %r11, SAVED_R11
 1:  save_registers
     mov %rsp, %rdi
-    call handlers_leave
+    call leave_slowly
     restore_registers
     ret
     .cfi_endproc
