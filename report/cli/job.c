@@ -16,7 +16,8 @@ struct error *job_begin(struct job *job, const struct options *options)
         .report = { .query = query,
                     .source.query = query,
                     .names.query = query,
-                    .sink = { query, query->to_stderr ? stderr : stdout } },
+                    .sink = { .query = query,
+                              .standard_stream = query->to_stderr ? stderr : stdout } },
         .began_unix_ns = clock_unix_ns(),
     };
     return gate_open(&job->gate, &options->gate);

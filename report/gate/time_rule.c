@@ -137,8 +137,8 @@ static void settle_functions(struct verdict *verdict, enum run_speed speed)
 static void advise(struct verdict *verdict, enum design design)
 {
     static const char *const remedies[] = {
-        [DESIGN_BATCHES] = "alternate the two builds with --baseline-command, or record each side "
-                           "with a higher --repeat",
+        [DESIGN_BATCHES] = ("alternate the two builds with --baseline-command, or record each side "
+                            "with a higher --repeat"),
         [DESIGN_PAIRS] = "leave out --repeat",
         [DESIGN_ADDED_PAIRS] = "raise --max-seconds",
     };

@@ -29,9 +29,10 @@ int main(int argc, char **argv)
     struct evidence evidence = {
         .profile = profile_new(DETAIL_PROGRAMS),
         .baseline = { profile_new(DETAIL_PROGRAMS), .has_callers = true },
-        .rules = { DEFAULT_LIMITS, strcmp(argv[1], "open") == 0    ? DESIGN_ADDED_PAIRS
-                                   : strcmp(argv[1], "pairs") == 0 ? DESIGN_PAIRS
-                                                                   : DESIGN_BATCHES },
+        .rules = { .limits = DEFAULT_LIMITS,
+                   .design = strcmp(argv[1], "open") == 0    ? DESIGN_ADDED_PAIRS
+                             : strcmp(argv[1], "pairs") == 0 ? DESIGN_PAIRS
+                                                             : DESIGN_BATCHES },
         .names = &names,
     };
     evidence.rules.limits.time = strtod(argv[2], NULL);

@@ -120,7 +120,8 @@ static void expect(const struct view *view, struct query query, const char *colu
     struct report report = { .query = &query,
                              .profile = profile,
                              .names.query = &query,
-                             .sink = { &query, open_memstream(&text, &size) } };
+                             .sink = { .query = &query,
+                                       .standard_stream = open_memstream(&text, &size) } };
     ASSERT_OK(view->show(&report));
     fclose(report.sink.standard_stream);
     ck_assert_str_eq(text, rows);
