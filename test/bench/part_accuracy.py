@@ -106,7 +106,7 @@ def rare_slow_path(bench: Bench) -> None:
                   for _ in range(bench.rounds)]
         rows.append({"Slow path": f"{size:,} steps", "Truth, ms": truth_ns / 1e6,
                      "Error, percent": f"{min(errors):+.1f} to {max(errors):+.1f} "
-                                       f"({verdict(max(map(abs, errors)) <= 10)})"})
+                                       f"({verdict(max(abs(error) for error in errors) <= 10)})"})
     print_table("The total of a function that is slow once in 4,096 calls, in sample mode", rows)
 
 

@@ -42,7 +42,8 @@ def heaptrack_command(bench: Bench, command: Command) -> Command:
 
 def heaptrack_bytes(bench: Bench, name: str) -> int:
     """The bytes allocated under a function, from the latest run's data."""
-    sizes, strings, holders, traces, total = [], [""], [False], [False], 0
+    sizes: list[int] = []
+    strings, holders, traces, total = [""], [False], [False], 0
     data = next(bench.scratch.glob("heap.*"))
     for line in output_of(["zstd" if data.suffix == ".zst" else "gzip", "-dc", data]).splitlines():
         kind, _, rest = line.partition(" ")
@@ -71,7 +72,7 @@ def run(bench: Bench) -> None:
         ("C++", [copying], "operator new", "rank_documents"),
         ("numpy", ["/usr/bin/python3", "-c", NUMPY_JOB], "malloc", "PyArray_Concatenate"),
     ]
-    rows = []
+    rows: list[dict[str, str | float]] = []
     for title, command, allocator, culprit in jobs:
         ways = {"native": ("native", command), "ours": ("sample", command),
                 "heaptrack": ("native", heaptrack_command(bench, command))}

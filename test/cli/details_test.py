@@ -35,8 +35,8 @@ class BytesAndErrors(KnownProgram):
             self.assertEqual(self.cells("caller bytes", *own, "--by", "caller", "--sort", "bytes"),
                              [("allocate_large", "10000000"), ("allocate_small", "2400000")])
             self.assertEqual(self.cells("symbol bytes", *own, "--callers", "malloc", "--sort", "bytes"),
-                             [("malloc", "12400000"), ("allocate_large", "10000000"),
-                              ("allocate_small", "2400000")])
+                             [("malloc", "12400000"), ("allocate_large", "10000000"), ("main", "10000000"),
+                              ("allocate_small", "2400000"), ("main", "2400000")])
             self.assertEqual(self.cells("from_bytes below_bytes calls", *own, "--sizes", "malloc"),
                              [("16", "32", "100000"), ("32", "524288", "0"), ("524288", "1048576", "10")])
             self.assertEqual(sorted(self.report(*own, "--folded-bytes").stdout.splitlines()),

@@ -107,7 +107,7 @@ class SignalTest(LauncherTest):
 
     def test_a_repeated_interrupt_does_not_cut_the_report_short(self):
         os.mkfifo(self.tmp / "fifo")
-        launcher = self.start(LAUNCHER, "-q", "--report", "fifo", self.subject, "say", "up", "read")
+        launcher = self.start(LAUNCHER, "-q", "--calls", "--report", "fifo", self.subject, "say", "up", "read")
         launcher.stdout.readline()
         # With no reader yet, the launcher waits to open the report.
         for _ in range(30):
