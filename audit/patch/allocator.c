@@ -18,13 +18,18 @@ static bool is_named(const struct binding *entry, const struct object *object, c
     return symbol && symbol->st_value == entry->callee.patched_entry;
 }
 
+static bool is_called_by_family(const struct binding *entry, const struct object *object)
+{
+    return is_named(entry, object, "malloc") || is_named(entry, object, "free") ||
+           is_named(entry, object, "realloc");
+}
+
 void allocator_hide_own_calls(const struct binding *entry, const struct loaded_function *function)
 {
     const struct object *object = function->object;
     uintptr_t from = UINTPTR_MAX, to = 0;
 
-    if (object->is_ready ||
-        !(is_named(entry, object, "malloc") || is_named(entry, object, "free")) ||
+    if (object->is_ready || !is_called_by_family(entry, object) ||
         !object_exports(object, "gnu_get_libc_version"))
         return;
     for (size_t i = 0; i < COUNT_OF(family); i++) {
