@@ -25,6 +25,13 @@ static struct sock_fprog *filter_against_code(void)
     return &filter;
 }
 
+/* Before glibc 2.34, libpthread sets the signal mask as the program starts. */
+#if __GLIBC_PREREQ(2, 34)
+#define SIGNAL_MASK SYS_rt_sigprocmask
+#else
+#define SIGNAL_MASK (-1)
+#endif
+
 static struct sock_fprog *chosen_filter(char **argv)
 {
     static const struct {
@@ -39,7 +46,7 @@ static struct sock_fprog *chosen_filter(char **argv)
         { "readlinkat", { SYS_readlinkat, -1 } },
         { "ftruncate", { SYS_ftruncate, -1 } },
         { "clone", { SYS_clone, -1 } },
-        { "several", { SYS_clone, SYS_wait4, SYS_madvise, SYS_getpid, SYS_rt_sigprocmask, -1 } },
+        { "several", { SYS_clone, SYS_wait4, SYS_madvise, SYS_getpid, SIGNAL_MASK, -1 } },
     };
     for (size_t i = 0; i < sizeof deadly / sizeof *deadly; i++)
         if (chosen(argv, deadly[i].name))
