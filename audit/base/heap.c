@@ -3,15 +3,17 @@
 #include "base/system.h"
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 256 << 10 };
+enum { CHUNK_BYTES = 256 << 10, HELD_BACK_SHARE = 8 };
 
 struct chunk {
     uintptr_t next;
     uintptr_t end;
+    size_t held_back_bytes;
 };
 
 static char first_bytes[CHUNK_BYTES];
-static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + CHUNK_BYTES };
+static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + CHUNK_BYTES,
+                                    CHUNK_BYTES / HELD_BACK_SHARE };
 static struct chunk *current = &first_chunk;
 
 static size_t mapped_bytes = CHUNK_BYTES;
@@ -37,15 +39,23 @@ static void *take(struct chunk *chunk, size_t bytes, size_t alignment)
     return (void *)start;
 }
 
+static size_t bytes_left(const struct chunk *chunk)
+{
+    return chunk->end - load_relaxed(&chunk->next);
+}
+
 static bool replace_chunk(struct chunk *old, size_t bytes)
 {
     struct chunk *chunk = map(bytes);
 
     if (!chunk)
         return false;
-    *chunk = (struct chunk){ (uintptr_t)(chunk + 1), (uintptr_t)chunk + bytes };
-    if (!compare_and_swap(&current, &old, chunk))
+    *chunk =
+        (struct chunk){ (uintptr_t)(chunk + 1), (uintptr_t)chunk + bytes, bytes / HELD_BACK_SHARE };
+    bool is_taken = compare_and_swap(&current, &old, chunk);
+    if (!is_taken)
         SYSTEM_CALL(SYS_munmap, chunk, bytes);
+    add_atomically(&mapped_bytes, -(is_taken ? bytes_left(old) : bytes));
     return true;
 }
 
@@ -94,12 +104,18 @@ void heap_reserve(size_t bytes)
 {
     struct chunk *chunk = load_acquire(&current);
 
-    if (chunk->end - load_relaxed(&chunk->next) < bytes)
+    if (bytes_left(chunk) < bytes)
         replace_chunk(chunk, bytes + CHUNK_BYTES);
+}
+
+bool heap_has_room_for_details(void)
+{
+    struct chunk *chunk = load_acquire(&current);
+
+    return bytes_left(chunk) > chunk->held_back_bytes || replace_chunk(chunk, CHUNK_BYTES);
 }
 
 size_t heap_used_bytes(void)
 {
-    const struct chunk *chunk = load_acquire(&current);
-    return load_relaxed(&mapped_bytes) - (chunk->end - load_relaxed(&chunk->next));
+    return load_relaxed(&mapped_bytes) - bytes_left(load_acquire(&current));
 }

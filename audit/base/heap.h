@@ -16,6 +16,9 @@ char *heap_join(const char *const *texts);
 /* Makes sure that this much can be had later without a system call. */
 void heap_reserve(size_t bytes);
 
+/* False once no more can be mapped and little is left. That is for what keeps counts exact. */
+bool heap_has_room_for_details(void);
+
 /* Roughly. */
 size_t heap_used_bytes(void);
 

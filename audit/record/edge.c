@@ -67,7 +67,7 @@ struct edge *edge_for(struct thread *thread, struct path *path)
 {
     struct edge *edge = thread_edge(thread, path);
 
-    if (edge || !make_room(thread, path->number))
+    if (edge || !heap_has_room_for_details() || !make_room(thread, path->number))
         return edge;
     bool is_listed = !path->site || !path->site->is_unlisted;
     struct rec_context *context =

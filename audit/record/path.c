@@ -1,5 +1,7 @@
 #include "record/path.h"
 
+#include "base/heap.h"
+
 _Static_assert(PATH_SCATTER *PATH_GATHER == 1, "one undoes the other");
 
 _Alignas(8) struct path path_root;
@@ -8,7 +10,9 @@ static uint32_t last_number;
 
 static struct path *intern(struct path *caller, struct site *site)
 {
-    struct path *path = trie_intern(&site->paths, caller, 0, sizeof *path);
+    struct path *path = heap_has_room_for_details()
+                            ? trie_intern(&site->paths, caller, 0, sizeof *path)
+                            : trie_find(&site->paths, caller, 0);
 
     if (path && !load_relaxed(&path->site))
         store_relaxed(&path->site, site);
