@@ -7,6 +7,8 @@
 #define READS(place) .size_kind = REC_SIZE_READ, .size = SIZE_##place
 #define WRITES(place) .size_kind = REC_SIZE_WRITTEN, .size = SIZE_##place
 #define FAILS(how) .failure = FAILS_##how
+#define FOR(place, argument) .file = FILE_BY_##place, .file_argument = ((argument)-1)
+#define FOR_STANDARD .file = FILE_STANDARD
 
 static const struct call_facts table[] = {
     { "_Znw[jm]* _Zna[jm]* ", ALLOCATES(ARGUMENT_1), FAILS(WITH_NULL) },
@@ -23,44 +25,67 @@ static const struct call_facts table[] = {
       COPIES(ARGUMENT_3) },
     { "bzero explicit_bzero __explicit_bzero_chk ", COPIES(ARGUMENT_2) },
 
-    { "read pread pread64 readv preadv preadv64 preadv2 preadv64v2 recv recvfrom recvmsg getrandom "
+    { "read pread pread64 readv preadv preadv64 preadv2 preadv64v2 recv recvfrom recvmsg "
       "getdents64 __read_chk __pread_chk __pread64_chk __recv_chk __recvfrom_chk __read_nocancel ",
-      READS(RESULT), FAILS(WITH_MINUS_ONE) },
-    { "getline getdelim __getdelim ", READS(RESULT) },
-    { "fread fread_unlocked ", READS(RESULT_TIMES_ARGUMENT_2), FAILS(SHORT) },
+      READS(RESULT), FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
+    { "getrandom ", READS(RESULT), FAILS(WITH_MINUS_ONE) },
+    { "getline ", READS(RESULT), FOR(STREAM, 3) },
+    { "getdelim __getdelim ", READS(RESULT), FOR(STREAM, 4) },
+    { "fread fread_unlocked ", READS(RESULT_TIMES_ARGUMENT_2), FAILS(SHORT), FOR(STREAM, 4) },
     { "__fread_chk __fread_unlocked_chk ", READS(RESULT_TIMES_ARGUMENT_3) },
-    { "fgets fgets_unlocked __fgets_chk __fgets_unlocked_chk ", READS(TEXT_RESULT) },
-    { "getc fgetc getchar getc_unlocked fgetc_unlocked getchar_unlocked _IO_getc ", READS(ONE) },
+    { "fgets fgets_unlocked ", READS(TEXT_RESULT), FOR(STREAM, 3) },
+    { "__fgets_chk __fgets_unlocked_chk ", READS(TEXT_RESULT), FOR(STREAM, 4) },
+    { "getc fgetc getc_unlocked fgetc_unlocked _IO_getc ", READS(ONE), FOR(STREAM, 1) },
+    { "getchar getchar_unlocked ", READS(ONE), FOR_STANDARD },
 
     { "write pwrite pwrite64 writev pwritev pwritev64 pwritev2 pwritev64v2 send sendto sendmsg "
-      "sendfile sendfile64 splice copy_file_range __write_nocancel ",
-      WRITES(RESULT), FAILS(WITH_MINUS_ONE) },
-    { "fwrite fwrite_unlocked ", WRITES(RESULT_TIMES_ARGUMENT_2), FAILS(SHORT) },
-    { "fputs fputs_unlocked ", WRITES(TEXT_ARGUMENT_1), FAILS(WITH_NEGATIVE_INT) },
-    { "puts printf fprintf dprintf vprintf vfprintf vdprintf __printf_chk __fprintf_chk "
-      "__dprintf_chk __vprintf_chk __vfprintf_chk __vdprintf_chk ",
-      WRITES(INT_RESULT), FAILS(WITH_NEGATIVE_INT) },
-    { "putc fputc putchar putc_unlocked fputc_unlocked putchar_unlocked _IO_putc ", WRITES(ONE),
-      FAILS(WITH_NEGATIVE_INT) },
+      "sendfile sendfile64 __write_nocancel ",
+      WRITES(RESULT), FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
+    { "splice copy_file_range ", WRITES(RESULT), FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 3) },
+    { "fwrite fwrite_unlocked ", WRITES(RESULT_TIMES_ARGUMENT_2), FAILS(SHORT), FOR(STREAM, 4) },
+    { "fputs fputs_unlocked ", WRITES(TEXT_ARGUMENT_1), FAILS(WITH_NEGATIVE_INT), FOR(STREAM, 2) },
+    { "puts printf vprintf __printf_chk __vprintf_chk ", WRITES(INT_RESULT),
+      FAILS(WITH_NEGATIVE_INT), FOR_STANDARD },
+    { "fprintf vfprintf __fprintf_chk __vfprintf_chk ", WRITES(INT_RESULT),
+      FAILS(WITH_NEGATIVE_INT), FOR(STREAM, 1) },
+    { "dprintf vdprintf __dprintf_chk __vdprintf_chk ", WRITES(INT_RESULT),
+      FAILS(WITH_NEGATIVE_INT), FOR(DESCRIPTOR, 1) },
+    { "putc fputc putc_unlocked fputc_unlocked _IO_putc ", WRITES(ONE), FAILS(WITH_NEGATIVE_INT),
+      FOR(STREAM, 2) },
+    { "putchar putchar_unlocked ", WRITES(ONE), FAILS(WITH_NEGATIVE_INT), FOR_STANDARD },
 
-    { "open open64 openat openat64 creat creat64 __open_2 __open64_2 __openat_2 __openat64_2 "
-      "__open_nocancel __open64_nocancel close __close_nocancel dup dup2 dup3 pipe pipe2 fcntl "
-      "fcntl64 ioctl flock fsync fdatasync truncate truncate64 ftruncate ftruncate64 fallocate "
-      "fallocate64 stat stat64 lstat lstat64 fstat fstat64 fstatat fstatat64 statx __xstat "
-      "__xstat64 __lxstat __lxstat64 __fxstat __fxstat64 __fxstatat __fxstatat64 statfs statfs64 "
-      "fstatfs fstatfs64 access faccessat euidaccess eaccess unlink unlinkat remove rename "
-      "renameat renameat2 link linkat symlink symlinkat mkdir mkdirat rmdir chdir chmod fchmod "
-      "chown fchown mkstemp mkstemp64 mkostemp mkostemp64 fclose fflush fflush_unlocked fseek "
-      "fseeko fseeko64 closedir socket socketpair bind listen connect shutdown setsockopt "
-      "epoll_ctl munmap mprotect madvise mlock mlockall fork vfork kill execv execve execvp execl "
-      "execlp sem_trywait ",
+    { "open open64 creat creat64 __open_2 __open64_2 __open_nocancel __open64_nocancel truncate "
+      "truncate64 stat stat64 lstat lstat64 statfs statfs64 access euidaccess eaccess unlink "
+      "remove rename link mkdir rmdir chdir chmod chown execv execve execl ",
+      FAILS(WITH_NEGATIVE_INT), FOR(NAME, 1) },
+    { "__xstat __xstat64 __lxstat __lxstat64 symlink ", FAILS(WITH_NEGATIVE_INT), FOR(NAME, 2) },
+    { "openat openat64 __openat_2 __openat64_2 fstatat fstatat64 statx faccessat unlinkat "
+      "renameat renameat2 linkat mkdirat fchmodat fchownat utimensat ",
+      FAILS(WITH_NEGATIVE_INT), FOR(FOLDER_AND_NAME, 1) },
+    { "__fxstatat __fxstatat64 symlinkat ", FAILS(WITH_NEGATIVE_INT), FOR(FOLDER_AND_NAME, 2) },
+    { "close __close_nocancel dup dup2 dup3 fcntl fcntl64 ioctl flock fsync fdatasync ftruncate "
+      "ftruncate64 fallocate fallocate64 fstat fstat64 fstatfs fstatfs64 fchdir fchmod fchown "
+      "bind listen connect shutdown setsockopt ",
+      FAILS(WITH_NEGATIVE_INT), FOR(DESCRIPTOR, 1) },
+    { "__fxstat __fxstat64 ", FAILS(WITH_NEGATIVE_INT), FOR(DESCRIPTOR, 2) },
+    { "fclose fflush fflush_unlocked fseek fseeko fseeko64 ", FAILS(WITH_NEGATIVE_INT),
+      FOR(STREAM, 1) },
+    { "pipe pipe2 mkstemp mkstemp64 mkostemp mkostemp64 closedir socket socketpair epoll_ctl "
+      "munmap mprotect madvise mlock mlockall fork vfork kill execvp execlp sem_trywait ",
       FAILS(WITH_NEGATIVE_INT) },
-    { "lseek readlink readlinkat ", FAILS(WITH_MINUS_ONE) },
-    { "fopen fopen64 fdopen freopen freopen64 popen tmpfile opendir fdopendir realpath "
-      "__realpath_chk getcwd ",
-      FAILS(WITH_NULL) },
-    { "pthread_create posix_spawn posix_spawnp posix_fallocate posix_fadvise "
-      "pthread_mutex_trylock pthread_rwlock_tryrdlock pthread_rwlock_trywrlock ",
+    { "lseek ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
+#if __SIZEOF_POINTER__ == 8
+    { "lseek64 ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
+#endif
+    { "readlink ", FAILS(WITH_MINUS_ONE), FOR(NAME, 1) },
+    { "readlinkat ", FAILS(WITH_MINUS_ONE), FOR(FOLDER_AND_NAME, 1) },
+    { "fopen fopen64 freopen freopen64 opendir realpath __realpath_chk ", FAILS(WITH_NULL),
+      FOR(NAME, 1) },
+    { "fdopen fdopendir ", FAILS(WITH_NULL), FOR(DESCRIPTOR, 1) },
+    { "popen tmpfile getcwd ", FAILS(WITH_NULL) },
+    { "posix_fallocate posix_fadvise ", FAILS(WITH_CODE), FOR(DESCRIPTOR, 1) },
+    { "pthread_create posix_spawn posix_spawnp pthread_mutex_trylock pthread_rwlock_tryrdlock "
+      "pthread_rwlock_trywrlock ",
       FAILS(WITH_CODE) },
 
     { "pthread_mutex_lock pthread_mutex_timedlock pthread_mutex_clocklock pthread_spin_lock "

@@ -1,5 +1,5 @@
-/* What is known of library functions by name: where their size is, how they fail, and what they
-   wait for. Signal-safe. */
+/* What is known of library functions by name: where their size and their file are, how they fail,
+   and what they wait for. Signal-safe. */
 #ifndef AUDITPROF_COMMON_CALL_FACTS_H
 #define AUDITPROF_COMMON_CALL_FACTS_H
 
@@ -32,6 +32,15 @@ enum failure {
     FAILS_SHORT,             /* moves fewer items than asked, and sets errno */
 };
 
+enum file_place {
+    FILE_NOWHERE,
+    FILE_BY_DESCRIPTOR,
+    FILE_BY_NAME,
+    FILE_BY_FOLDER_AND_NAME, /* two arguments in a row */
+    FILE_BY_STREAM,
+    FILE_STANDARD, /* the standard input or output */
+};
+
 enum call_role {
     ROLE_PLAIN,
     ROLE_LOCKS, /* waits for the lock that is its first argument */
@@ -39,11 +48,13 @@ enum call_role {
 };
 
 struct call_facts {
-    const char *names; /* globs, each followed by a space */
-    uint8_t size_kind; /* enum rec_size_kind */
-    uint8_t size;      /* enum size_place */
-    uint8_t failure;   /* enum failure */
-    uint8_t role;      /* enum call_role */
+    const char *names;     /* globs, each followed by a space */
+    uint8_t size_kind;     /* enum rec_size_kind */
+    uint8_t size;          /* enum size_place */
+    uint8_t failure;       /* enum failure */
+    uint8_t role;          /* enum call_role */
+    uint8_t file;          /* enum file_place */
+    uint8_t file_argument; /* from 0 */
 };
 
 /* Never NULL. */

@@ -181,6 +181,7 @@ enum rec_site_flag {
     REC_SITE_LEAF = 1 << 1,      /* its untimed calls do not pass a return stub */
     REC_SITE_SIZED = 1 << 2,     /* its bytes are counted */
     REC_SITE_FALLIBLE = 1 << 3,  /* and its failures */
+    REC_SITE_BY_FILE = 1 << 4,   /* and its calls for each file */
 };
 
 /* A place that calls one function. Duplicates are possible. */
@@ -274,8 +275,8 @@ struct rec_context {
     uint32_t flags;     /* enum rec_context_flag */
     uint32_t path;      /* see rec_thread */
     rec_offset rows;    /* a list of rec_histogram_row, for the calls after the first ones */
-    rec_offset tallies; /* a list */
-    uint32_t reserved;
+    rec_offset tallies; /* lists */
+    rec_offset file_uses;
     /* Of a timed call each: 1 + its bucket, and above RECORDING_BUCKET_BITS the logarithm of the
        calls that it stands for. 0 if unused. */
     uint16_t first_buckets[RECORDING_FIRST_BUCKETS];
@@ -311,6 +312,19 @@ struct rec_tally {
     rec_offset link;
     uint32_t reserved;
     int64_t calls, ticks;
+};
+
+#define RECORDING_OTHER_FILES "(other files)"
+
+/* A context's calls for one file. Uses with one name add up. */
+struct rec_file_use {
+    rec_offset next;
+    rec_offset name;    /* text */
+    uint32_t is_nested; /* in calls for the same file, as open is in fopen */
+    uint32_t reserved;
+    uint64_t calls, bytes, errors;
+    uint64_t timed_calls; /* that returned; the times are theirs */
+    int64_t total_ticks, own_ticks, wait_ticks;
 };
 
 /* How many calls had each size: [0] for 0, and [n] from 2^(n-1) to below 2^n. */
@@ -398,6 +412,7 @@ _Static_assert(sizeof(struct rec_thread) == 136, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_frame) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_tally) == 40, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_file_use) == 72, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_sizes) == 384, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_slow_call) == 48, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_caller) == 40, "the layout is an ABI");

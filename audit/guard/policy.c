@@ -5,19 +5,21 @@
 #include "guard/return_address.h"
 #include "guard/watch_backtrace.h"
 #include "guard/watch_confinement.h"
+#include "guard/watch_descriptors.h"
 #include "guard/watch_life.h"
 #include "guard/watch_locking.h"
+#include "record/descriptors.h"
 
 #include <sys/syscall.h>
 
 /* The same on every architecture, and missing from older headers. */
-enum { CLONE3_CALL = 435, LANDLOCK_RESTRICT_CALL = 446 };
+enum { CLONE3_CALL = 435, CLOSE_RANGE_CALL = 436, LANDLOCK_RESTRICT_CALL = 446 };
 
 /* Calls that only some architectures have. */
 #ifdef SYS_fork
-enum { FORK_CALL = SYS_fork, VFORK_CALL = SYS_vfork };
+enum { FORK_CALL = SYS_fork, VFORK_CALL = SYS_vfork, DUP2_CALL = SYS_dup2 };
 #else
-enum { FORK_CALL = 0, VFORK_CALL = 0 };
+enum { FORK_CALL = 0, VFORK_CALL = 0, DUP2_CALL = 0 };
 #endif
 #ifdef SYS_setuid32
 #define WIDE_USER_CALLS SYS_setuid32, SYS_setreuid32, SYS_setresuid32, SYS_setfsuid32
@@ -53,6 +55,13 @@ static const struct policy policies[] = {
     { WATCHED(watch_spawn, "posix_spawn posix_spawnp pidfd_spawn pidfd_spawnp ", 0) },
     { WATCHED(watch_shell, "system popen ", 0) },
     { WATCHED(watch_exit, "_exit _Exit quick_exit ", SYS_exit_group) },
+    { WATCHED(watch_close, "close ", SYS_close), .is_for_files = true },
+    { WATCHED(watch_dup2, "dup2 dup3 ", SYS_dup3, DUP2_CALL), .is_for_files = true },
+    { WATCHED(watch_fclose, "fclose pclose ", 0), .is_for_files = true },
+    { WATCHED(watch_closedir, "closedir ", 0), .is_for_files = true },
+    { WATCHED(watch_chdir, "chdir fchdir ", SYS_chdir, SYS_fchdir), .is_for_files = true },
+    { WATCHED(watch_close_many, "closefrom close_range freopen freopen64 ", CLOSE_RANGE_CALL),
+      .is_for_files = true },
     { WATCHED(watch_backtrace, "backtrace ", 0), .reads_return_address = true },
     { .names = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = true },
     { .names = "dlopen dlmopen dlsym dlvsym __libc_dlopen_mode _dl_sym _dl_vsym "
@@ -127,9 +136,11 @@ const struct policy *policy_for(const char *name)
 {
     if (is_mangled(name))
         return NULL;
-    for (size_t slot = first_slot(name, text_length(name)); by_name[slot]; slot = next_slot(slot))
-        if (text_is_among(name, policies[by_name[slot] - 1].names))
-            return &policies[by_name[slot] - 1];
+    for (size_t slot = first_slot(name, text_length(name)); by_name[slot]; slot = next_slot(slot)) {
+        const struct policy *policy = &policies[by_name[slot] - 1];
+        if (text_is_among(name, policy->names))
+            return policy->is_for_files && !descriptors_are_followed() ? NULL : policy;
+    }
     return name[0] == '_' && text_is_among(name, instrumentation) ? &instrumentation_policy : NULL;
 }
 

@@ -10,6 +10,7 @@ struct policy {
     policy_watcher *watcher;
     uint16_t system_calls[8]; /* that do the same through syscall(); ends with 0 */
     bool reads_return_address;
+    bool is_for_files; /* holds only while calls are counted by file */
     bool returns_twice;
     bool is_asked_for_unwind_tables;
     bool looks_up_address; /* its first argument, which may be a stand-in: see stand_ins.h */

@@ -6,6 +6,7 @@
 #include "base/warn.h"
 #include "common/filter.h"
 #include "common/setting_values.h"
+#include "record/descriptors.h"
 #include "record/engine.h"
 
 struct settings settings;
@@ -31,6 +32,16 @@ static bool read_limit(const char *name)
 
     settings.recording.limit_bytes = (size_t)megabytes << 20;
     return is_good;
+}
+
+static bool read_paths(const char *name)
+{
+    const char *value = startup_variable(name);
+    bool is_on = value && text_equals(value, "1");
+
+    if (is_on)
+        descriptors_start();
+    return !value || is_on || text_equals(value, "0") || accept(name, "it must be 0 or 1");
 }
 
 /* A copy, because servers overwrite their environment to set a process title. */
@@ -65,7 +76,7 @@ bool settings_read(void)
     settings.folder = startup_path_variable("AUDITPROF_OUTPUT");
     settings.plan = kept(startup_path_variable("AUDITPROF_PLAN"));
     return read_mode("AUDITPROF_MODE") && read_limit("AUDITPROF_MAX_MB") &&
-           read_filter("AUDITPROF_INCLUDE", &recording->include) &&
+           read_paths("AUDITPROF_PATHS") && read_filter("AUDITPROF_INCLUDE", &recording->include) &&
            read_filter("AUDITPROF_EXCLUDE", &recording->exclude) &&
            read_filter("AUDITPROF_FROM", &recording->from) &&
            read_filter(SETTING_EVERY_ROUTE, &settings.every_route);

@@ -17,7 +17,7 @@ static char called_by_glibc[] =
     "dup2 "
     "dup3 pipe pipe2 fcntl fcntl64 ioctl stat stat64 fstat fstat64 lstat lstat64 fstatat fstatat64 "
     "statfs statfs64 fstatfs fstatfs64 access faccessat readlink readlinkat realpath unlink link "
-    "renameat mkdir rmdir opendir fdopendir readdir readdir64 getdents64 closedir "
+    "renameat mkdir rmdir chdir fchdir opendir fdopendir readdir readdir64 getdents64 closedir "
     "__xstat __fxstat __lxstat __fxstatat __read_chk "
     "__open_nocancel=open __open64_nocancel=open __close_nocancel=close __read_nocancel=read "
     "__write_nocancel=write __pread64_nocancel=pread "

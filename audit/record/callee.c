@@ -1,6 +1,7 @@
 #include "record/callee.h"
 
 #include "base/text.h"
+#include "record/descriptors.h"
 #include "record/object.h"
 
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
@@ -116,4 +117,7 @@ void callee_prepare(struct callee *callee, bool is_straight)
     callee->pace = only_counts                           ? PACE_SELDOM
                    : store_header->mode == REC_MODE_TIME ? PACE_EVERY_CALL
                                                          : PACE_AS_NEEDED;
+    callee->counts_by_file = callee->facts && callee->facts->file && descriptors_are_followed();
+    if (callee->counts_by_file)
+        callee->pace = PACE_EVERY_CALL;
 }

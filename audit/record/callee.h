@@ -36,7 +36,8 @@ struct callee {
     struct function *function;
     const struct call_facts *facts; /* NULL if there is nothing to count but calls */
     enum pace pace;
-    bool is_leaf;       /* its untimed calls are no call's parent, and cannot stall */
+    bool is_leaf; /* its untimed calls are no call's parent, and cannot stall */
+    bool counts_by_file;
     bool needs_handler; /* on every call, so the fast path takes none */
 
     struct trie_node *sites, *sizes;

@@ -7,6 +7,7 @@
 #include "base/tick.h"
 #include "record/durations.h"
 #include "record/edge.h"
+#include "record/file_use.h"
 #include "record/schedule.h"
 #include "record/slowest.h"
 
@@ -212,6 +213,8 @@ void frames_close(struct thread *thread)
                      ticks + MINIMUM(ticks * (weight - 1), tick_period_ticks));
     ticks = MAXIMUM(ticks + frame->earlier_ticks, 0);
     durations_add(thread, edge, ticks, weight);
+    if (unlikely(edge->file_use))
+        file_use_add_times(edge->file_use, ticks, own_ticks, &frame->usage);
     if (weight > 1) {
         add_as_owner(&context->skipped_ticks, own_ticks * (weight - 1));
         add_as_owner(&context->skipped_calls, weight - 1);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "record/callers.h"
 #include "record/edge.h"
+#include "record/file_use.h"
 #include "record/object.h"
 
 /* In the first word of a FILE. It is part of the ABI, since ferror_unlocked is a macro. */
@@ -82,17 +83,18 @@ ARCH_CALLS_PROGRAM static int errno_of(struct callee *callee)
     return callee->errno_location ? *((int *(*)(void))callee->errno_location)() : 0;
 }
 
-void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
+/* Returns whether the call failed. */
+static bool count_result(struct thread *thread, struct edge *edge, uintptr_t result)
 {
     const struct call_facts *facts = edge->facts;
 
     if (outcome_succeed(edge, result))
-        return;
+        return false;
     if (!has_failed(facts, edge->factors, result)) {
         uintptr_t bytes = size_of(facts->size, edge->factors, result);
         outcome_add_bytes(edge, &edge->on_return, bytes);
         callers_count(thread, edge, bytes);
-        return;
+        return false;
     }
     int error =
         facts->failure == FAILS_WITH_CODE ? (int)result : errno_of(edge->path->site->callee);
@@ -103,6 +105,16 @@ void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
         add_atomically(&((struct rec_site *)store_at(edge->context->site))->loose_errors, 1);
     if (facts->failure == FAILS_SHORT)
         outcome_add_bytes(edge, &edge->on_return, size_of(facts->size, edge->factors, result));
+    return true;
+}
+
+void outcome_leave(struct thread *thread, struct edge *edge, uintptr_t result)
+{
+    uint64_t earlier_bytes = edge->context->bytes;
+    bool is_failure = count_result(thread, edge, result);
+
+    if (unlikely(edge->file_use))
+        file_use_add_outcome(edge->file_use, edge->context->bytes - earlier_bytes, is_failure);
 }
 
 /* Sizes that need both the arguments and the result are taken to be as asked. */

@@ -4,6 +4,7 @@
 #include "record/checkpoint.h"
 #include "record/edge.h"
 #include "record/engine.h"
+#include "record/file_use.h"
 #include "record/frames.h"
 #include "record/nesting.h"
 #include "record/outcome.h"
@@ -172,6 +173,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     else if (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped ||
                       (!edge->is_listed && callee->definer)))
         return 0;
+    if (unlikely(callee->counts_by_file) && edge->facts)
+        file_use_enter(thread, edge, caller);
     return open_frame(thread, edge, caller, return_address, weight);
 }
 

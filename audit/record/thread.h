@@ -52,6 +52,9 @@ struct edge {
     uint64_t accounted_calls;         /* timed, or stood for by one that was */
     uint64_t squares, largest_square; /* of own times, with their weights */
     rec_offset rows[EDGE_CACHED_ROWS];
+    struct trie_node *file_uses;
+    struct rec_file_use *file_use; /* of its latest call, or NULL */
+    uintptr_t readable_stream;
     uint64_t next_burst_calls;
     uint16_t burst_calls; /* left to be timed in a row */
     bool is_long;         /* its latest timed call was, or waited or faulted */
@@ -108,6 +111,7 @@ struct thread {
     struct rec_histogram_row *spare_rows;
     uint32_t spare_row_count;
     uint32_t random;
+    char *file_names; /* scratch space */
 
     uint64_t tick_ticks; /* when it first saw that tick */
     uint64_t next_checkpoint_ticks, next_burst_ticks;

@@ -179,6 +179,12 @@ static void read_loose_sites(struct parser *parser, uint32_t thread)
         profile_add_context(parser->profile, thread, NO_INDEX, errors.site, &figures);
         if (figures.errors)
             profile_add_breakdown(parser->profile, &errors);
+        struct breakdown files = errors;
+        files.kind = BREAKDOWN_PATH;
+        files.text = RECORDING_OTHER_FILES;
+        files.figures = figures;
+        if (site.flags & REC_SITE_BY_FILE)
+            profile_add_breakdown(parser->profile, &files);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "files/recording_thread.h"
 
+#include "files/recording_file_uses.h"
 #include "files/staged_thread.h"
 
 #include <math.h>
@@ -195,6 +196,12 @@ static void add_contexts(struct adder *adder)
         adder->indexes[i] =
             profile_add_context(parser->profile, adder->thread, adder->indexes[parent],
                                 parser_site(parser, &context->site, caller), &figures);
+        if (context->record.file_uses) {
+            struct breakdown whole = new_breakdown(adder, BREAKDOWN_PATH, site_of(adder, i));
+            whole.earlier_site = site_of(adder, parent);
+            whole.figures = figures;
+            parser_add_file_uses(parser, context->record.file_uses, &whole, staged->costs.inside);
+        }
         uint32_t wanted =
             index_map_find(&parser->wanted_offsets, (struct index_key){ .a = context->offset });
         if (wanted != NO_INDEX)

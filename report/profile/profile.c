@@ -270,7 +270,8 @@ void profile_add_note(struct profile *profile, const struct note *note)
 static struct index_key breakdown_key(const struct breakdown *breakdown)
 {
     enum breakdown_kind kind = breakdown->kind;
-    uint32_t other = kind == BREAKDOWN_GAP ? breakdown->earlier_site : breakdown->object;
+    uint32_t other = kind == BREAKDOWN_GAP || kind == BREAKDOWN_PATH ? breakdown->earlier_site
+                                                                     : breakdown->object;
     return (struct index_key){ kind == BREAKDOWN_PATH ? (uintptr_t)breakdown->text
                                                       : breakdown->number,
                                index_pair(breakdown->thread, breakdown->site),

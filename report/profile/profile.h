@@ -152,7 +152,9 @@ enum breakdown_kind {
        The site stands for all of its function's in the same calling object. */
     BREAKDOWN_SIZE,
     BREAKDOWN_ERROR, /* `calls` that failed with the error `number`, which is 0 if unknown */
-    BREAKDOWN_PATH,  /* `calls`, `bytes`, `errors` and times for the file, pipe or socket `text` */
+    /* `calls`, `bytes`, `errors` and times for the file, pipe or socket `text`. With
+       `earlier_site`, they were made inside that site's calls for the same file. */
+    BREAKDOWN_PATH,
     /* `calls` that had to wait, and their `wait_ns`, for the lock at ELF address `number` in
        `object`, or with NO_INDEX at that address in memory. `text` is its symbol, once known. */
     BREAKDOWN_LOCK,

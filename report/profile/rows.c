@@ -148,6 +148,15 @@ static struct grouper begin_rows(const struct profile *profile, unsigned keys, c
                              .thread_groups = group_threads(profile, keys) };
 }
 
+/* One failure of fopen is one failure for its file, though open fails inside it. */
+static bool is_nested_in_row(const struct grouper *grouper, const struct breakdown *breakdown)
+{
+    uint32_t outer = breakdown->earlier_site;
+    return breakdown->kind == BREAKDOWN_PATH && outer != NO_INDEX &&
+           (!grouper->selected || grouper->selected[outer]) &&
+           grouper->site_groups[outer] == grouper->site_groups[breakdown->site];
+}
+
 /* Returns the row's index, or NO_INDEX. `breakdown` is NULL, or what the context was made from. */
 static uint32_t add_to_row(struct grouper *grouper, const struct context *context,
                            const struct breakdown *breakdown)
@@ -174,7 +183,10 @@ static uint32_t add_to_row(struct grouper *grouper, const struct context *contex
                                  .group = key.a });
     struct row *row = &grouper->rows.items[index];
     row->routes |= 1U << profile->sites.items[context->site].source.route;
-    figures_add(&row->figures, &context->figures);
+    struct figures added = context->figures;
+    if (breakdown && is_nested_in_row(grouper, breakdown))
+        added.calls = added.errors = added.timed_calls = added.timed_ns = 0;
+    figures_add(&row->figures, &added);
     if (!breakdown && context->figures.wait_ns && idle_context(profile, context))
         row->idle_ns = saturating_sum(row->idle_ns, figures_blocked_ns(&context->figures));
     return index;
