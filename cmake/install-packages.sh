@@ -25,7 +25,7 @@ packages_of() {
     roots) echo debootstrap debian-archive-keyring ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy node-typescript ;;
     fuzz) echo clang libclang-rt-dev ;;
-    bench) echo python3 jq clang uftrace ltrace libc-devtools sqlite3 gdb ;;
+    bench) echo strace memcached redis-server python3 jq clang uftrace ltrace libc-devtools sqlite3 gdb ;;
     *)
         echo "$0: no group named $1" >&2
         exit 2
