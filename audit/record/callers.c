@@ -12,8 +12,8 @@ enum {
     LEAST_GAP_BITS = 14,
     FIRST_SPARSENESS = 7,
     MOST_GAP_BITS = 8 * sizeof(uintptr_t) - 4,
-    /* Walks may take one part in this many of a thread's time. Each time that they are this far
-       ahead or behind, the gaps between samples double or halve. */
+    /* Walks may take one part in this many of a thread's running time. Each time that they are this
+       far ahead or behind, the gaps between samples double or halve. */
     PARTS_OF_TIME = 100,
     BALANCE_US = 100,
     WALKED_CALL_US = 250,
@@ -81,12 +81,12 @@ NOINLINE static struct rec_caller *walk_callers(struct edge *edge)
 static void pay_for_walk(struct thread *thread)
 {
     struct walk_budget *budget = &thread->walks;
-    uint64_t began_ticks = thread->record->last_ticks, now = clock_after();
+    int64_t ran_ticks = thread_now(thread) - thread->wait_ticks;
 
-    if (budget->latest_ticks)
-        budget->balance_ticks += (int64_t)(began_ticks - budget->latest_ticks) / PARTS_OF_TIME;
-    budget->balance_ticks -= (int64_t)(now - began_ticks);
-    budget->latest_ticks = now;
+    if (budget->ran_ticks)
+        budget->balance_ticks += (ran_ticks - budget->ran_ticks) / PARTS_OF_TIME;
+    budget->ran_ticks = ran_ticks;
+    budget->balance_ticks -= (int64_t)(clock_after() - thread->record->last_ticks);
     if (budget->balance_ticks < -clock_us(BALANCE_US))
         budget->doublings += budget->doublings < MOST_GAP_BITS;
     else if (budget->balance_ticks > clock_us(BALANCE_US))

@@ -32,7 +32,7 @@ struct caller_sampling {
 };
 
 struct walk_budget {
-    uint64_t latest_ticks;
+    int64_t ran_ticks; /* at the latest walk, on a clock that skips waits */
     int64_t balance_ticks;
     unsigned doublings; /* of the gaps */
 };

@@ -48,20 +48,25 @@ static char *walked_callers(const struct profile *profile, const struct slow_cal
     for (uint32_t i = call->caller; i != NO_INDEX; i = profile->callers.items[i].inner) {
         const struct caller *caller = &profile->callers.items[i];
         const struct place *place = &profile->places.items[caller->place];
-        /* What starts a program or a thread is always the same. */
+        /* What starts a program or a thread is always the same, and libc's ways past the function
+           that was called would only hide the program's frames. */
         if (strcmp(place->source.mangled, "main") == 0)
             frames.count = 0;
-        if (frames.count || !is_in_libc(&place->source))
+        if (!is_in_libc(&place->source) ||
+            (frames.count && !is_in_libc(&frames.items[frames.count - 1]->source)))
             ARRAY_PUSH(frames, place);
     }
     char *text = NULL;
     const struct site_source *latest =
         &profile->sites.items[slow_call_context(profile, call)->site].source;
-    append_caller(&text, latest, !is_in_libc(latest));
+    if (is_in_libc(latest) && frames.count)
+        latest = NULL;
+    else
+        append_caller(&text, latest, !is_in_libc(latest));
     for (size_t i = frames.count; i-- > 0;) {
         for (const struct place *place = frames.items[i]; place;
              place = samples_inlined_at(profile, place)) {
-            if (place->source.mangled != latest->mangled)
+            if (!latest || place->source.mangled != latest->mangled)
                 append_caller(&text, &place->source, !is_in_libc(&place->source));
             latest = &place->source;
         }

@@ -5,7 +5,7 @@
 #include "views/row_cells.h"
 #include "views/rows_table.h"
 
-enum { LEVELS_A_STEP = 6 };
+enum { NEAR_LEVELS = 8 };
 
 static const struct column columns[] = {
     { "depth", NULL, COLUMN_ID, 0 },        { "symbol", NULL, COLUMN_TEXT, 0 },
@@ -40,10 +40,10 @@ struct filler {
 static uint64_t weight_of(const struct tree *tree, uint32_t index)
 {
     const struct tree_node *node = &tree->items[index];
-    /* Or one deep stack would fill the screen. */
+    /* Distant callers count for less, or one deep stack would fill the screen. */
+    uint64_t halvings = saturating_difference(node->depth, NEAR_LEVELS);
     if (tree->measure != TREE_TIME && !tree->context_nodes)
-        return tree_weight(tree, index) / (node->depth / LEVELS_A_STEP + 1) /
-               (node->depth / LEVELS_A_STEP + 1);
+        return tree_weight(tree, index) >> (halvings < 63 ? halvings : 63);
     if (tree->measure != TREE_TIME)
         return tree_weight(tree, index);
     if (!(tree->items[0].figures_flags & FIGURES_TIMED))

@@ -68,9 +68,10 @@ def run(bench: Bench) -> None:
         return
     copying = bench.scratch / "copying"
     output_of(["c++", "-O2", "-g", PROGRAMS / "copying.cpp", "-o", copying])
+    # numpy is stripped. PyObject_Call is the nearest caller of concatenate that has a name.
     jobs: list[tuple[str, Command, str, str]] = [
         ("C++", [copying], "operator new", "rank_documents"),
-        ("numpy", ["/usr/bin/python3", "-c", NUMPY_JOB], "malloc", "PyArray_Concatenate"),
+        ("numpy", ["/usr/bin/python3", "-c", NUMPY_JOB], "malloc", "PyObject_Call"),
     ]
     rows: list[dict[str, str | float]] = []
     for title, command, allocator, culprit in jobs:
@@ -78,7 +79,7 @@ def run(bench: Bench) -> None:
                 "heaptrack": ("native", heaptrack_command(bench, command))}
         ns = bench.interleave(ways, lambda way: bench.run(*ways[way]).elapsed_ns)
         added = {way: ns[way] - ns["native"] for way in ways}
-        rows.append({"Job": title, "Culprit": culprit,
+        rows.append({"Job": title, "Under": culprit,
                      "Our MB": our_bytes(bench, command, allocator)[culprit] / 1e6,
                      "heaptrack's MB": heaptrack_bytes(bench, culprit) / 1e6,
                      "Native ms": ns["native"] / 1e6, "We add": added["ours"] / 1e6,
