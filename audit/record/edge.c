@@ -49,7 +49,8 @@ static struct rec_context *list_context(struct thread *thread, const struct path
     const struct rec_site *site = path->site ? site_record(path->site) : NULL;
     enum store_need need = above ? STORE_PATH : STORE_FOLDED;
 
-    if ((path->site && !site) || (above && !parent))
+    /* An unlisted parent is one of calibration's calls, interrupted by a handler of SIGTRAP. */
+    if ((path->site && !site) || (above && !(parent && parent->is_listed)))
         return NULL;
     struct rec_context *context = store_allocate(sizeof *context, need);
     if (!context)
