@@ -40,6 +40,17 @@ enum layer {
     LAYER_BENEATH, /* libc's own read or write, which fills or empties a stream's buffer */
 };
 
+static bool is_system_call(const struct call_facts *facts)
+{
+    return facts->size == SIZE_RESULT && facts->failure == FAILS_WITH_MINUS_ONE;
+}
+
+bool bytes_are_handed_on(const char *outer_name, const char *inner_name)
+{
+    const struct call_facts *outer = call_facts_of(outer_name), *inner = call_facts_of(inner_name);
+    return outer->size_kind == inner->size_kind && is_system_call(outer) == is_system_call(inner);
+}
+
 static enum layer layer_of(struct counter *counter, uint32_t index)
 {
     const struct profile *profile = counter->profile;
@@ -47,8 +58,7 @@ static enum layer layer_of(struct counter *counter, uint32_t index)
     const struct call_facts *facts = facts_of(counter, context->function);
     if (facts->size_kind != REC_SIZE_READ && facts->size_kind != REC_SIZE_WRITTEN)
         return LAYER_OTHER;
-    bool is_system_call = facts->size == SIZE_RESULT && facts->failure == FAILS_WITH_MINUS_ONE;
-    if (!is_system_call)
+    if (!is_system_call(facts))
         return LAYER_STREAM;
     return profile_is_internal(profile, &profile->sites.items[context->site]) ? LAYER_BENEATH
                                                                               : LAYER_OTHER;

@@ -13,4 +13,8 @@ uint64_t *bytes_counted_once(const struct profile *profile, const struct context
 /* The same for the profile's contexts, as one group. `selected` is as for rows_group. */
 uint64_t *bytes_of_selection(const struct profile *profile, const bool *selected);
 
+/* Whether the outer function's bytes are the inner one's, with no buffer between them, as with
+   getline and getdelim. */
+bool bytes_are_handed_on(const char *outer_name, const char *inner_name);
+
 #endif

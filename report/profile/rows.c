@@ -219,6 +219,11 @@ static struct rows finish_rows(struct grouper *grouper)
     return rows;
 }
 
+static const char *name_of_site(const struct profile *profile, uint32_t site)
+{
+    return profile->functions.items[profile->sites.items[site].function].mangled;
+}
+
 struct rows rows_of_breakdowns(const struct profile *profile, enum breakdown_kind kind,
                                unsigned keys, const bool *selected)
 {
@@ -239,6 +244,10 @@ struct rows rows_of_breakdowns(const struct profile *profile, enum breakdown_kin
          */
         if (!(keys & BY_FUNCTION))
             context.figures.total_ns = context.figures.self_ns;
+        if (context.figures.bytes && is_nested_in_row(&grouper, breakdown) &&
+            bytes_are_handed_on(name_of_site(profile, breakdown->earlier_site),
+                                name_of_site(profile, breakdown->site)))
+            context.figures.bytes = 0;
         uint32_t row = add_to_row(&grouper, &context, breakdown);
         if (row != NO_INDEX && context.figures.bytes && !(keys & BY_FUNCTION)) {
             ARRAY_PUSH(contexts, context);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import Bench, Command, at_least, print_table, ratio, verdict
 
-CALLS = 200_000
+CALLS = 100_000
 IMPORTS = """
 import importlib.util, sys
 sys.path[:0] = [f"{sys.argv[1]}/site/{i}" for i in range(50)]

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import os
 import re
+import shutil
 import socket
 import subprocess
 import threading
@@ -69,8 +70,8 @@ def report(bench: Bench, output: Path, *options: str) -> list[dict[str, str]]:
 
 
 def load_memcached(prefix: Command, settings: dict[str, str]) -> float:
-    """All clients set one key. Returns the ms that they took. With no randomisation of addresses, a
-    lock in memcached's own data is at one address in every run."""
+    """All clients set one key. Returns the ms that they took. With no randomisation, a lock's
+    address ends in the same three digits under every tool."""
     port = free_port()
     command: Command = ["setarch", "-R", *prefix, "memcached", "-l", "127.0.0.1", "-p", port, "-U", 0,
                         "-t", CLIENTS, "-u", "nobody" if os.geteuid() else "root"]
@@ -84,15 +85,23 @@ def load_memcached(prefix: Command, settings: dict[str, str]) -> float:
 def contended_lock(bench: Bench) -> None:
     log = bench.scratch / "futex.log"
     settings, output = profiled(bench, "memcached")
-    native_ms, our_ms = load_memcached([], {}), load_memcached([], settings)
-    strace_ms = load_memcached(["strace", "-D", "-f", "--seccomp-bpf", "-e", "futex", "-o", log], {})
+    tools: dict[str, tuple[Command, dict[str, str]]] = {
+        "native": ([], {}), "ours": ([], settings),
+        "strace": (["strace", "-D", "-f", "--seccomp-bpf", "-e", "futex", "-o", log], {})}
+
+    def measure(tool: str) -> float:
+        if tool == "ours":
+            shutil.rmtree(output, ignore_errors=True)
+        return load_memcached(*tools[tool])
+    native_ms, our_ms, strace_ms = bench.interleave(tools, measure).values()
     waits = collections.Counter(re.findall(r"futex\((0x\w+), FUTEX_WAIT_PRIVATE, 2,", log.read_text()))
     ours = report(bench, output, "--waits", "--by", "lock", "--top", "2")
-    print_table(f"memcached's most contended locks; the load takes {native_ms:.0f} ms natively", [
-        *({"Tool": "--waits --by lock", "Lock": row["lock"], "Waits": row["calls"], "Load, ms": our_ms,
-           "Waited, ms": int(row["wait_ns"]) / 1e6} for row in ours),
-        *({"Tool": "strace -e futex", "Lock": lock, "Waits": str(count), "Load, ms": strace_ms}
-          for lock, count in waits.most_common(2))])
+    rows: list[dict[str, str | float]] = [
+        {"Tool": "--waits --by lock", "Lock": row["lock"], "Waits": row["calls"], "Load, ms": our_ms,
+         "Waited, ms": int(row["wait_ns"]) / 1e6} for row in ours]
+    for lock, count in waits.most_common(2):
+        rows.append({"Tool": "strace -e futex", "Lock": lock, "Waits": str(count), "Load, ms": strace_ms})
+    print_table(f"memcached's most contended locks; the load takes {native_ms:.0f} ms natively", rows)
 
 
 def planted_stall(bench: Bench) -> None:

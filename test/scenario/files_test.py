@@ -33,6 +33,11 @@ class Files(DrivenTest):
         self.record("churn")
         self.assertEqual(self.by_path("bytes"), {f"thread-{i}": 12000 for i in range(4)})
 
+    def test_bytes_that_pass_through_several_functions_count_once(self) -> None:
+        (self.folder / "first").write_text("a line\n" * 1000)
+        self.record("lines")
+        self.assertEqual(self.by_path("bytes"), {"first": 7000})
+
     def test_failures_have_whole_names(self) -> None:
         self.record("miss")
         self.assertEqual(self.by_path("errors"), {"missing": 3000, "folder/missing": 1001})

@@ -41,6 +41,16 @@ static void reuse(void)
     put(create("after-closefrom"), 7);
 }
 
+static void read_lines(void)
+{
+    char *line = NULL;
+    size_t room = 0;
+    FILE *stream = fopen("first", "r");
+    while (stream && getline(&line, &room, stream) > 0)
+        ;
+    free(line);
+}
+
 static void inherit(char *program)
 {
     int descriptor = create("inherited"), other = create("of-vfork-child");
@@ -50,10 +60,12 @@ static void inherit(char *program)
         execl(program, program, "print", NULL);
     }
     CHECK(wait(NULL) > 0);
+    /* NOLINTBEGIN(clang-analyzer-*vfork,clang-analyzer-unix.Vfork): it is the subject. */
     if (!vfork()) {
         put(dup2(other, descriptor), 2);
         _exit(0);
     }
+    /* NOLINTEND(clang-analyzer-*vfork,clang-analyzer-unix.Vfork) */
     put(descriptor, 1000);
 }
 
@@ -128,6 +140,8 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     if (chosen(argv, "reuse"))
         reuse();
+    else if (chosen(argv, "lines"))
+        read_lines();
     else if (chosen(argv, "inherit"))
         inherit(argv[0]);
     else if (chosen(argv, "miss"))
