@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(auditprof VERSION 1.0.0 LANGUAGES C ASM
-        DESCRIPTION "Counts and times library calls in unmodified Linux programs")
+project(auditprof VERSION 2.0.0 LANGUAGES C ASM
+        DESCRIPTION "Finds why an unmodified Linux program is slow")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)

@@ -7,7 +7,7 @@ from installation import BUILD, CMAKE, LIBDIR, MODULES, PackageTest, files_under
 CLIENT = """
 cmake_minimum_required(VERSION 3.18)
 project(client NONE)
-find_package(auditprof 1.0 REQUIRED)
+find_package(auditprof 2.0 REQUIRED)
 message(STATUS "module ${AUDITPROF_MODULE}.")
 enable_testing()
 auditprof_add_test(NAME within COMMAND sh -c true BUDGET budget.csv)
