@@ -1,5 +1,7 @@
 #include "files/recording_thread.h"
 
+#include "common/call_facts.h"
+#include "common/filter.h"
 #include "files/recording_file_uses.h"
 #include "files/staged_thread.h"
 
@@ -148,6 +150,49 @@ static bool is_span(const struct adder *adder, uint32_t context)
            (adder->parser->profile->functions.items[function].flags & REC_FUNCTION_SPAN);
 }
 
+static void give_self_time(struct adder *adder, uint32_t context, const struct figures *figures)
+{
+    if (adder->indexes[context] != NO_INDEX)
+        figures_add(&adder->parser->profile->contexts.items[adder->indexes[context]].figures,
+                    &(struct figures){ .self_ns = figures->self_ns,
+                                       .wait_ns = figures->wait_ns,
+                                       .preempted_ns = figures->preempted_ns,
+                                       .faults = figures->faults });
+}
+
+/* Whether libc made this call to carry out another of its waits, as usleep calls nanosleep. */
+static bool is_inner_wait(const struct adder *adder, uint32_t context)
+{
+    const struct context_sums *sums = adder->staged.sums;
+    uint32_t parent = sums[context].parent;
+    if (adder->staged.contexts.items[context].site.from_object || !parent || parent == NO_INDEX)
+        return false;
+    const struct function *functions = adder->parser->profile->functions.items,
+                          *inner = &functions[sums[context].function],
+                          *outer = &functions[sums[parent].function];
+    return inner->object == outer->object && !(inner->flags & REC_FUNCTION_PLANNED) &&
+           filter_matches_library("libc", inner->library) &&
+           call_facts_of(inner->mangled)->role == ROLE_IDLES &&
+           call_facts_of(outer->mangled)->role == ROLE_IDLES;
+}
+
+/* Leaves an inner wait only its counts, so that the time is under the name that the program used.
+ */
+static void lift_inner_wait(struct adder *adder, uint32_t context, struct figures *figures)
+{
+    uint32_t outer = context;
+    while (is_inner_wait(adder, outer))
+        outer = adder->staged.sums[outer].parent;
+    if (outer == context || !(figures->flags & FIGURES_TIMED))
+        return;
+    give_self_time(adder, outer, figures);
+    figures->latency.count = 0;
+    *figures = (struct figures){ .calls = figures->calls,
+                                 .errors = figures->errors,
+                                 .flags = (figures->flags & FIGURES_FALLIBLE) | FIGURES_PARTIAL,
+                                 .latency = figures->latency };
+}
+
 /* Only a processor profile has rows for spans. Elsewhere their time and calls are the parent's. */
 static void add_span(struct adder *adder, uint32_t context, uint32_t parent,
                      const struct figures *figures)
@@ -165,11 +210,7 @@ static void add_span(struct adder *adder, uint32_t context, uint32_t parent,
     span.figures = *figures;
     profile_add_breakdown(profile, &span);
     adder->indexes[context] = adder->indexes[parent];
-    if (adder->indexes[parent] != NO_INDEX)
-        figures_add(&profile->contexts.items[adder->indexes[parent]].figures,
-                    &(struct figures){ .self_ns = figures->self_ns,
-                                       .wait_ns = figures->wait_ns,
-                                       .faults = figures->faults });
+    give_self_time(adder, parent, figures);
 }
 
 static void add_contexts(struct adder *adder)
@@ -189,6 +230,7 @@ static void add_contexts(struct adder *adder)
             add_span(adder, i, parent, &figures);
             continue;
         }
+        lift_inner_wait(adder, i, &figures);
         /* A recursive call's parent need not be what made it. */
         uint32_t caller = context->record.flags & REC_CONTEXT_RECURSION || is_span(adder, parent)
                               ? NO_INDEX

@@ -77,8 +77,8 @@ class WatchTest(LiveTest):
                                lambda: self.tmux("capture-pane", "-p")).string
 
     def test_rates_sorting_and_filtering(self):
-        self.watch("--include clock_nanosleep,poll,rand,getppid")
-        screen = self.expect(r"in the last.*\n.* of 3, sorted by Share\n.*\n.*\n.* ms +clock_nanosleep")
+        self.watch("--include nanosleep,poll,rand,getppid")
+        screen = self.expect(r"in the last.*\n.* of 3, sorted by Share\n.*\n.*\n.* ms +nanosleep")
         self.assertIn("subject: 1 process running", screen)
         self.expect(r"\*Calls/s.*\n.* rand ", ">")
         self.expect(r'of 1 matching "NANO"', "/", "NANOx", "BSpace", "Enter")
