@@ -87,7 +87,7 @@ static char *describe_caller(const struct finding *finding, bool briefly)
 static char *describe_interval(const struct finding *finding)
 {
     const struct change *change = &finding->change;
-    if (isnan(change->low) || isnan(finding_change_percent(finding)))
+    if (isnan(change->low) || change->low == change->high || isnan(finding_change_percent(finding)))
         return format_text("%s", "");
     int decimals = change->high < 1;
     return format_text("%+.*f to %+.*f%%", decimals, 100 * change->low, decimals,
