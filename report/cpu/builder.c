@@ -1,5 +1,7 @@
 #include "cpu/builder.h"
 
+#include "common/filter.h"
+
 #include <string.h>
 
 /* Beyond any stack that the sampler keeps. */
@@ -39,6 +41,9 @@ struct builder builder_begin(const struct profile *source)
         const struct function *function = &source->functions.items[i];
         index_map_intern(&builder.functions, function_key(function->mangled, function->library), i);
     }
+    for (uint32_t i = 0; i < source->objects.count; i++)
+        if (filter_matches_library("ld-linux*", source->objects.items[i].name))
+            builder.loader = i;
     ARRAY_EACH (place, source->places)
         if (place->kind == PLACE_LOADING && *source->objects.items[place->object].name)
             builder.loader = place->object;

@@ -1,5 +1,6 @@
 #include "cpu/waits.h"
 
+#include "common/call_facts.h"
 #include "common/filter.h"
 #include "profile/summary.h"
 
@@ -7,6 +8,9 @@
    run, whose own rows tell why; the second is for a time or a peer that the thread chose. */
 static const char joins[] = "*_join wait waitpid waitid wait3 wait4 system pclose sigsuspend ";
 static const char pauses[] = "*sleep poll ppoll __*poll_chk select pselect ";
+
+/* A thread that ran for less than one part in this many did not merely lack a processor. */
+enum { MOST_RIVALS = 20 };
 
 static bool is_one_of(const char *names, const struct profile *profile, const struct row *row)
 {
@@ -58,6 +62,7 @@ static void add_row(struct rows *rows, struct index_map *indexes, const struct r
     }
     struct figures blocked = row->figures;
     blocked.wait_ns = figures_blocked_ns(&blocked);
+    blocked.self_ns = saturating_difference(blocked.self_ns, blocked.preempted_ns);
     blocked.preempted_ns = 0;
     figures_add(&rows->items[index].figures, &blocked);
 }
@@ -70,16 +75,25 @@ static int compare_waits(const void *left, const void *right)
     return a->function < b->function ? -1 : 1;
 }
 
-/* Returns the sum of the waits that stay. */
-static uint64_t keep_longest(struct rows *rows, uint64_t least_ns)
+static void keep_longest(struct rows *rows, uint64_t least_ns)
 {
-    uint64_t sum_ns = 0;
     if (rows->count)
         qsort(rows->items, rows->count, sizeof *rows->items, compare_waits);
     while (rows->count && rows->items[rows->count - 1].figures.wait_ns <= least_ns)
         figures_free(&rows->items[--rows->count].figures);
-    ARRAY_EACH (row, *rows)
-        sum_ns = saturating_sum(sum_ns, row->figures.wait_ns);
+}
+
+/* A call that blocked once, as for a page from disk, has its preemption recorded as blocking too.
+   So the waits of a function that mainly computes are no evidence that the run was held up. */
+static uint64_t sum_sure_delays(const struct profile *source, const struct rows *delays)
+{
+    uint64_t sum_ns = 0;
+    ARRAY_EACH (row, *delays) {
+        const char *name = source->functions.items[row->function].mangled;
+        if (row->figures.wait_ns / MOST_RIVALS >= figures_cpu_ns(&row->figures) ||
+            call_facts_of(name)->role != ROLE_PLAIN || filter_matches(":io", name, NULL))
+            sum_ns = saturating_sum(sum_ns, row->figures.wait_ns);
+    }
     return sum_ns;
 }
 
@@ -87,7 +101,6 @@ static uint64_t keep_longest(struct rows *rows, uint64_t least_ns)
    preemption, unless the thread hardly ran. */
 static uint64_t sum_preemption(const struct profile *source)
 {
-    enum { MOST_RIVALS = 20 };
     uint64_t sum_ns = 0, *waited_ns = allocate(source->threads.count, sizeof *waited_ns);
     ARRAY_EACH (context, source->contexts) {
         sum_ns = saturating_sum(sum_ns, context->figures.preempted_ns);
@@ -119,16 +132,21 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
     bool is_idle = ready_ns < summary.wall_ns / 50 && main_threads_ns(cpu) >= cpu_ns / 2;
     struct index_map delays = { 0 }, parked = { 0 };
     ARRAY_EACH (row, rows) {
+        if (!row->figures.wait_ns)
+            continue;
         bool is_join = is_one_of(joins, source, row);
         bool wants_work =
             row->idle_ns > row->figures.wait_ns / 2 && !is_one_of(pauses, source, row);
+        bool is_lock =
+            call_facts_of(source->functions.items[row->function].mangled)->role == ROLE_LOCKS;
         bool may_delay = !is_join && (wants_work ? is_idle && is_main_thread(source, row->thread)
-                                                 : is_needed[row->thread]);
+                                                 : is_lock || is_needed[row->thread]);
         add_row(may_delay ? &waits.delays : &waits.parked, may_delay ? &delays : &parked, row);
     }
-    uint64_t delays_ns = keep_longest(&waits.delays, summary.wall_ns / 100);
+    keep_longest(&waits.delays, summary.wall_ns / 100);
     keep_longest(&waits.parked, summary.wall_ns / 100);
-    waits.lead = ready_ns < summary.wall_ns / 2 && delays_ns > ready_ns;
+    waits.lead =
+        ready_ns < summary.wall_ns / 2 && sum_sure_delays(source, &waits.delays) > ready_ns;
     index_map_free(&delays);
     index_map_free(&parked);
     free(is_needed);

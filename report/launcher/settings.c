@@ -89,8 +89,8 @@ static struct error *set_report(void *options, const char *value)
 static const struct option_spec specs[] = {
     { .name = "mode",
       .argument = "MODE",
-      .help = "time every call (time, the default), time some (sample), or only count "
-              "(count)",
+      .help = "count every call, and time those worth timing (sample, the default), all (time) "
+              "or none (count)",
       .choices = "time sample count",
       .section = SECTION_RECORDING,
       .apply = set_mode },

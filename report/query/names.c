@@ -286,6 +286,12 @@ const char *names_notice(const struct names *names, size_t index)
     return names->finder ? finder_notice(names->finder, index) : NULL;
 }
 
+char *names_take_stripped_hint(struct names *names, const char *const *file_names, size_t count)
+{
+    finder_forget_stripped(finder_of(names));
+    return count ? finder_explain_stripped(names->finder, file_names, count) : NULL;
+}
+
 void names_free(struct names *names)
 {
     if (names->finder)

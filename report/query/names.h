@@ -38,6 +38,10 @@ const struct call_site *names_call_site(struct names *names, const struct profil
 /* Sentences on files that were missing or did not match. Returns NULL past the last. */
 const char *names_notice(const struct names *names, size_t index);
 
+/* The sentence for a report that says itself which of its files are stripped, in place of a notice.
+   Returns text to free, or NULL for no files. */
+char *names_take_stripped_hint(struct names *names, const char *const *file_names, size_t count);
+
 void names_free(struct names *names);
 
 #endif

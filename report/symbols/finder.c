@@ -48,6 +48,11 @@ void finder_note_stripped(struct finder *finder, const char *file_name)
         ARRAY_PUSH(finder->stripped_programs, file_name);
 }
 
+void finder_forget_stripped(struct finder *finder)
+{
+    finder->stripped_programs.count = 0;
+}
+
 char *finder_explain_stripped(const struct finder *finder, const char *const *file_names,
                               size_t count)
 {
@@ -62,9 +67,8 @@ char *finder_explain_stripped(const struct finder *finder, const char *const *fi
                                                       : "";
     append_text(
         &text,
-        " %s stripped. To name %s functions, install the -dbgsym or -debuginfo package, %sor "
-        "give a debug file's folder with --debug-dir",
-        count == 1 ? "is" : "are", count == 1 ? "its" : "their", download);
+        " %s stripped. For names, install a -dbgsym or -debuginfo package, %sor give --debug-dir",
+        count == 1 ? "is" : "are", download);
     return text;
 }
 

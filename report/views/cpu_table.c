@@ -6,6 +6,8 @@
 #include "views/row_cells.h"
 #include "views/rows_table.h"
 
+#include <string.h>
+
 enum {
     VALUE_CHARGED = VALUE_OWN,
     VALUE_CHARGED_SHARE,
@@ -193,18 +195,43 @@ uint64_t cpu_table_peak_bytes(const struct profile *profile)
 void cpu_table_add_headings(struct table *table, const struct profile *source,
                             const struct profile *cpu)
 {
+    /* In a shorter run our cost is that of starting, and its share says nothing of longer ones. */
+    enum { SHORT_RUN_NS = 20000000 };
     struct summary charged = summary_of(cpu, NO_INDEX);
     uint64_t peak_bytes = cpu_table_peak_bytes(source);
     rows_table_add_what_ran(table, source);
-    TABLE_HEADING(
-        table, "Processor time: %s. Peak memory: %s. Profiling added %s (%s), left out here.",
-        figure_duration((double)charged.total_ns).text,
-        peak_bytes ? figure_bytes(peak_bytes).text : "unknown",
-        figure_percent(
-            charged.total_ns ? 100 * (double)charged.overhead_ns / (double)charged.total_ns : 0)
-            .text,
-        figure_duration((double)charged.overhead_ns).text);
+    const char *share = "";
+    if (charged.total_ns >= SHORT_RUN_NS)
+        share = table_format(
+            table, " (%s)",
+            figure_percent(100 * (double)charged.overhead_ns / (double)charged.total_ns).text);
+    TABLE_HEADING(table,
+                  "Processor time: %s. Peak memory: %s. Profiling added %s%s, left out here.",
+                  figure_duration((double)charged.total_ns).text,
+                  peak_bytes ? figure_bytes(peak_bytes).text : "unknown",
+                  figure_duration((double)charged.overhead_ns).text, share);
     rows_table_add_settings(table, source);
+}
+
+void cpu_table_add_naming_hint(struct table *table, struct names *names, const struct profile *cpu,
+                               size_t row_limit)
+{
+    struct rows rows = rows_group(cpu, BY_FUNCTION, NULL);
+    ARRAY(const char *) stripped = { 0 };
+    for (size_t i = 0; i < rows.count && i < row_limit; i++) {
+        const struct function *function = &cpu->functions.items[rows.items[i].function];
+        bool is_new = strstr(function->mangled, "+0x") && *function->mangled != '(';
+        ARRAY_EACH (library, stripped)
+            is_new &= strcmp(*library, function->library) != 0;
+        if (is_new)
+            ARRAY_PUSH(stripped, function->library);
+    }
+    char *hint = names_take_stripped_hint(names, stripped.items, stripped.count);
+    if (hint)
+        TABLE_FOOTNOTE(table, "%s.", hint);
+    free(hint);
+    ARRAY_FREE(stripped);
+    rows_free(&rows);
 }
 
 void cpu_table_add_footnote(struct table *table, const struct profile *source)

@@ -31,4 +31,8 @@ void cpu_table_add_headings(struct table *table, const struct profile *source,
 /* One line on where the figures come from and, if samples are missing, how to get them. */
 void cpu_table_add_footnote(struct table *table, const struct profile *source);
 
+/* Says how to name the code among the first rows that has only an address. */
+void cpu_table_add_naming_hint(struct table *table, struct names *names, const struct profile *cpu,
+                               size_t row_limit);
+
 #endif

@@ -42,6 +42,11 @@ static void note_parked(struct table *table, const struct profile *profile, cons
     free(names);
 }
 
+static uint64_t longest_ns(const struct rows *waits)
+{
+    return waits->count ? waits->items[0].figures.wait_ns : 0;
+}
+
 static struct error *write_tables(struct sink *sink, struct table *first, struct table *second)
 {
     FILE *stream;
@@ -70,10 +75,17 @@ static struct error *show_overview(struct report *report)
     struct table *last = second ? second : first;
     cpu_table_add_headings(first, source, cpu);
     note_parked(last, source, &waits.parked);
-    if (waits.preempted_ns > summary_of(source, NO_INDEX).wall_ns / 10)
-        TABLE_FOOTNOTE(last, "Threads also waited about %s for a free processor.",
+    uint64_t wall_ns = summary_of(source, NO_INDEX).wall_ns;
+    if (longest_ns(&waits.delays) > wall_ns || longest_ns(&waits.parked) > wall_ns)
+        TABLE_FOOTNOTE(last, "Waits are summed over threads.");
+    if (waits.preempted_ns > wall_ns / 10)
+        TABLE_FOOTNOTE(last,
+                       "The machine was busy: threads waited about %s in all for a processor, "
+                       "which lengthens some calls.",
                        figure_duration((double)waits.preempted_ns).text);
     cpu_table_add_footnote(last, source);
+    bool has_functions = !query->keys || (query->keys & BY_FUNCTION);
+    cpu_table_add_naming_hint(last, &report->names, cpu, has_functions ? limit : 0);
     TABLE_FOOTNOTE(last, "More: --cpu%s, --waits, --calls, --tree, --annotate FUNCTION.",
                    count > limit ? table_format(last, " (%s rows)", figure_count(count).text) : "");
     struct error *error = write_tables(&report->sink, first, second);

@@ -108,6 +108,13 @@ class Sampled(BusyTest):
         self.assertIn("inlined_loop", first_row(self.shown(static, "spin")))
         self.launch("-o", "saved", static, "spin", status=2)
 
+    def test_a_stripped_program_gets_a_hint_and_no_notice(self):
+        stripped = self.tmp / "bare"
+        subprocess.run(["strip", self.busy, "-o", stripped], check=True)
+        result = self.launch("--report", "-", "-o", "saved", stripped, "spin")
+        self.assertRegex(result.stdout, r"(?s)bare\+0x.*\nbare is stripped.*--debug-dir")
+        self.assertNotIn("stripped", result.stderr + self.shown(self.busy, "spin"))
+
     def test_a_saved_profile_needs_no_binary(self):
         copy = shutil.copy(self.busy, self.tmp)
         self.launch("-q", "--repeat", 2, "-o", "saved", copy, "spin")
@@ -179,9 +186,18 @@ class Unsampled(BusyTest):
 
     def test_a_run_that_mostly_waits_leads_with_the_wait(self):
         report = self.shown("sh", "-c", f"{self.busy} sleep; true")
-        self.assertRegex(first_row(report), r"^ *1\.\d+ s +\w*sleep ")
+        self.assertRegex(first_row(report), r"^ *1\.\d+ s +sleep ")
         self.assertRegex(report, r"wall time.*\nProcessor time: .* Peak memory: \d.* Profiling added")
         self.assertLessEqual(len(report.splitlines()), 24)
+
+    def test_a_wait_goes_by_the_name_that_the_program_called(self):
+        rows = {row["symbol"]: row for row in parse(self.shown("--csv", self.busy, "lock"))}
+        self.assertGreater(int(rows["usleep"]["wait_ns"]), 900_000_000)
+        for inner in rows.keys() & {"nanosleep", "clock_nanosleep"}:
+            self.assertEqual((rows[inner]["calls"], rows[inner]["wait_ns"]), ("1", ""))
+
+    def test_a_contended_lock_is_never_idle(self):
+        self.assertRegex(self.shown(self.busy, "lock"), r"\n *[\d.]+ m?s +pthread_mutex_lock +libc\S+ +\d+ ")
 
     def test_bad_rates_are_refused(self):
         for rate in "0", "fast", "1000000":

@@ -56,8 +56,8 @@ function processorTiles({ scope, sums }, { peakBytes }) {
     tile("Peak memory", peakBytes ? bytesText(peakBytes) : "unknown", "of the largest process"),
     tile(
       "Profiling added",
-      formatShare(overheadNs, ns),
-      `${formatTime(overheadNs)}, left out of the processor time`,
+      timeText(overheadNs),
+      `${formatShare(overheadNs, ns)} of the processor time, and left out of it`,
     ),
   ];
 }

@@ -59,6 +59,26 @@ KEPT void *worker(void *unused)
     return unused;
 }
 
+static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
+
+KEPT void *contender(void *unused)
+{
+    pthread_mutex_lock(&held);
+    return unused;
+}
+
+/* The other thread does next to no work, and is not waited for long. */
+KEPT void hold_lock(void)
+{
+    pthread_t thread;
+    pthread_mutex_lock(&held);
+    if (pthread_create(&thread, NULL, contender, NULL) != 0)
+        exit(1);
+    usleep(1000000);
+    pthread_mutex_unlock(&held);
+    pthread_join(thread, NULL);
+}
+
 KEPT void read_zeros(void)
 {
     static char bytes[1 << 24];
@@ -121,6 +141,8 @@ int main(int argc, char **argv)
             call_often();
         else if (strcmp(job, "sleep") == 0)
             sleep(1);
+        else if (strcmp(job, "lock") == 0)
+            hold_lock();
         else if (strcmp(job, "refuse") == 0)
             deny(SECCOMP_RET_ERRNO | EPERM, argv + i + 1);
         else if (strcmp(job, "kill") == 0)
