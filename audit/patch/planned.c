@@ -280,3 +280,22 @@ uint32_t planned_function_from(const struct planned_object *planned, uint64_t en
     }
     return low;
 }
+
+bool planned_original_code(const struct object *object, uintptr_t entry, uint8_t *copy,
+                           size_t bytes)
+{
+    const struct planned_object *planned = load_acquire(&planned_objects);
+
+    while (planned && planned->object != object)
+        planned = planned->next;
+    uint32_t index = planned ? planned_function_from(planned, entry) : 0;
+    if (!planned || index == planned->function_count || planned->functions[index].entry != entry)
+        return false;
+    const struct plan_function *function = &planned->functions[index];
+    const uint8_t *original = plan_at(planned->plan.file, function->patch);
+    memcpy(copy, (const void *)(object->image.bias + entry), bytes);
+    for (int at = function->patch_at; at < function->patch_at + function->patch_bytes; at++)
+        if (at >= 0 && (size_t)at < bytes)
+            copy[at] = original[at - function->patch_at];
+    return true;
+}

@@ -23,6 +23,11 @@ INTERNAL struct planned_object *planned_objects;
 /* The index of the first function whose entry is not below this ELF address. Signal-safe. */
 uint32_t planned_function_from(const struct planned_object *planned, uint64_t entry);
 
+/* Copies the start of a planned function as it was before its patch. Returns false if it is no such
+   function. Signal-safe. */
+bool planned_original_code(const struct object *object, uintptr_t entry, uint8_t *copy,
+                           size_t bytes);
+
 /* Once, before any object opens. Returns the plan's globs, or NULL if there is no plan. */
 const char *planned_start(const char *setting);
 

@@ -5,6 +5,7 @@
 #include "guard/watchers.h"
 #include "loader/binding.h"
 #include "loader/stand_ins.h"
+#include "patch/planned.h"
 #include "record/slow.h"
 #include "stubs/leaf.h"
 #include "stubs/pool.h"
@@ -85,14 +86,22 @@ static bool is_special(const struct binding *binding)
 }
 
 /* Code may be execute-only, and in a sandbox there is no asking. */
-static bool is_straight(const struct callee *callee)
+NOINLINE static bool is_straight(struct callee *callee)
 {
-    const uint8_t *code = (const uint8_t *)(callee->patched_entry ? 0 : callee->target);
+    bool is_planned = callee->flags & REC_FUNCTION_PLANNED;
+    const uint8_t *code =
+        (const uint8_t *)(is_planned ? binding_of(callee)->address : callee->target);
+    size_t bytes = MINIMUM(LEAF_BYTES, startup.page_bytes - (uintptr_t)code % startup.page_bytes);
+    uint8_t original[LEAF_BYTES];
 
-    return ARCH_FINDS_LEAVES && store_header->mode == REC_MODE_SAMPLE && system_can_read(code) &&
-           !system_is_sealed() &&
-           leaf_is_straight(code, MINIMUM(LEAF_BYTES, startup.page_bytes -
-                                                          (uintptr_t)code % startup.page_bytes));
+    if (!ARCH_FINDS_LEAVES || store_header->mode != REC_MODE_SAMPLE || system_is_sealed())
+        return false;
+    /* Its neighbours' patches stay in the copy, so a tail call to one of them is no leaf's. */
+    if (is_planned)
+        return planned_original_code(object_of(callee->definer), callee->patched_entry, original,
+                                     bytes) &&
+               leaf_is_straight(original, bytes);
+    return !callee->patched_entry && system_can_read(code) && leaf_is_straight(code, bytes);
 }
 
 static uintptr_t enter_first(struct callee *callee, struct arch_call *call)
