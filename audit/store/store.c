@@ -28,7 +28,7 @@ static uint32_t file_number;
 /* What must remain after a record that ends at `end`, for those that matter more. */
 static size_t spare_bytes(size_t end, enum store_need need)
 {
-    size_t bytes = 4096 + end / 8;
+    size_t bytes = 4096 + end / 16;
     return need == STORE_ESSENTIAL ? 0 : need == STORE_FOLDED ? bytes / 2 : bytes;
 }
 
