@@ -9,11 +9,12 @@ struct chunk {
     uintptr_t next;
     uintptr_t end;
     size_t held_back_bytes;
+    bool is_resident; /* all of it, used or not */
 };
 
 static char first_bytes[CHUNK_BYTES];
 static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + CHUNK_BYTES,
-                                    CHUNK_BYTES / HELD_BACK_SHARE };
+                                    CHUNK_BYTES / HELD_BACK_SHARE, false };
 static struct chunk *current = &first_chunk;
 
 static size_t mapped_bytes = CHUNK_BYTES;
@@ -44,19 +45,30 @@ static size_t bytes_left(const struct chunk *chunk)
     return chunk->end - load_relaxed(&chunk->next);
 }
 
-static bool replace_chunk(struct chunk *old, size_t bytes)
+static size_t untouched_bytes(const struct chunk *chunk)
 {
-    struct chunk *chunk = map(bytes);
+    return chunk->is_resident ? 0 : bytes_left(chunk);
+}
+
+static bool replace_chunk(struct chunk *old, size_t bytes, bool is_huge)
+{
+    struct chunk *chunk = is_huge ? system_map_huge(bytes) : system_map_zeros(bytes);
 
     if (!chunk)
         return false;
-    *chunk =
-        (struct chunk){ (uintptr_t)(chunk + 1), (uintptr_t)chunk + bytes, bytes / HELD_BACK_SHARE };
-    bool is_taken = compare_and_swap(&current, &old, chunk);
-    if (!is_taken)
+    *chunk = (struct chunk){ (uintptr_t)(chunk + 1), (uintptr_t)chunk + bytes,
+                             bytes / HELD_BACK_SHARE, is_huge };
+    if (compare_and_swap(&current, &old, chunk))
+        add_atomically(&mapped_bytes, bytes - untouched_bytes(old));
+    else
         SYSTEM_CALL(SYS_munmap, chunk, bytes);
-    add_atomically(&mapped_bytes, -(is_taken ? bytes_left(old) : bytes));
     return true;
+}
+
+static bool grow(struct chunk *old)
+{
+    return replace_chunk(old, SYSTEM_HUGE_PAGE_BYTES, true) ||
+           replace_chunk(old, CHUNK_BYTES, false);
 }
 
 static void *allocate(size_t bytes, size_t alignment)
@@ -68,7 +80,7 @@ static void *allocate(size_t bytes, size_t alignment)
             return block;
         if (bytes > CHUNK_BYTES / 4)
             return map(bytes);
-        if (!replace_chunk(chunk, CHUNK_BYTES))
+        if (!grow(chunk))
             return NULL;
     }
 }
@@ -105,17 +117,22 @@ void heap_reserve(size_t bytes)
     struct chunk *chunk = load_acquire(&current);
 
     if (bytes_left(chunk) < bytes)
-        replace_chunk(chunk, bytes + CHUNK_BYTES);
+        replace_chunk(chunk, bytes + CHUNK_BYTES, false);
 }
 
 bool heap_has_room_for_details(void)
 {
     struct chunk *chunk = load_acquire(&current);
 
-    return bytes_left(chunk) > chunk->held_back_bytes || replace_chunk(chunk, CHUNK_BYTES);
+    return bytes_left(chunk) > chunk->held_back_bytes || grow(chunk);
+}
+
+void heap_count_other(ptrdiff_t bytes)
+{
+    add_atomically(&mapped_bytes, (size_t)bytes);
 }
 
 size_t heap_used_bytes(void)
 {
-    return load_relaxed(&mapped_bytes) - bytes_left(load_acquire(&current));
+    return load_relaxed(&mapped_bytes) - untouched_bytes(load_acquire(&current));
 }

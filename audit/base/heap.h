@@ -21,5 +21,7 @@ bool heap_has_room_for_details(void);
 
 /* Roughly. */
 size_t heap_used_bytes(void);
+/* Adds memory of the module's that was mapped elsewhere to that figure, or takes it off. */
+void heap_count_other(ptrdiff_t bytes);
 
 #endif

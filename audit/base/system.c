@@ -62,6 +62,37 @@ void *system_map_zeros(size_t bytes)
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 }
 
+static char *map_aligned(size_t bytes, size_t alignment)
+{
+    char *mapped = system_map_zeros(bytes + alignment);
+    char *start = (char *)align_up((uintptr_t)mapped, alignment);
+
+    if (mapped) {
+        SYSTEM_CALL(SYS_munmap, mapped, start - mapped);
+        SYSTEM_CALL(SYS_munmap, start + bytes, mapped + alignment - start);
+    }
+    return start;
+}
+
+void *system_map_huge(size_t bytes)
+{
+    static bool was_refused;
+    char *start = load_relaxed(&was_refused) ? NULL : map_aligned(bytes, SYSTEM_HUGE_PAGE_BYTES);
+    unsigned char is_resident = 0;
+
+    if (!start)
+        return NULL;
+    if (!SYSTEM_CALL(SYS_madvise, start, bytes, MADV_HUGEPAGE)) {
+        store_relaxed(start, 0);
+        SYSTEM_CALL(SYS_mincore, start + SYSTEM_HUGE_PAGE_BYTES / 2, 1, &is_resident);
+    }
+    if (is_resident & 1)
+        return start;
+    store_relaxed(&was_refused, true);
+    SYSTEM_CALL(SYS_munmap, start, bytes);
+    return NULL;
+}
+
 long system_read_file(const char *path, char *buffer, size_t capacity)
 {
     long fd = SYSTEM_CALL(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);

@@ -47,6 +47,12 @@ void system_restrict(const struct system_allowance *allowance);
 void *system_map(void *address, size_t bytes, int protection, int flags, int fd, size_t offset);
 void *system_map_zeros(size_t bytes);
 
+/* One of these costs as much as about 50 small pages, and holds 512. */
+enum { SYSTEM_HUGE_PAGE_BYTES = 2 << 20 };
+
+/* Zeros that start with a huge page, which is resident already. NULL if the kernel has none. */
+void *system_map_huge(size_t bytes);
+
 /* Reads the start of a file and ends it with a NUL. Returns the length. */
 long system_read_file(const char *path, char *buffer, size_t capacity);
 

@@ -23,6 +23,7 @@ static const uint16_t tried_calls[] = {
     SYS_mkdirat,        SYS_mremap,         SYS_munlock,         SYS_nanosleep,     SYS_prctl,
     SYS_readlinkat,     SYS_rt_sigprocmask, SYS_rt_sigtimedwait, SYS_sched_yield,   SYS_statfs,
     SYS_tgkill,         SYS_truncate,       SYS_unlinkat,        SYS_utimensat,     SYS_write,
+    SYS_mincore,
 };
 
 /* The last trial is of making code. */

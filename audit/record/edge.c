@@ -73,9 +73,13 @@ struct edge *edge_for(struct thread *thread, struct path *path)
     bool is_listed = !path->site || !path->site->is_unlisted;
     struct rec_context *context =
         is_listed ? list_context(thread, path) : heap_allocate_lines(sizeof *context);
-    if (!context || !(edge = heap_allocate_lines(sizeof *edge)))
+    bool has_facts = path->site && path->site->callee->facts;
+    if (!context ||
+        !(edge = heap_allocate_lines(has_facts ? sizeof *edge : offsetof(struct edge, factors))))
         return NULL;
-    *edge = (struct edge){ .context = context, .path = path, .is_listed = is_listed };
+    edge->context = context;
+    edge->path = path;
+    edge->is_listed = is_listed;
     context->sp = UINTPTR_MAX;
     if (path->site && (edge->facts = path->site->callee->facts))
         outcome_rules_make(edge, is_listed && edge->facts->size

@@ -48,28 +48,25 @@ static bool is_on_path(const struct path *path, const struct callee *callee)
     return false;
 }
 
-static struct path *choose(struct path *call, struct path *caller, bool may_add)
+struct path *path_for_call(struct path *caller, struct site *site, bool may_add)
 {
-    struct site *site = call->site->shown_as;
+    site = site->shown_as;
     bool is_recursive = is_on_path(caller, site->callee);
     struct path *above =
         is_recursive && (caller->flags & PATH_RECURSION) ? path_above(caller) : caller;
-    struct path *own = above == caller && site == call->site ? call : intern(above, site);
+    struct path *own = may_add ? intern(above, site) : trie_find(&site->paths, above, 0);
 
     if (!own || (!may_add && !load_acquire(&own->number)))
         return path_folded(site);
     return make_own(own, is_recursive ? PATH_RECURSION : 0);
 }
 
-struct path *path_for_call(struct path *caller, struct site *site, bool may_add)
+struct path *path_for_route(struct path *caller, struct site *site, struct path *leads_to)
 {
     struct path *call = intern(caller, site);
-    struct path *leads_to = call ? load_acquire(&call->leads_to) : NULL;
+    struct path *known = call ? load_acquire(&call->leads_to) : NULL;
 
-    if (!call || (leads_to && !(may_add && (leads_to->flags & PATH_FOLDED))))
-        return call;
-    if (!(leads_to = choose(call, caller, may_add)))
-        return NULL;
-    store_release(&call->leads_to, leads_to);
+    if (call && (!known || (known->flags & PATH_FOLDED)))
+        compare_and_swap(&call->leads_to, &known, leads_to);
     return call;
 }

@@ -26,10 +26,12 @@ struct path {
 
 INTERNAL struct path path_root;
 
-/* Recursive calls lead to one path under the nearest that is not recursive, so the tree stays
-   finite. A new path is made only if `may_add`; else the calls lead to the site's folded path.
-   NULL when there is no memory. */
+/* The path that counts a call. Recursive calls lead to one path under the nearest that is not
+   recursive, so the tree stays finite. A new path is made only if `may_add`; else the calls lead to
+   the site's folded path. NULL when there is no memory. */
 struct path *path_for_call(struct path *caller, struct site *site, bool may_add);
+/* What holds the return stub of the calls that `leads_to` counts. It may be that path itself. */
+struct path *path_for_route(struct path *caller, struct site *site, struct path *leads_to);
 struct path *path_folded(struct site *site);
 
 /* NULL for the root and for a folded path. */

@@ -28,29 +28,27 @@ static bool takes_no_return(const struct site *site)
     return site->callee->is_leaf || (site->is_unlisted && site->callee->definer);
 }
 
-static struct path *call_path(struct thread *thread, struct edge *caller, struct callee *callee,
-                              uintptr_t return_address, bool may_add)
+static struct site *site_of(struct thread *thread, struct callee *callee, uintptr_t return_address)
 {
-    struct site *site =
-        callee->function ? site_at(callee, return_address, engine->route_at(return_address)) : NULL;
-
     thread->is_disturbed = true;
-    return site ? path_for_call(caller->path, site, may_add || site->is_unlisted) : NULL;
+    return callee->function ? site_at(callee, return_address, engine->route_at(return_address))
+                            : NULL;
 }
 
 struct edge *placing_find(struct thread *thread, struct edge *caller, struct callee *callee,
                           uintptr_t return_address, struct fast_slot **slot)
 {
-    struct path *call = call_path(thread, caller, callee, return_address,
-                                  may_add_path(thread, caller, slot_path(&thread->slots, *slot)));
-    struct path *path = call ? load_acquire(&call->leads_to) : NULL;
+    struct site *site = site_of(thread, callee, return_address);
+    bool may_add = may_add_path(thread, caller, slot_path(&thread->slots, *slot));
+    struct path *path =
+        site ? path_for_call(caller->path, site, may_add || site->is_unlisted) : NULL;
 
     if (!path)
         return NULL;
     if (!thread_edge(thread, path) && !(path->flags & PATH_FOLDED))
         thread->path_credit -= PLACING_CALLS_PER_PATH;
     struct edge *edge = edge_for(thread, path);
-    if (!edge && (path = path_folded(call->site)))
+    if (!edge && (path = path_folded(site)))
         edge = edge_for(thread, path);
     if (edge && !*slot)
         *slot =
@@ -73,7 +71,8 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
 
     if (!edge->facts && edge->path->site->is_tail_call)
         return callee->target;
-    struct path *call = call_path(thread, caller, callee, return_address, false);
+    struct site *site = site_of(thread, callee, return_address);
+    struct path *call = site ? path_for_route(caller->path, site, edge->path) : NULL;
     if (!call)
         return 0;
     uintptr_t word = outcome_needs_result(edge->facts) ? (uintptr_t)call + ROUTE_NEEDS_RESULT

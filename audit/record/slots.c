@@ -1,5 +1,6 @@
 #include "record/slots.h"
 
+#include "base/heap.h"
 #include "base/startup.h"
 #include "base/system.h"
 
@@ -22,36 +23,46 @@ static struct fast_slot free_slot;
 static struct chunk spare;
 static bool is_spare_in_use;
 
-static struct chunk map_chunk(size_t bytes)
+static struct chunk make_chunk(struct fast_slot *start, size_t bytes)
 {
-    struct fast_slot *start = system_map_zeros(bytes);
-
     if (start)
         SYSTEM_CALL(SYS_madvise, start, bytes, MADV_WIPEONFORK);
     return (struct chunk){ start, start ? bytes / sizeof *start : 0 };
 }
 
+/* Its pages come at once, since a search would take two faults for each. */
+static struct fast_slot *map_table(size_t bytes)
+{
+    void *start = bytes >= SYSTEM_HUGE_PAGE_BYTES ? system_map_huge(bytes) : NULL;
+
+    if (!start)
+        start = system_map(NULL, bytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    heap_count_other(start ? (ptrdiff_t)bytes : 0);
+    return make_chunk(start, bytes).start;
+}
+
 static struct fast_slot *allocate(size_t count)
 {
-    size_t bytes = align_up(count * sizeof(struct fast_slot), startup.page_bytes);
+    size_t bytes = align_up(count * SLOT_BYTES, startup.page_bytes);
     struct fast_slot *start = NULL;
 
     if (!__atomic_exchange_n(&is_spare_in_use, true, __ATOMIC_ACQUIRE)) {
         if (spare.count < count && bytes < CHUNK_BYTES && !system_is_sealed())
-            spare = map_chunk(CHUNK_BYTES);
+            spare = make_chunk(system_map_zeros(CHUNK_BYTES), CHUNK_BYTES);
         if (spare.count >= count) {
             start = spare.start;
             spare = (struct chunk){ start + count, spare.count - count };
         }
         store_release(&is_spare_in_use, false);
     }
-    return start ? start : map_chunk(bytes).start;
+    return start ? start : map_table(bytes);
 }
 
 void slots_expect_no_system_calls(void)
 {
     if (!__atomic_exchange_n(&is_spare_in_use, true, __ATOMIC_ACQUIRE)) {
-        spare = map_chunk(SANDBOX_BYTES);
+        spare = make_chunk(system_map_zeros(SANDBOX_BYTES), SANDBOX_BYTES);
         store_release(&is_spare_in_use, false);
     }
 }
@@ -76,10 +87,21 @@ static struct fast_slot *free_place(struct fast_slot *items, uintptr_t mask, uin
     return slot < end_of(items, mask) ? slot : NULL;
 }
 
-/* The old table stays as it is, for a fast path that a signal handler interrupted. */
+/* It stays mapped, for a fast path that a signal handler interrupted. That finds zeros, as it
+   would after a fork. */
+static void give_back(struct fast_slot *items, size_t bytes)
+{
+    if (bytes >= CHUNK_BYTES && !SYSTEM_CALL(SYS_madvise, items, bytes, MADV_DONTNEED))
+        heap_count_other(-(ptrdiff_t)bytes);
+}
+
 static void enlarge(struct slots *slots)
 {
-    size_t count = slots->mask ? (slots->mask / SLOT_BYTES + 1) * 4 : FIRST_SLOTS;
+    struct fast_slot *old_items = slots->items;
+    size_t old_bytes = slots->mask + SLOT_BYTES;
+    size_t count = slots->mask
+                       ? old_bytes / SLOT_BYTES * (old_bytes < SYSTEM_HUGE_PAGE_BYTES ? 4 : 2)
+                       : FIRST_SLOTS;
     uintptr_t mask = (count - 1) * SLOT_BYTES;
     struct fast_slot *items = allocate(count + TAIL_SLOTS), *place;
 
@@ -93,6 +115,7 @@ static void enlarge(struct slots *slots)
     }
     store_release(&slots->items, items);
     store_release(&slots->mask, mask);
+    give_back(old_items, old_bytes);
 }
 
 struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address)

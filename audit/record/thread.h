@@ -40,12 +40,6 @@ struct walk_budget {
 /* One path on one thread: the private side of a context. */
 struct edge {
     struct rec_context *context;
-    uintptr_t factors[FACTORS]; /* of its latest call, if it has facts */
-    struct size_rule on_entry, on_return;
-    /* A call has plainly succeeded if (its result + addend) & mask is below the bound. */
-    uintptr_t result_addend, result_mask, result_bound;
-    uint64_t unsized_calls; /* the one bucket of a rule that counts nothing */
-
     struct path *path;
     const struct call_facts *facts;
     struct caller_sampling callers;
@@ -59,6 +53,13 @@ struct edge {
     uint16_t burst_calls; /* left to be timed in a row */
     bool is_long;         /* its latest timed call was, or waited or faulted */
     bool is_listed;       /* in the recording */
+
+    /* The rest exists only if its callee has facts. */
+    uintptr_t factors[FACTORS]; /* of its latest call */
+    struct size_rule on_entry, on_return;
+    /* A call has plainly succeeded if (its result + addend) & mask is below the bound. */
+    uintptr_t result_addend, result_mask, result_bound;
+    uint64_t unsized_calls; /* the one bucket of a rule that counts nothing */
 };
 
 /* Time off the processor, and page faults. */
