@@ -132,6 +132,12 @@ ALWAYS_INLINE bool needs_usage_before(const struct thread *thread, const struct 
                clock_us(edge->is_long ? 1 : NEW_CALL_USAGE_US);
 }
 
+/* Many callers reach a folded path only once, and a return stub for each would take megabytes. */
+ALWAYS_INLINE bool waits_for_second_call(const struct edge *edge, const struct fast_slot *slot)
+{
+    return slot->path && (edge->path->flags & PATH_FOLDED);
+}
+
 ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, const struct call *call,
                               uint64_t ticks)
 {
@@ -158,7 +164,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     }
     bool may_skip = unlikely((int16_t)edge->context->count > 0) && slot &&
                     (slot_context(slot) == edge->context ||
-                     placing_arm(thread, caller, edge, return_address, slot));
+                     ((known_path || !waits_for_second_call(edge, slot)) &&
+                      placing_arm(thread, caller, edge, return_address, slot)));
     uint32_t weight = schedule_count(thread, edge, may_skip, idle_ticks);
     edge->context->sp = call->sp;
     if (unlikely(!weight)) {

@@ -46,9 +46,7 @@ struct edge {
     uint64_t accounted_calls;         /* timed, or stood for by one that was */
     uint64_t squares, largest_square; /* of own times, with their weights */
     rec_offset rows[EDGE_CACHED_ROWS];
-    struct trie_node *file_uses;
     struct rec_file_use *file_use; /* of its latest call, or NULL */
-    uintptr_t readable_stream;
     uint64_t next_burst_calls;
     uint16_t burst_calls; /* left to be timed in a row */
     bool is_long;         /* its latest timed call was, or waited or faulted */
@@ -60,6 +58,8 @@ struct edge {
     /* A call has plainly succeeded if (its result + addend) & mask is below the bound. */
     uintptr_t result_addend, result_mask, result_bound;
     uint64_t unsized_calls; /* the one bucket of a rule that counts nothing */
+    struct trie_node *file_uses;
+    uintptr_t readable_stream;
 };
 
 /* Time off the processor, and page faults. */
