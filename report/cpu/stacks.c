@@ -1,5 +1,6 @@
 #include "cpu/stacks.h"
 
+#include "base/text.h"
 #include "profile/samples.h"
 
 #include <string.h>
@@ -159,12 +160,26 @@ static void enter_counted(struct walk *walk, struct position *at, uint32_t site)
     note_caller(builder, at);
 }
 
+/* Since glibc 2.41, read, write, poll and the like make their system calls in shared helpers, which
+   would get all of the kernel's time. Without debug files, those are among the unnamed code. */
+static bool is_libc_helper(const struct function *caller, const struct function *function)
+{
+    return function->library == caller->library && text_starts_with(function->library, "libc.so") &&
+           (text_starts_with(function->mangled, function->library) ||
+            strstr(function->mangled, "syscall_cancel"));
+}
+
+/* A function that calls itself gets one node, or a sort would fill the screen with its depth. */
+static bool shares_node(const struct profile *profile, uint32_t node, uint32_t function)
+{
+    uint32_t caller = profile->contexts.items[node].function;
+    return caller == function ||
+           is_libc_helper(&profile->functions.items[caller], &profile->functions.items[function]);
+}
+
 static void enter_sampled(struct walk *walk, struct position *at, uint32_t function)
 {
-    /* A function that calls itself gets one node, or a sort would fill the screen with its depth.
-     */
-    if (at->node != NO_INDEX &&
-        walk->builder->profile->contexts.items[at->node].function == function)
+    if (at->node != NO_INDEX && shares_node(walk->builder->profile, at->node, function))
         return;
     at->node = builder_sampled_node(walk->builder, at->thread, at->node, at->place, function);
     note_caller(walk->builder, at);
