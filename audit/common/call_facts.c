@@ -94,14 +94,17 @@ static const struct call_facts table[] = {
       FAILS(WITH_CODE), .role = ROLE_LOCKS },
     { "mtx_lock mtx_timedlock flockfile ", .role = ROLE_LOCKS },
 
-    { "poll ppoll __poll_chk __ppoll_chk select pselect epoll_wait epoll_pwait epoll_pwait2 accept "
-      "accept4 nanosleep usleep wait waitpid waitid wait3 wait4 sem_wait sem_timedwait "
+    { "poll ppoll __poll_chk __ppoll_chk select pselect epoll_wait epoll_pwait epoll_pwait2 ",
+      FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES, .awaited = AWAITS_EVENTS },
+    { "nanosleep usleep ", FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES, .awaited = AWAITS_TIME },
+    { "clock_nanosleep ", FAILS(WITH_CODE), .role = ROLE_IDLES, .awaited = AWAITS_TIME },
+    { "sleep thrd_sleep ", .role = ROLE_IDLES, .awaited = AWAITS_TIME },
+    { "accept accept4 wait waitpid waitid wait3 wait4 sem_wait sem_timedwait "
       "sem_clockwait sigtimedwait sigwaitinfo ",
       FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES },
-    { "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_join "
-      "clock_nanosleep sigwait ",
+    { "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_join sigwait ",
       FAILS(WITH_CODE), .role = ROLE_IDLES },
-    { "sleep pause sigsuspend pthread_barrier_wait cnd_wait cnd_timedwait thrd_join thrd_sleep "
+    { "pause sigsuspend pthread_barrier_wait cnd_wait cnd_timedwait thrd_join "
       "system pclose syscall ",
       .role = ROLE_IDLES },
 

@@ -47,12 +47,16 @@ enum call_role {
     ROLE_IDLES, /* waits for work, for time to pass, or for another thread or process to end */
 };
 
+/* What a function with ROLE_IDLES waits for. */
+enum awaited { AWAITS_OTHER, AWAITS_EVENTS, AWAITS_TIME };
+
 struct call_facts {
     const char *names;     /* globs, each followed by a space */
     uint8_t size_kind;     /* enum rec_size_kind */
     uint8_t size;          /* enum size_place */
     uint8_t failure;       /* enum failure */
     uint8_t role;          /* enum call_role */
+    uint8_t awaited;       /* enum awaited */
     uint8_t file;          /* enum file_place */
     uint8_t file_argument; /* from 0 */
 };

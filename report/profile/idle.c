@@ -4,6 +4,7 @@
 
 /* A parked thread ran for less than one part in this many of its time. */
 enum { PARKED_PARTS = 100 };
+enum { POLLS_PER_SLEEP = 8 };
 
 static enum call_role role_of(const struct profile *profile, uint32_t function)
 {
@@ -26,16 +27,36 @@ bool idle_context(const struct profile *profile, const struct context *context)
     return is_idle(profile, context, role_of(profile, context->function));
 }
 
+/* A thread that polls far more often than it sleeps is an event loop, which a sleep stalls. */
+static bool *find_event_loops(const struct profile *profile, const struct call_facts *const *facts)
+{
+    double *more_polls = allocate(profile->threads.count, sizeof *more_polls);
+    ARRAY_EACH (context, profile->contexts) {
+        enum awaited awaited = facts[context->function]->awaited;
+        if (awaited != AWAITS_OTHER)
+            more_polls[context->thread] +=
+                (double)context->figures.calls * (awaited == AWAITS_EVENTS ? 1 : -POLLS_PER_SLEEP);
+    }
+    bool *is_loop = allocate(profile->threads.count, sizeof *is_loop);
+    for (size_t i = 0; i < profile->threads.count; i++)
+        is_loop[i] = more_polls[i] > 0;
+    free(more_polls);
+    return is_loop;
+}
+
 bool *idle_contexts(const struct profile *profile)
 {
-    uint8_t *roles = allocate(profile->functions.count, sizeof *roles);
+    const struct call_facts **facts = allocate(profile->functions.count, sizeof(void *));
     for (uint32_t i = 0; i < profile->functions.count; i++)
-        roles[i] = role_of(profile, i);
+        facts[i] = call_facts_of(profile->functions.items[i].mangled);
+    bool *is_event_loop = find_event_loops(profile, facts);
     bool *idle = allocate(profile->contexts.count, sizeof *idle);
     uint64_t *idle_ns = allocate(profile->contexts.count, sizeof *idle_ns);
     for (size_t i = profile->contexts.count; i-- > 0;) {
         const struct context *context = &profile->contexts.items[i];
-        idle[i] = is_idle(profile, context, roles[context->function]);
+        idle[i] =
+            is_idle(profile, context, facts[context->function]->role) &&
+            !(facts[context->function]->awaited == AWAITS_TIME && is_event_loop[context->thread]);
         if (idle[i])
             idle_ns[i] = context->figures.total_ns;
         idle[i] |= idle_ns[i] > context->figures.total_ns / 2;
@@ -43,6 +64,7 @@ bool *idle_contexts(const struct profile *profile)
             idle_ns[context->parent] = saturating_sum(idle_ns[context->parent], idle_ns[i]);
     }
     free(idle_ns);
-    free(roles);
+    free(is_event_loop);
+    free(facts);
     return idle;
 }

@@ -8,7 +8,8 @@
    thread has hardly run, others exist, and none of these calls has returned. */
 bool idle_context(const struct profile *profile, const struct context *context);
 
-/* A flag for each context: it is idle, or most of its time was in idle calls below. To be freed. */
+/* A flag for each context: it is idle, or most of its time was in idle calls below. A rare sleep
+   in an event loop is a stall, and not idle. To be freed. */
 bool *idle_contexts(const struct profile *profile);
 
 #endif

@@ -20,7 +20,7 @@ Answer = dict[str, int]
 
 
 def strace_answer(log: Path, folder: Path, column: str) -> Answer:
-    pattern = r'"([^"]*)".* = -1 ENOENT' if column == "errors" else r"write\(\d+<([^>]*)>"
+    pattern = r'(?m)^[^"\n]*"([^"]*)".* = -1 ENOENT' if column == "errors" else r"write\(\d+<([^>]*)>"
     return collections.Counter(os.path.join(folder, name) for name in re.findall(pattern, log.read_text()))
 
 

@@ -14,7 +14,7 @@ from typing import Iterator
 
 from harness import Bench, Command, print_table, verdict
 
-CLIENTS, BATCHES, BATCH = 4, 300, 200
+CLIENTS, BATCHES, BATCH = 4, 600, 200
 STALL_S = 0.2
 
 
@@ -116,9 +116,9 @@ def planted_stall(bench: Bench) -> None:
             ask(port, f"DEBUG SLEEP {STALL_S}\r\n".encode(), b"\r\n")
         logged = re.search(rb":(\d+)\r\n:(\d+)\r\n\*3\r\n\$5\r\nDEBUG", ask(port, b"SLOWLOG GET -1\r\nPING\r\n", b"PONG\r\n"))
     assert logged
-    top = report(bench, output, "--slowest")[0]
+    top = next(row for row in report(bench, output, "--slowest") if row["idle"] == "0")
     print_table(f"A stall of {STALL_S * 1e3:.0f} ms in redis", [
-        {"Tool": "--slowest, first row", "Took, ms": int(top["duration_ns"]) / 1e6,
+        {"Tool": "--slowest, first row that is not idle", "Took, ms": int(top["duration_ns"]) / 1e6,
          "Began after the request, ms": (int(top["start_unix_ns"]) - sent_ns) / 1e6,
          "Where": f"{top['symbol']} in {top['callers']}", "Found": verdict("debugCommand" in top["callers"])},
         {"Tool": "SLOWLOG", "Took, ms": int(logged[2]) / 1e3, "Began after the request, ms": "whole seconds only",

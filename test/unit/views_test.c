@@ -288,6 +288,14 @@ START_TEST(idle_waits_leave_room_among_the_slowest)
            "caller (job.c:7) < event_loop < caller (job.c:7)\n");
 }
 
+START_TEST(a_sleep_stalls_only_an_event_loop)
+{
+    waits(0, "epoll_wait", 100, 500);
+    slow(waits(0, "nanosleep", 1, 200), 0, 200, 0);
+    slow(waits(1, "nanosleep", 3, 900), 0, 300, 0);
+    expect(&slowest_view, (struct query){ .top = SIZE_MAX }, "thread,idle", "parked,1\nbusy,0\n");
+}
+
 START_TEST(now_leads_with_the_innermost_call_of_a_thread_that_is_held_up)
 {
     slow(waits(1, "pthread_cond_wait", 1, 990), 0, 990, SLOW_CALL_IN_PROGRESS);
@@ -344,6 +352,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_path_sums_its_functions);
     tcase_add_test(tests, what_held_work_up_leads_the_waits);
     tcase_add_test(tests, idle_waits_leave_room_among_the_slowest);
+    tcase_add_test(tests, a_sleep_stalls_only_an_event_loop);
     tcase_add_test(tests, now_leads_with_the_innermost_call_of_a_thread_that_is_held_up);
     tcase_add_loop_test(tests, trace_events_nest_whatever_the_estimates, 0, 20);
 }
