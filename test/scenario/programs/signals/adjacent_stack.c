@@ -3,8 +3,9 @@
 #include "scenario.h"
 
 #include <alloca.h>
+#include <sys/prctl.h>
 
-enum { STACK_BYTES = 64 << 10, HANDLER_ROOM_BYTES = 3000, SIGNALS = 3000 };
+enum { STACK_BYTES = 64 << 10, HANDLER_ROOM_BYTES = 3000, SIGNALS = 3000, SVE_BYTES = 16 };
 
 static char *stack_start;
 static volatile long signals;
@@ -23,6 +24,8 @@ int main(void)
     char stack[STACK_BYTES];
     long calls = 0;
 
+    /* Where there is SVE, the module saves its registers on the stack around a system call. */
+    prctl(PR_SVE_SET_VL, SVE_BYTES);
     stack_start = stack;
     CHECK(sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL) == 0);
     on_signal(SIGALRM, call_from_the_bottom, SA_ONSTACK);
