@@ -22,8 +22,8 @@ HEAP_CALLS = {"brk", "mmap", "munmap", "mremap", "mprotect", "madvise"}
 SAME_FIELDS = ("Name", "Umask", "Threads", "SigPnd", "ShdPnd", "SigBlk", "SigIgn", "SigCgt", "VmLck",
                "NoNewPrivs", "Seccomp", "THP_enabled", "Cpus_allowed", "Descriptors", "Limits")
 # What the module may add: its own memory, the recording, and the pages of code that it reads.
-ALLOWANCES = {"HeapKb": 512, "MappedHeapKb": 512, "RssAnon": 24 << 10, "VmData": 32 << 10,
-              "VmHWM": 40 << 10, "VmStk": 16, "Faults": 12000}
+ALLOWANCES = {"HeapKb": 512, "MappedHeapKb": 512, "RssAnon": 16 << 10, "VmData": 32 << 10,
+              "VmHWM": 40 << 10, "VmStk": 16, "Faults": 8000}
 
 
 @dataclass
