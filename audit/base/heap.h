@@ -19,7 +19,7 @@ void heap_reserve(size_t bytes);
 /* False once no more can be mapped and little is left. That is for what keeps counts exact. */
 bool heap_has_room_for_details(void);
 
-/* Roughly. */
+/* Roughly what is resident. */
 size_t heap_used_bytes(void);
 /* Adds memory of the module's that was mapped elsewhere to that figure, or takes it off. */
 void heap_count_other(ptrdiff_t bytes);

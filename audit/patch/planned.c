@@ -294,8 +294,10 @@ bool planned_original_code(const struct object *object, uintptr_t entry, uint8_t
     const struct plan_function *function = &planned->functions[index];
     const uint8_t *original = plan_at(planned->plan.file, function->patch);
     memcpy(copy, (const void *)(object->image.bias + entry), bytes);
-    for (int at = function->patch_at; at < function->patch_at + function->patch_bytes; at++)
-        if (at >= 0 && (size_t)at < bytes)
-            copy[at] = original[at - function->patch_at];
+    for (size_t i = 0; i < function->patch_bytes; i++) {
+        size_t at = patch_place(planned, function) + i - (object->image.bias + entry);
+        if (at < bytes)
+            copy[at] = original[i];
+    }
     return true;
 }
