@@ -123,6 +123,7 @@ static void expect(const struct view *view, struct query query, const char *colu
                              .sink = { .query = &query,
                                        .standard_stream = open_memstream(&text, &size) } };
     ASSERT_OK(view->show(&report));
+    names_free(&report.names);
     fclose(report.sink.standard_stream);
     ck_assert_str_eq(text, rows);
     free(text);
