@@ -5,22 +5,35 @@
 #include "record/outcome.h"
 
 /* Most paths of a large program are taken once or twice, and would fill the recording. So a thread
-   has credit for a few thousand, and earns more by its calls. The last of the credit goes only to
-   paths that prove busy. */
-enum { FREE_PATHS = 8192, RESERVED_PATHS = 256, ALWAYS_OWN_DEPTH = 2 };
+   has credit for a few thousand, and earns more by its calls. The last of the credit goes to paths
+   that prove busy, and an overdraft to those that may lead to much of the time. */
+enum { FREE_PATHS = 4096, RESERVED_PATHS = 256, OVERDRAFT_PATHS = 8192, ALWAYS_OWN_DEPTH = 2 };
 
-static bool may_add_path(const struct thread *thread, const struct edge *caller, bool is_busy)
+static int64_t paths_left(const struct thread *thread)
 {
-    const struct path *path = caller->path;
-    int64_t paths = thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS;
-
-    return paths > (is_busy ? 0 : RESERVED_PATHS) ||
-           (path->depth < ALWAYS_OWN_DEPTH && !(path->flags & PATH_BELOW_FOLDED));
+    return thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS;
 }
 
-bool placing_has_credit(const struct thread *thread)
+bool placing_has_earned_path(const struct thread *thread, const struct edge *edge)
 {
-    return thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS > 0;
+    enum { BUSY_CALLS = 16 }; /* since its latest sample */
+
+    return edge->path->site->callee->function->was_long
+               ? paths_left(thread) > -OVERDRAFT_PATHS
+               : edge_calls(edge) - edge->accounted_calls >= BUSY_CALLS && paths_left(thread) > 0;
+}
+
+/* A site's first path takes no more room than its folded one would, and a function makes few
+   tail calls. */
+static bool may_add_path(const struct thread *thread, const struct path *caller,
+                         const struct site *site, bool has_earned)
+{
+    if (has_earned || site->is_unlisted || paths_left(thread) > RESERVED_PATHS)
+        return true;
+    return !(caller->flags & PATH_BELOW_FOLDED) &&
+           (caller->depth < ALWAYS_OWN_DEPTH || site->is_tail_call ||
+            !load_relaxed(&site->shown_as->paths) ||
+            (site->callee->function->was_long && paths_left(thread) > -OVERDRAFT_PATHS));
 }
 
 static bool takes_no_return(const struct site *site)
@@ -39,13 +52,15 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
                           uintptr_t return_address, struct fast_slot **slot)
 {
     struct site *site = site_of(thread, callee, return_address);
-    bool may_add = may_add_path(thread, caller, slot_path(&thread->slots, *slot));
-    struct path *path =
-        site ? path_for_call(caller->path, site, may_add || site->is_unlisted) : NULL;
+    if (!site)
+        return NULL;
+    bool is_first = !load_relaxed(&site->shown_as->paths);
+    bool may_add = may_add_path(thread, caller->path, site, slot_path(&thread->slots, *slot));
+    struct path *path = path_for_call(caller->path, site, may_add);
 
     if (!path)
         return NULL;
-    if (!thread_edge(thread, path) && !(path->flags & PATH_FOLDED))
+    if (!is_first && !thread_edge(thread, path) && !(path->flags & PATH_FOLDED))
         thread->path_credit -= PLACING_CALLS_PER_PATH;
     struct edge *edge = edge_for(thread, path);
     if (!edge && (path = path_folded(site)))

@@ -11,8 +11,8 @@ enum { PLACING_CALLS_PER_PATH = 1024 };
 struct edge *placing_find(struct thread *thread, struct edge *caller, struct callee *callee,
                           uintptr_t return_address, struct fast_slot **slot);
 
-/* Whether a busy path can have a context of its own. */
-bool placing_has_credit(const struct thread *thread);
+/* Whether the call that has come to a folded edge should get a path of its own. */
+bool placing_has_earned_path(const struct thread *thread, const struct edge *edge);
 
 /* Lets the fast path take the slot's calls. Returns false if it cannot. */
 bool placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,

@@ -13,7 +13,6 @@
 #include "record/threads.h"
 
 enum {
-    BUSY_CALLS = 16,    /* since a folded context's latest sample */
     BOOKED_GAP_US = 20, /* of the program's own code, so that gaps are sampled by their length */
     NEW_CALL_USAGE_US = 20,
     CALLS_PER_USAGE = 16,
@@ -117,12 +116,6 @@ ALWAYS_INLINE uintptr_t open_frame(struct thread *thread, struct edge *edge, str
     return resume;
 }
 
-ALWAYS_INLINE bool has_earned_path(const struct thread *thread, const struct edge *edge)
-{
-    return unlikely(edge->path->flags & PATH_FOLDED) &&
-           edge_calls(edge) - edge->accounted_calls >= BUSY_CALLS && placing_has_credit(thread);
-}
-
 /* What the kernel reports at a call's end is its own only if it was asked at the start too. */
 ALWAYS_INLINE bool needs_usage_before(const struct thread *thread, const struct edge *edge,
                                       uint64_t ticks)
@@ -149,7 +142,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     struct edge *edge = likely(known_path) ? thread_edge(thread, path_of_key(known_path)) : NULL;
     int64_t idle_ticks = idle_ticks_at(thread, ticks);
 
-    if (unlikely(!edge) || has_earned_path(thread, edge))
+    if (unlikely(!edge) ||
+        (unlikely(edge->path->flags & PATH_FOLDED) && placing_has_earned_path(thread, edge)))
         edge = placing_find(thread, caller, callee, return_address, &slot);
     arrive(thread, caller, idle_ticks, edge && needs_usage_before(thread, edge, ticks));
     if (unlikely(path_key(caller->path) != fast.path))

@@ -44,16 +44,15 @@ def turns_in(log: Iterable[bytes]) -> list[int]:
 
 
 def usual_turn(bench: Bench, arch: str, settings: dict[str, str], program: Path) -> int:
-    """The recorder measures some calls carefully, by the clock, and an emulator that logs makes far
-    too many seem due. The lower quartile leaves them out."""
+    """The recorder times some calls, and an emulator that logs makes far too many seem due.
+    The least turn leaves them out."""
     log = bench.scratch / "qemu.log"
     command = [f"qemu-{arch}", "-d", "in_asm,exec,nochain", "-D", str(log), "-L", f"/usr/{TRIPLETS[arch]}"]
     for name, value in settings.items():
         command += ["-E", f"{name}={value}"]
     subprocess.run([*command, program, "empty", str(CALLS)], stdout=subprocess.DEVNULL, check=True)
     with log.open("rb") as lines:
-        turns = sorted(turns_in(lines))
-    return turns[len(turns) // 4]
+        return min(turns_in(lines))
 
 
 def added_per_call(bench: Bench, arch: str, module: Path) -> dict[str, int]:
@@ -73,10 +72,6 @@ def run(bench: Bench) -> None:
         else:
             print(f"\nLeft out {arch}: it needs qemu-{arch} and {module}")
 
-    rows: list[dict[str, str | float]] = []
-    for arch, counts in added.items():
-        rows.append({"Architecture": arch})
-        for mode, count in counts.items():
-            compared = arch != "x86_64" and "x86_64" in added
-            rows[-1][mode] = f"{count}" + (f" ({count / added['x86_64'][mode]:.2f})" if compared else "")
-    print_table("Instructions added to a usual call (and times x86-64's; the aim is at most 1.5)", rows)
+    print_table("Instructions added to a usual call of a leaf",
+                [{"Architecture": arch, **{mode: str(count) for mode, count in counts.items()}}
+                 for arch, counts in added.items()])

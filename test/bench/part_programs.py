@@ -1,54 +1,47 @@
-"""The time added to sqlite3, python3, sort, gcc and a build of many small processes."""
-import os
-import random
+"""Run time over native on six real programs, and how near the report's total comes to native."""
+import csv
 import statistics
+import subprocess
 from pathlib import Path
 
-from harness import PROGRAMS, TOOLS, Bench, Command, at_least, print_table, ratio
+from harness import Bench, Command, at_least, at_most, print_table, ratio
+from jobs import jobs
 
-PYTHON_JOB = """
-import json, math, re
-rows = [{"id": i, "name": f"row {i}", "root": math.sqrt(i)} for i in range(60000)]
-text = json.dumps(rows)
-print(len(json.loads(text)), len(re.findall(r"row \\d+", text)), sorted(map(str, rows))[0])
-"""
+SIX = ("sqlite3", "jq", "sort", "python3", "lua", "perl")
 
 
-def write_inputs(folder: Path) -> None:
-    generator = random.Random(1)
-    (folder / "lines").write_text("".join(f"{generator.getrandbits(64):x}\n" for _ in range(200_000)))
-    (folder / "unit.c").write_text("#include <stdio.h>\n#include <stdlib.h>\n" + "".join(
-        f"int f{i}(int n) {{ int s = 0; while (n--) s += rand() % {i + 2}; return printf(\"%d\", s); }}\n"
-        for i in range(100)))
-    (folder / "Makefile").write_text(
-        "all: $(addprefix step,$(shell seq 100))\nstep%:\n\t@echo $@ | cat >/dev/null\n")
+def reported_ms(bench: Bench, command: Command, stdin: Path, sampler: str) -> float:
+    """The processor time that `auditprof --cpu` gives, with the profiler's cost taken out."""
+    table = bench.scratch / "cpu.csv"
+    with stdin.open() as source:
+        subprocess.run([str(word) for word in (bench.build / "bin/auditprof", "--cpu-samples", sampler, "--cpu", "--csv",
+                                               "--report", table, "--", *command)],
+                       stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return sum(int(row["cpu_ns"]) for row in csv.DictReader(table.read_text().splitlines())) / 1e6
 
 
-def measure(bench: Bench, name: str, command: Command,
-            stdin: Path = Path(os.devnull)) -> tuple[dict[str, str | float], float]:
-    """Returns the table's row, and how many times less than uftrace the time mode adds."""
-    ms = bench.interleave(bench.among(*TOOLS),
-                          lambda tool: bench.run(tool, command, stdin).elapsed_ns / 1e6)
-    native_ms = ms.pop("native")
-    added_ms = {tool: value - native_ms for tool, value in ms.items()}
-    row: dict[str, str | float] = {"Program": name, "Native ms": native_ms, **added_ms}
-    advantage = ratio(added_ms.get("uftrace", 0), added_ms["time"])
-    if "uftrace" in added_ms:
-        row["time, times below uftrace"] = advantage
-    return row, advantage
+def measure(bench: Bench, command: Command, stdin: Path) -> dict[str, float]:
+    totals = {"total": "997", "total, no sampler": "off"}
+    ms = bench.interleave([*bench.among("native", "sample", "count"), *totals], lambda tool: (
+        reported_ms(bench, command, stdin, totals[tool]) if tool in totals
+        else bench.run(tool, command, stdin).elapsed_ns / 1e6))
+    # These take many times longer, so that one round is steady enough.
+    ms |= {tool: bench.run(tool, command, stdin).elapsed_ns / 1e6 for tool in bench.among("time", "uftrace")}
+    figures = {tool: value / ms["native"] for tool, value in ms.items()} | {"native": ms["native"]}
+    if "uftrace" in ms:
+        figures["added time below uftrace's"] = ratio(figures["uftrace"] - 1, figures["sample"] - 1)
+    return figures
 
 
 def run(bench: Bench) -> None:
-    folder = bench.scratch
-    write_inputs(folder)
-    results = [
-        measure(bench, "sqlite3", ["sqlite3", ":memory:"], PROGRAMS / "job.sql"),
-        measure(bench, "python3", ["/usr/bin/python3", "-c", PYTHON_JOB]),
-        measure(bench, "sort", ["sort", "--parallel=1", "-o", os.devnull, folder / "lines"]),
-        measure(bench, "gcc", ["gcc", "-O2", "-c", "-o", folder / "unit.o", folder / "unit.c"])]
-    rows = [row for row, _ in results]
-    if bench.among("uftrace"):
-        mean = statistics.geometric_mean(advantage for _, advantage in results)
-        rows.append({"Program": "geometric mean", "time, times below uftrace": at_least(mean, 4)})
-    rows.append(measure(bench, "make -j2, 300 processes", ["make", "-s", "-j2", "-C", folder])[0])
-    print_table("Added ms on real programs", rows)
+    commands = jobs(bench.scratch)
+    figures = {name: measure(bench, *commands[name]) for name in SIX}
+    rows: list[dict[str, str | float]] = [
+        {"Program": name, **{key: f"{value:.0f} ms" if key == "native" else f"{value:.2f}" for key, value in row.items()}}
+        for name, row in figures.items()]
+    means: dict[str, str | float] = {"Program": "geometric mean"}
+    for key in figures[SIX[0]].keys() - {"native"}:
+        mean = statistics.geometric_mean(row[key] for row in figures.values())
+        means[key] = (at_most(mean, 1.4) if key == "sample" else at_most(mean, 1.2) if key == "count"
+                      else at_least(mean, 20) if "below" in key else f"{mean:.2f}")
+    print_table("Times native; the aim for the default is at most 2, and for totals 0.8 to 1.2", [*rows, means])

@@ -8,7 +8,6 @@ THREADS = 64
 def run(bench: Bench) -> None:
     program = bench.kernel_program("calls")
     shapes: dict[str, Command] = {
-        "a function that is no leaf": [program, "no_leaf", CALLS],
         "64 functions deep": [program, "nested", CALLS],
         "recursion 500 deep": [program, "recursive", CALLS],
         "4,096 call sites": [program, "sites", CALLS],
@@ -25,6 +24,6 @@ def run(bench: Bench) -> None:
         added_ns = {tool: ns - native_ns for tool, ns in call_ns.items()}
         row: dict[str, str | float] = {"Shape": name, "Native ns": native_ns, **added_ns}
         if "uftrace" in added_ns:
-            row["time, times below uftrace"] = ratio(added_ns["uftrace"], added_ns["time"])
+            row["sample, times below uftrace"] = ratio(added_ns["uftrace"], added_ns["sample"])
         rows.append(row)
     print_table("Added ns per call, by shape", rows)

@@ -46,32 +46,11 @@ static void sites(long calls)
     }
 }
 
-static inline void read_counter(void)
-{
-#if defined __x86_64__
-    __asm__ volatile("rdtsc" : : : "rax", "rdx");
-#elif defined __aarch64__
-    __asm__ volatile("mrs x9, cntvct_el0" : : : "x9");
-#else
-    clock_ns(CLOCK_MONOTONIC);
-#endif
-}
-
-static void counter(long pairs)
-{
-    while (pairs--) {
-        read_counter();
-        read_counter();
-    }
-}
-
 static const struct shape {
     const char *name;
     void (*run)(long calls);
-} shapes[] = { { "empty", empty },   { "no_leaf", no_leaf },
-               { "nested", nested }, { "recursive", recursive },
-               { "sites", sites },   { "counter", counter },
-               { NULL, NULL } };
+} shapes[] = { { "empty", empty },         { "no_leaf", no_leaf }, { "nested", nested },
+               { "recursive", recursive }, { "sites", sites },     { NULL, NULL } };
 
 static const struct shape *shape = shapes;
 static long calls;
