@@ -12,6 +12,7 @@ enum { TRUSTED_SAMPLES = 32 };
 /* Own times, which hold those of the untimed calls inside. */
 struct account {
     double timed_ns, untimed_ns;
+    double preempted_ns; /* no room for untimed calls, whose estimates leave preemption out */
     struct charge children;
     double child_share; /* of what the children charge, the part that fits */
     double subtree_ns;
@@ -69,6 +70,8 @@ static void open_accounts(const struct context_sums *sums, size_t count,
         times[i].is_estimate = own->timed_calls > 0 && (untimed > 1 || own->skipped_calls > 0);
         times[i].inside_ns = inside_ns(own, costs);
         accounts[i].timed_ns = own->own_ns - own->timed_calls * times[i].inside_ns;
+        accounts[i].preempted_ns = fmin(fmax(own->preempted_ns, 0), fmax(accounts[i].timed_ns, 0));
+        accounts[i].timed_ns -= accounts[i].preempted_ns;
         accounts[i].children = own->nested;
         if (times[i].is_estimate)
             accounts[i].untimed_ns =
@@ -120,8 +123,9 @@ static double fit_children(struct account *account, double share, struct context
                       (excess_ns > 0 ? excess_ns * children->untimed_cost_ns / asked_ns : 0);
     calls_ns = fmin(fmax(calls_ns, 0), left_ns);
     account->child_share = children->untimed_ns > 0 ? calls_ns / children->untimed_ns : 1;
-    times->self_ns = fmax(left_ns - asked_ns, 0);
-    return own_ns - calls_ns - times->self_ns;
+    double running_ns = fmax(left_ns - asked_ns, 0);
+    times->self_ns = running_ns + account->preempted_ns;
+    return own_ns - calls_ns - running_ns;
 }
 
 /* A folded context's callers are many, so it gets the mean of the shares in the known tree. */
@@ -149,12 +153,12 @@ static double fit_all(const struct context_sums *sums, size_t count, struct acco
 
 /* Recursive and folded calls are fitted only roughly, so the sum may still be too much. The
    program's own code gives way first, then estimates, and measured times last. */
-static void fit_thread(size_t count, double thread_ns, struct context_times *times)
+static void fit_thread(size_t count, double root_preempted_ns, struct context_times *times)
 {
-    double sum_ns[2] = { 0 };
+    double thread_ns = fmax(times[0].total_ns - root_preempted_ns, 0), sum_ns[2] = { 0 };
     for (size_t i = 1; i < count; i++)
         sum_ns[times[i].is_estimate] += times[i].self_ns;
-    times[0].self_ns = fmax(thread_ns - sum_ns[0] - sum_ns[1], 0);
+    times[0].self_ns = times[0].total_ns - fmin(sum_ns[0] + sum_ns[1], thread_ns);
     double room_ns[2] = { thread_ns, fmax(thread_ns - sum_ns[0], 0) };
     for (size_t i = 1; i < count; i++)
         if (sum_ns[times[i].is_estimate] > room_ns[times[i].is_estimate])
@@ -204,7 +208,7 @@ double estimate_times(const struct context_sums *sums, size_t count, const struc
     }
     cost_ns = fmin(cost_ns + fit_all(sums, count, accounts, times), shown_ns);
     times[0].total_ns = shown_ns - cost_ns;
-    fit_thread(count, times[0].total_ns, times);
+    fit_thread(count, accounts[0].preempted_ns, times);
     add_up_totals(sums, count, shown_ns > 0 ? times[0].total_ns / shown_ns : 1, accounts, times);
     free(accounts);
     return cost_ns;

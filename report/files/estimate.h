@@ -29,6 +29,7 @@ struct context_sums {
     double calls, timed_calls, skipped_calls, unfinished_calls;
     double own_ns; /* for the root, all that no timed call claimed */
     double skipped_ns, total_ns;
+    double preempted_ns;  /* of own_ns */
     struct charge nested; /* by the calls that it made and that are recursive or folded */
 };
 

@@ -104,8 +104,8 @@ static struct duration_scale fill_figures(struct adder *adder, uint32_t index,
         figures->flags |= FIGURES_SPLIT;
         figures->wait_ns = saturating_round(
             fmin(context->wait_ticks * adder->parser->ns_per_tick, (double)figures->self_ns));
-        figures->preempted_ns = saturating_round(
-            fmin(context->preempted_ticks * adder->parser->ns_per_tick, (double)figures->wait_ns));
+        figures->preempted_ns =
+            saturating_round(fmin(sums->preempted_ns, (double)figures->wait_ns));
         figures->faults =
             saturating_round(fmin(context->faults, (double)adder->staged.record.faults));
     }

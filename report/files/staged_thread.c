@@ -85,7 +85,8 @@ static void read_tallies(struct parser *parser, struct staged_thread *thread, ui
             context->unfinished_ticks += (double)tally.ticks;
         } else if (tally.kind == REC_TALLY_USAGE) {
             context->wait_ticks += (double)tally.ticks;
-            context->preempted_ticks += tally.number ? (double)tally.ticks : 0;
+            thread->sums[index].preempted_ns +=
+                tally.number ? (double)tally.ticks * parser->ns_per_tick : 0;
             context->faults += (double)tally.calls;
         } else if (tally.kind == REC_TALLY_NESTED) {
             add_nested(thread, &tally, (double)tally.ticks * parser->ns_per_tick,

@@ -10,7 +10,7 @@ struct staged_context {
     struct rec_site site;
     rec_offset offset;
     double unfinished_ticks; /* the durations so far of the calls that have not returned */
-    double wait_ticks, preempted_ticks, faults;
+    double wait_ticks, faults;
     uint64_t errors;
 };
 
