@@ -105,11 +105,14 @@ class Saved(ReportTest):
         self.assertEqual([row["calls"] for row in self.rows(self.save(large, large, large), "--by", "process")],
                          ["78000"])
 
-    def test_version_1_files_keep_their_figures(self):
-        expected = (FIXTURES / "version-1.csv").read_text().splitlines()
-        for name in ("version-1.rec", "version-1.audprof"):
-            lines = self.report("--csv", FIXTURES / name).stdout.splitlines()
-            self.assertEqual([",".join(line.split(",")[:12]) for line in lines], expected)
+    def test_files_of_each_version_keep_their_figures(self):
+        for version in (1, 2):
+            expected = (FIXTURES / f"version-{version}.csv").read_text().splitlines()
+            columns = len(expected[0].split(","))
+            for suffix in ("rec", "audprof"):
+                lines = self.report("--csv", FIXTURES / f"version-{version}.{suffix}").stdout
+                self.assertEqual([",".join(line.split(",")[:columns]) for line in lines.splitlines()],
+                                 expected)
 
     def test_every_cut_and_flipped_byte_is_noticed(self):
         good = self.save(self.recording(*JOB)).read_bytes()
