@@ -28,7 +28,7 @@ struct frames frames_of(const struct profile *profile)
                                          caller->library, caller->file });
     }
     ARRAY_EACH (context, profile->contexts)
-        if (context->line && !*frames.items[context->function].file)
+        if (context->line && frames.items && !*frames.items[context->function].file)
             frames.items[context->function].file = context->file;
     index_map_free(&map);
     return frames;
