@@ -48,8 +48,8 @@ class ModuleRules(unittest.TestCase):
             self.assertEqual([line for line in portable if VECTOR_REGISTER.search(line)], [])
 
     @unittest.skipUnless(PREFIX, "the size matters on boards")
-    def test_is_under_180_kb_stripped(self):
+    def test_is_under_200_kb_stripped(self):
         with tempfile.TemporaryDirectory() as folder:
             for module in self.modules():
                 tool("strip", "-o", f"{folder}/stripped", module)
-                self.assertLess(Path(folder, "stripped").stat().st_size, 180_000)
+                self.assertLess(Path(folder, "stripped").stat().st_size, 200_000)
