@@ -31,9 +31,9 @@ static uint32_t enter(struct builder *builder, uint32_t thread, uint32_t node,
     if (outer)
         node = enter(builder, thread, node, call, outer);
     uint32_t function = builder_function(builder, &place->source, place->object);
-    /* The frames above main are the same in every program, and recursion gets one node. */
-    if (strcmp(place->source.mangled, "main") == 0)
+    if (builder_begins_program(builder, node, place))
         node = NO_INDEX;
+    /* Recursion gets one node. */
     if (node == NO_INDEX || builder->profile->contexts.items[node].function != function)
         node =
             builder_sampled_node(builder, thread, node, node == NO_INDEX ? NULL : *call, function);

@@ -172,6 +172,22 @@ uint32_t builder_sampled_node(struct builder *builder, uint32_t thread, uint32_t
     return builder_node(builder, thread, parent, site);
 }
 
+bool builder_begins_program(const struct builder *builder, uint32_t node, const struct place *place)
+{
+    const struct profile *profile = builder->profile;
+    const char *library = NULL;
+    for (; node != NO_INDEX; node = profile->contexts.items[node].parent) {
+        const struct function *caller =
+            &profile->functions.items[profile->contexts.items[node].function];
+        if (caller->library == place->source.library || (library && caller->library != library))
+            break;
+        if (strcmp(caller->mangled, "__libc_start_main") == 0)
+            return true;
+        library = caller->library;
+    }
+    return strcmp(place->source.mangled, "main") == 0;
+}
+
 static uint32_t object_named(struct profile *profile, const char *name)
 {
     return profile_add_object(profile, name, "");

@@ -61,6 +61,11 @@ uint32_t builder_node(struct builder *builder, uint32_t thread, uint32_t parent,
 uint32_t builder_sampled_node(struct builder *builder, uint32_t thread, uint32_t parent,
                               const struct place *call, uint32_t function);
 
+/* Whether the place is main, named or not, or another function that libc's start-up code at `node`
+   calls. The frames above it are the same in every program. */
+bool builder_begins_program(const struct builder *builder, uint32_t node,
+                            const struct place *place);
+
 /* A node at the top for time that is in no function. `object` may be NO_INDEX. */
 uint32_t builder_named_node(struct builder *builder, uint32_t thread, const char *name,
                             const char *short_name, uint32_t object);

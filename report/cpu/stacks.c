@@ -230,11 +230,11 @@ static void enter(struct walk *walk, struct position *at, const struct place *pl
     enter_sampled(walk, at, named);
 }
 
-/* The frames above main are the same in every program. */
-static bool is_called_by_start_up(const struct position *at, const struct place *place)
+static bool is_called_by_start_up(const struct walk *walk, const struct position *at,
+                                  const struct place *place)
 {
     return at->place && at->place->object != place->object && at->owner == NO_INDEX &&
-           strcmp(place->source.mangled, "main") == 0;
+           builder_begins_program(walk->builder, at->node, place);
 }
 
 /* Steps through the functions that the place is inlined into, and then into its own. */
@@ -245,7 +245,7 @@ static void descend(struct walk *walk, struct position *at, const struct place *
         descend(walk, at, outer);
         enter_sampled(walk, at, builder_function(walk->builder, &place->source, place->object));
     } else {
-        if (is_called_by_start_up(at, place))
+        if (is_called_by_start_up(walk, at, place))
             *at = (struct position){ at->thread, NO_INDEX, NO_INDEX, NULL };
         enter(walk, at, place);
     }

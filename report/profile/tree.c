@@ -77,6 +77,7 @@ uint64_t tree_weight(const struct tree *tree, uint32_t index)
 }
 
 struct rank {
+    bool is_whole;
     uint64_t weight, calls;
     uint32_t node;
 };
@@ -84,6 +85,8 @@ struct rank {
 static int compare_ranks(const void *left, const void *right)
 {
     const struct rank *a = left, *b = right;
+    if (a->is_whole != b->is_whole)
+        return a->is_whole ? 1 : -1;
     if (a->weight != b->weight)
         return a->weight < b->weight ? -1 : 1;
     if (a->calls != b->calls)
@@ -97,7 +100,9 @@ void tree_order(struct tree *tree, enum tree_measure measure)
     tree->measure = measure;
     struct rank *ranks = allocate(tree->count, sizeof *ranks);
     for (uint32_t i = 0; i < tree->count; i++) {
-        ranks[i] = (struct rank){ tree_weight(tree, i), nodes[i].calls, i };
+        /* The time of a piece with no path is in a whole path too, which tells more. */
+        bool is_piece = nodes[i].depth == 1 && nodes[i].function == NO_INDEX && nodes[i].pathless;
+        ranks[i] = (struct rank){ !is_piece, tree_weight(tree, i), nodes[i].calls, i };
         nodes[i].first_child = nodes[i].next_sibling = NO_INDEX;
     }
     qsort(ranks + 1, tree->count - 1, sizeof *ranks, compare_ranks);

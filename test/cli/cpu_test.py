@@ -113,6 +113,7 @@ class Sampled(BusyTest):
         subprocess.run(["strip", self.busy, "-o", stripped], check=True)
         result = self.launch("--report", "-", "-o", "saved", stripped, "spin")
         self.assertRegex(result.stdout, r"(?s)bare\+0x.*\nbare is stripped.*--debug-dir")
+        self.assertNotRegex(self.report("--folded", self.tmp / "saved").stdout, r"__libc_start_main;.*bare\+")
         self.assertNotIn("stripped", result.stderr + self.shown(self.busy, "spin"))
 
     def test_a_saved_profile_needs_no_binary(self):

@@ -120,6 +120,8 @@ class Trees(PageTest):
         saved = self.launch("paths", "--cpu-samples", "off")
         tree = self.rows(saved, "--tree", "--top", "all")
         self.assertIn("no path", {row["note"] for row in tree})
+        pieces = [row["note"] == "no path" for row in tree if row["depth"] == "0"]
+        self.assertEqual(pieces, sorted(pieces))
         self.assertNotIn("uncounted", {row["note"] for row in tree if row["library"] == "libpaths.so"})
         [total] = {row["total_ns"] for row in self.rows(saved) + tree if row["symbol"] == "f0"}
         self.open(saved)
