@@ -63,6 +63,23 @@
     .cfi_adjust_cfa_offset -8
 .endm
 
+/* Under clang, ARCH_KEEPS_REGISTERS leaves out those that hold the function's own arguments. */
+.macro call_keeping_arguments function
+#ifdef __clang__
+    .irp register, rdi, rsi, rdx, rcx
+    push %\register
+    .cfi_adjust_cfa_offset 8
+    .endr
+    call \function
+    .irp register, rcx, rdx, rsi, rdi
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+    .endr
+#else
+    call \function
+#endif
+.endm
+
     .section .rodata.templates, "a"
     .balign ARCH_TEMPLATE_BYTES
 symbol arch_entry_template, @object
@@ -211,7 +228,7 @@ symbol arch_observe_thunk, @function
     endbr64
     push %rax
     .cfi_adjust_cfa_offset 8
-    call observe_arguments
+    call_keeping_arguments observe_arguments
     mov %rax, -8(%rsp)
     pop %rax
     .cfi_adjust_cfa_offset -8
