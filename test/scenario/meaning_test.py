@@ -40,7 +40,7 @@ class Meaning(DrivenTest):
     def test_threads_add_up_and_sleep_is_the_sleepers_own(self) -> None:
         rows, elapsed_ns = self.times("threads")
         self.assertTrue(6 * NAP_NS < rows["work_nested"]["total_ns"] < 3 * elapsed_ns)
-        self.assertGreater(sum(row["self_ns"] for name, row in rows.items() if "sleep" in name), 6 * NAP_NS)
+        self.assertGreater(rows["usleep"]["self_ns"], 6 * NAP_NS)
         self.assertGreater(rows["usleep"]["min_ns"], NAP_NS)
         self.assertLess(rows["work_nested"]["self_ns"], rows["work_nested"]["total_ns"] - 6 * NAP_NS)
 
