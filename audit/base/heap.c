@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 256 << 10, HELD_BACK_SHARE = 8 };
+enum { CHUNK_BYTES = 256 << 10, LARGEST_CHUNK_BYTES = 2 << 20, HELD_BACK_SHARE = 8 };
 
 struct chunk {
     uintptr_t next;
@@ -65,9 +65,12 @@ static bool replace_chunk(struct chunk *old, size_t bytes, bool is_huge)
     return true;
 }
 
+/* Chunks grow with the heap, so that few of them come between the program's own mappings. */
 static bool grow(struct chunk *old)
 {
-    return replace_chunk(old, SYSTEM_HUGE_PAGE_BYTES, true) ||
+    size_t bytes = MINIMUM(align_up(load_relaxed(&mapped_bytes), CHUNK_BYTES), LARGEST_CHUNK_BYTES);
+
+    return replace_chunk(old, SYSTEM_HUGE_PAGE_BYTES, true) || replace_chunk(old, bytes, false) ||
            replace_chunk(old, CHUNK_BYTES, false);
 }
 
