@@ -8,7 +8,7 @@
 #include "guard/watch_descriptors.h"
 #include "guard/watch_life.h"
 #include "guard/watch_locking.h"
-#include "record/descriptors.h"
+#include "record/callee.h"
 
 #include <sys/syscall.h>
 
@@ -139,7 +139,7 @@ const struct policy *policy_for(const char *name)
     for (size_t slot = first_slot(name, text_length(name)); by_name[slot]; slot = next_slot(slot)) {
         const struct policy *policy = &policies[by_name[slot] - 1];
         if (text_is_among(name, policy->names))
-            return policy->is_for_files && !descriptors_are_followed() ? NULL : policy;
+            return policy->is_for_files && !callees_count_by_file ? NULL : policy;
     }
     return name[0] == '_' && text_is_among(name, instrumentation) ? &instrumentation_policy : NULL;
 }

@@ -1,7 +1,6 @@
 #include "record/callee.h"
 
 #include "base/text.h"
-#include "record/descriptors.h"
 #include "record/object.h"
 
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
@@ -105,6 +104,8 @@ static const struct call_facts *facts_of(const struct callee *callee)
     return facts && facts->names ? facts : NULL;
 }
 
+bool callees_count_by_file;
+
 void callee_prepare(struct callee *callee, bool is_straight)
 {
     bool is_untimed = callee->flags & REC_FUNCTION_UNTIMED;
@@ -117,7 +118,7 @@ void callee_prepare(struct callee *callee, bool is_straight)
     callee->pace = only_counts                           ? PACE_SELDOM
                    : store_header->mode == REC_MODE_TIME ? PACE_EVERY_CALL
                                                          : PACE_AS_NEEDED;
-    callee->counts_by_file = callee->facts && callee->facts->file && descriptors_are_followed();
+    callee->counts_by_file = callee->facts && callee->facts->file && callees_count_by_file;
     if (callee->counts_by_file)
         callee->pace = PACE_EVERY_CALL;
 }

@@ -54,6 +54,9 @@ static inline bool callee_is_called_internally(const struct callee *callee,
     return !callee->importer && image_near(callee->definer, return_address) == callee->definer;
 }
 
+/* Set before the first callee is prepared. */
+INTERNAL bool callees_count_by_file;
+
 /* Random, and the same at each call. */
 uintptr_t callee_key(const struct callee *callee);
 /* Once its definer and flags are settled. `is_straight` if its code has no call and no loop. */

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "record/callee.h"
 #include "record/process.h"
 
 #include <bits/types/struct_FILE.h>
@@ -25,11 +26,7 @@ static __thread struct {
 void descriptors_start(void)
 {
     cells = heap_allocate(CELLS * sizeof *cells);
-}
-
-bool descriptors_are_followed(void)
-{
-    return cells;
+    callees_count_by_file = cells;
 }
 
 static struct file_name *ask_kernel(int descriptor, char *buffer)

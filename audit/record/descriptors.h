@@ -8,7 +8,6 @@
 
 /* From now on, calls are counted by file. */
 void descriptors_start(void);
-bool descriptors_are_followed(void);
 
 /* Never NULL. `buffer` is scratch space of FILE_NAME_BYTES_AT_MOST. */
 struct file_name *descriptors_name(int descriptor, char *buffer);
