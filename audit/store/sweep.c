@@ -18,7 +18,9 @@ enum {
     FOLDER_BYTES_PER_START_WHEN_SHORT = 16 << 10,
     FEWEST_FILES = 64,
     FEWEST_FILES_WHEN_SHORT = 4,
-    MOST_FILES = 256,
+    MOST_FILES = 256, /* in a pack */
+    /* A folder that has once been large is swept seldom, so a sweep must be able to catch up. */
+    MOST_PACKS = 16,
     BASES = 8,
     OPEN_FLAGS = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
 };
@@ -212,17 +214,20 @@ static void make_pack(struct sweep *sweep, const char *name)
     SYSTEM_CALL(SYS_close, sweep->pack);
 }
 
-static void sweep_folder(int folder, const char *pack_name, size_t fewest_files)
+/* Goes on from where the last listing stopped. Returns whether there may be more to pack. */
+static bool sweep_folder(int folder, const char *pack_name, size_t fewest_files)
 {
     struct sweep *sweep = system_map_zeros(sizeof *sweep);
 
     if (!sweep)
-        return;
+        return false;
     sweep->folder = folder;
     list_small_files(sweep);
     if (sweep->file_count >= fewest_files)
         make_pack(sweep, pack_name);
+    bool is_full = sweep->file_count == MOST_FILES;
     SYSTEM_CALL(SYS_munmap, sweep, sizeof *sweep);
+    return is_full;
 }
 
 void sweep_sometimes(uint32_t pid, uint64_t unix_ns, bool is_short_of_room)
@@ -242,9 +247,12 @@ void sweep_sometimes(uint32_t pid, uint64_t unix_ns, bool is_short_of_room)
         SYSTEM_CALL(SYS_openat, AT_FDCWD, folder_path(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return;
-    file_name(name, PACK_PREFIX, pid, unix_ns);
     /* Two sweeps at once would do no harm, but the same work twice. */
-    if (SYSTEM_CALL(SYS_flock, folder, LOCK_EX | LOCK_NB) != -EWOULDBLOCK)
-        sweep_folder((int)folder, name, is_short_of_room ? FEWEST_FILES_WHEN_SHORT : FEWEST_FILES);
+    bool goes_on = SYSTEM_CALL(SYS_flock, folder, LOCK_EX | LOCK_NB) != -EWOULDBLOCK;
+    for (unsigned i = 0; goes_on && i < MOST_PACKS; i++) {
+        file_name(name, PACK_PREFIX, pid, unix_ns + i);
+        goes_on = sweep_folder((int)folder, name,
+                               is_short_of_room ? FEWEST_FILES_WHEN_SHORT : FEWEST_FILES);
+    }
     SYSTEM_CALL(SYS_close, folder);
 }
