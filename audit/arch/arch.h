@@ -37,6 +37,8 @@
                                 also takes arch_read_frame and arch_strip_signature
        ARCH_SYMBIND             la_symbind64 or la_symbind32
        ARCH_PLAIN_UNWIND_TABLE  optional: an .eh_frame_hdr for return stubs, for all but libgcc
+       ARCH_CHAIN_STEPS, ARCH_CHAIN_STEP_BYTES  optional: a return stub's thunk is entered a step
+                                early for each stub that it returns into, so that unwinders can tell
        ARCH_CALLS_PROGRAM       marks a function that calls the program from a handler
        ARCH_KEEPS_REGISTERS     optional: makes a function save those that it uses
        ARCH_TABLE_FINDER_NAME   optional: libc's function that gives the unwind table of an address,
@@ -65,6 +67,10 @@
 #endif
 #ifndef ARCH_KEEPS_REGISTERS
 #define ARCH_KEEPS_REGISTERS
+#endif
+#ifndef ARCH_CHAIN_STEPS
+#define ARCH_CHAIN_STEPS 0
+#define ARCH_CHAIN_STEP_BYTES 0
 #endif
 #ifndef ARCH_FINDS_LEAVES
 #define ARCH_FINDS_LEAVES 0

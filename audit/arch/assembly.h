@@ -23,6 +23,7 @@
 #define DW_OP_or 0x21
 #define DW_OP_plus 0x22
 #define DW_OP_shl 0x24
+#define DW_OP_shr 0x25
 #define DW_OP_bra 0x28
 #define DW_OP_eq 0x29
 #define DW_OP_ge 0x2a

@@ -184,6 +184,20 @@ uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *h
     return stub_of(handle, ARCH_ENTRY_STUB_BYTES);
 }
 
+static stub_thunk *thunk_for(uintptr_t word, uintptr_t return_address)
+{
+    uintptr_t thunk = (uintptr_t)(word & ROUTE_TIMED          ? arch_leave_thunk
+                                  : word & ROUTE_NEEDS_RESULT ? arch_leave_with_result
+                                                              : arch_leave_fast);
+    const struct return_cell *outer = stubs_route_at(return_address);
+
+    for (int left = ARCH_CHAIN_STEPS; outer && left; left--) {
+        thunk -= ARCH_CHAIN_STEP_BYTES;
+        outer = stubs_route_at(outer->return_address);
+    }
+    return (stub_thunk *)thunk;
+}
+
 uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
                       bool needs_arguments)
 {
@@ -198,9 +212,7 @@ uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_addre
         target = (uintptr_t)arch_observe_thunk;
     /* Either changes only if an object was reloaded, and then no call is using the old value. */
     if (unlikely(load_acquire(&cell->target) != target || cell->return_address != return_address)) {
-        store_relaxed(&cell->thunk, word & ROUTE_TIMED          ? arch_leave_thunk
-                                    : word & ROUTE_NEEDS_RESULT ? arch_leave_with_result
-                                                                : arch_leave_fast);
+        store_relaxed(&cell->thunk, thunk_for(word, return_address));
         store_relaxed(&cell->word, word);
         store_relaxed(&cell->return_address, return_address);
         store_release(&cell->target, target);

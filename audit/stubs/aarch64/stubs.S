@@ -267,14 +267,19 @@ symbol arch_return_area, %function
 
 /* A return stub has no frame, but libgcc tells frames apart by their CFA. So the CFA is declared 8
    bytes too high, and the stack pointer is restored by a rule of its own. The exception is a stub
-   that returns from a signal handler: libgcc looks for the kernel's frame at its CFA. */
+   that returns from a signal handler: libgcc looks for the kernel's frame at its CFA. A tail call's
+   stub, which returns into another at the same stack pointer, is declared half as high. */
 .macro raised_cfa_rule
     .byte DW_CFA_def_cfa_expression, 9f - 7f
 7:  address_in_cell
-    .byte DW_OP_deref, DW_OP_dup, DW_OP_lit(0), DW_OP_eq, DW_OP_bra, 2, 0
+    .byte DW_OP_deref, DW_OP_dup, DW_OP_addr
+    .quad .Lreturn_area
+    .byte DW_OP_minus, DW_OP_lit(1), DW_OP_shr, DW_OP_const4u
+    .long ARCH_RETURN_AREA_BYTES / 2
+    .byte DW_OP_lt, DW_OP_swap, DW_OP_dup, DW_OP_lit(0), DW_OP_eq, DW_OP_bra, 2, 0
     .byte DW_OP_deref_size, 4, DW_OP_const4u
     .long MOV_X8_RT_SIGRETURN
-    .byte DW_OP_ne, DW_OP_lit(3), DW_OP_shl, DW_OP_breg(SP), 0, DW_OP_plus
+    .byte DW_OP_ne, DW_OP_lit(3), DW_OP_shl, DW_OP_swap, DW_OP_shr, DW_OP_breg(SP), 0, DW_OP_plus
 9:
 .endm
 

@@ -33,6 +33,13 @@
     DW_OP_dup, DW_OP_lit(RETURN_ADDRESS_PUSHED), DW_OP_ge, DW_OP_swap,                             \
     DW_OP_lit(WORD_PUSHED), DW_OP_ge, DW_OP_plus, DW_OP_plus, DW_OP_lit(3), DW_OP_shl, DW_OP_plus
 
+/* Adds ARCH_CHAIN_STEPS, less the steps by which the cell's thunk is entered early. */
+#define CHAIN_RAISE_BYTES 17
+#define CHAIN_RAISE                                                                                \
+    DW_OP_breg(RIP), 0, DW_OP_const1s, 0x100 - ARCH_RETURN_STUB_BYTES, DW_OP_and,                  \
+    DW_OP_const2u, 16, CELL >> 8, DW_OP_plus, DW_OP_deref, DW_OP_lit(1), DW_OP_minus,              \
+    DW_OP_lit(31), DW_OP_and, DW_OP_lit(2), DW_OP_shr, DW_OP_plus
+
 #define RETURN_ADDRESS_RULE                                                                        \
     DW_CFA_expression, RIP, 9, DW_OP_breg(RIP), 0, DW_OP_const1s, 0x100 - ARCH_RETURN_STUB_BYTES,  \
     DW_OP_and, DW_OP_const2u, 8, CELL >> 8, DW_OP_plus
@@ -144,12 +151,23 @@ symbol arch_return_template, @object
     .org 0b + ARCH_RETURN_STUB_BYTES
     .endr
 
+/* The word is on the stack, and then the return address. A stub that returns into other stubs
+   enters one step early for each, which the unwind table reads from its cell. */
+.macro leave_thunk name
+    .cfi_def_cfa_offset 16
+    .balign 32
+    .skip 32 - ARCH_CHAIN_STEPS * ARCH_CHAIN_STEP_BYTES
+    .rept ARCH_CHAIN_STEPS
+    endbr64
+    .endr
+symbol \name, @function
+.endm
+
     .text
     .balign 64
-/* The word is on the stack, and then the return address. */
-symbol arch_leave_fast, @function
+    .skip 32
     .cfi_startproc
-    .cfi_def_cfa_offset 16
+leave_thunk arch_leave_fast
     endbr64
     add $8, %rsp
     .cfi_def_cfa_offset 8
@@ -168,8 +186,7 @@ symbol arch_leave_fast, @function
     mov SAVED_R11, %r11
     ret
 
-symbol arch_leave_thunk, @function
-    .cfi_def_cfa_offset 16
+leave_thunk arch_leave_thunk
     endbr64
     add $8, %rsp
     .cfi_def_cfa_offset 8
@@ -183,10 +200,8 @@ symbol arch_leave_thunk, @function
     .cfi_endproc
     .size arch_leave_fast, . - arch_leave_fast
 
-    .balign 64
-symbol arch_leave_with_result, @function
     .cfi_startproc
-    .cfi_def_cfa_offset 16
+leave_thunk arch_leave_with_result
     endbr64
     .irp register, rax, rdi, rsi
     push %\register
@@ -255,10 +270,12 @@ symbol arch_entry_area, @function
     .size arch_entry_area, . - arch_entry_area
 
 /* A return stub has no frame, but libgcc tells frames apart by their CFA. So the CFA is declared 8
-   bytes too high, and the stack pointer is restored by a rule of its own. */
+   bytes too high, and the stack pointer is restored by a rule of its own. Tail calls chain stubs at
+   one stack pointer, and each inner one is declared a byte lower. */
 symbol arch_return_area, @function
     .cfi_startproc
-    .cfi_escape DW_CFA_def_cfa_expression, CALLER_SP_BYTES, CALLER_SP(8)
+    .cfi_escape DW_CFA_def_cfa_expression, CALLER_SP_BYTES + CHAIN_RAISE_BYTES
+    .cfi_escape CALLER_SP(8 - ARCH_CHAIN_STEPS), CHAIN_RAISE
     .cfi_escape DW_CFA_val_expression, RSP, CALLER_SP_BYTES, CALLER_SP(0)
     .cfi_escape RETURN_ADDRESS_RULE
     .skip ARCH_RETURN_AREA_BYTES
