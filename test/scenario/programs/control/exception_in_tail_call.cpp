@@ -6,7 +6,7 @@
 
 enum { CALLS = 20000, THROWING_CALLS = 1000 };
 
-static volatile size_t too_much = SIZE_MAX / 4;
+static volatile size_t too_much = SIZE_MAX / 4 * 3;
 
 static long throw_it(long value)
 {
