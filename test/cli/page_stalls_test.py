@@ -42,9 +42,10 @@ int main(void)
         pthread_create(&thread, 0, park, 0);
     few_large();
     many_small();
+    usleep(700000); /* so that sleeping outlasts the wait for the lock, even if the worker wakes late */
     pthread_mutex_lock(&lock);
     pthread_create(&thread, 0, contend, 0);
-    usleep(300000);
+    usleep(1300000);
     pthread_mutex_unlock(&lock);
     pthread_join(thread, 0);
     return 0;
