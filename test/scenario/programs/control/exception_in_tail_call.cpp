@@ -17,7 +17,7 @@ static long jump_to_a_throw(long value)
 {
     return value < CALLS - 2 * THROWING_CALLS ? 0
            : value % 2                        ? work_apply(throw_it, value)
-                                              : (long)operator new[](too_much);
+                                              : (long)(operator new[](too_much));
 }
 
 int main()

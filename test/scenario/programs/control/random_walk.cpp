@@ -1,5 +1,5 @@
-/* Hot calls, tail calls, throws, jumps, yields and signals in a seeded order, so that each meets the
-   others in timed and untimed calls. The last loops make each count a round number.
+/* Hot calls, tail calls, throws, jumps, yields and signals in a seeded order, so that each meets
+   the others in timed and untimed calls. The last loops make each count a round number.
    calls: work_apply=400000 work_jump=400000 work_mark=400000
    plt: unsafe because its hooks break setjmp
    each: 1 2 3 */
