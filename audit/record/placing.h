@@ -4,7 +4,7 @@
 
 #include "record/thread.h"
 
-enum { PLACING_CALLS_PER_PATH = 1024 };
+enum { PLACING_CALLS_PER_PATH = 8192 };
 
 /* For a call that has no slot, whose slot has no path, or whose folded path has proved busy. Makes
    the slot if there is room, and leaves it unarmed. Returns NULL if there is none for a context. */

@@ -118,11 +118,19 @@ static void enlarge(struct slots *slots)
     give_back(old_items, old_bytes);
 }
 
+/* A search in a huge table misses the cache anyway, and then a few more steps cost little. */
+static bool is_full(const struct slots *slots)
+{
+    size_t count = slots->mask / SLOT_BYTES;
+
+    return slots->count >= (slots->mask > 2 * SYSTEM_HUGE_PAGE_BYTES ? count / 4 * 3 : count / 2);
+}
+
 struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address)
 {
-    if (slots->count * 2 >= slots->mask / SLOT_BYTES)
+    if (is_full(slots))
         enlarge(slots);
-    bool has_room = key && slots->count * 2 < slots->mask / SLOT_BYTES;
+    bool has_room = key && !is_full(slots);
     struct fast_slot *slot = has_room ? free_place(slots->items, slots->mask, key) : NULL;
 
     if (!slot)
