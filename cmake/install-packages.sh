@@ -25,7 +25,11 @@ packages_of() {
     roots) echo debootstrap debian-archive-keyring ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy node-typescript ;;
     fuzz) echo clang libclang-rt-dev ;;
-    bench) echo strace memcached redis-server python3 jq clang uftrace ltrace libc-devtools sqlite3 gdb ;;
+    bench)
+        echo strace memcached redis-server python3 python3-numpy jq lua5.4 ruby clang sqlite3 gdb \
+            ripgrep curl libxml2-utils libglib2.0-bin uftrace ltrace libc-devtools linux-perf \
+            valgrind heaptrack
+        ;;
     *)
         echo "$0: no group named $1" >&2
         exit 2

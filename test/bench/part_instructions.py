@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Iterable
 
-from harness import MODES, PROGRAMS, Bench, print_table
+from harness import PROGRAMS, Bench, print_table
 
 TRIPLETS = {"x86_64": "x86_64-linux-gnu", "aarch64": "aarch64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 CALLS = 2_000
@@ -44,8 +44,7 @@ def turns_in(log: Iterable[bytes]) -> list[int]:
 
 
 def usual_turn(bench: Bench, arch: str, settings: dict[str, str], program: Path) -> int:
-    """The recorder times some calls, and an emulator that logs makes far too many seem due.
-    The least turn leaves them out."""
+    """The least turn, which leaves out the slow path."""
     log = bench.scratch / "qemu.log"
     command = [f"qemu-{arch}", "-d", "in_asm,exec,nochain", "-D", str(log), "-L", f"/usr/{TRIPLETS[arch]}"]
     for name, value in settings.items():
@@ -55,11 +54,12 @@ def usual_turn(bench: Bench, arch: str, settings: dict[str, str], program: Path)
         return min(turns_in(lines))
 
 
-def added_per_call(bench: Bench, arch: str, module: Path) -> dict[str, int]:
+def added_per_call(bench: Bench, arch: str, module: Path) -> int:
+    """In count mode, whose fast path is a leaf's: an emulator that logs makes every call look long
+    enough to be timed."""
     program = cross_compile(bench, TRIPLETS[arch])
-    native = usual_turn(bench, arch, {}, program)
-    return {mode: usual_turn(bench, arch, bench.wrap(mode)[1] | {"LD_AUDIT": str(module)}, program) - native
-            for mode in bench.among(*MODES)}
+    settings = bench.wrap("count")[1] | {"LD_AUDIT": str(module)}
+    return usual_turn(bench, arch, settings, program) - usual_turn(bench, arch, {}, program)
 
 
 def run(bench: Bench) -> None:
@@ -72,6 +72,5 @@ def run(bench: Bench) -> None:
         else:
             print(f"\nLeft out {arch}: it needs qemu-{arch} and {module}")
 
-    print_table("Instructions added to a usual call of a leaf",
-                [{"Architecture": arch, **{mode: str(count) for mode, count in counts.items()}}
-                 for arch, counts in added.items()])
+    print_table("Instructions that the fast path adds to a call with no return stub",
+                [{"Architecture": arch, "Added": str(count)} for arch, count in added.items()])
