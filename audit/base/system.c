@@ -171,8 +171,9 @@ uint64_t system_time_ns(int clock)
 
 uint64_t system_block_signals(void)
 {
-    /* These come from our own instructions, and would kill if they were blocked. */
-    uint64_t all = ~(UINT64_C(1) << (SIGSYS - 1) | UINT64_C(1) << (SIGTRAP - 1));
+    /* These come from our own instructions or a full stack, and would kill if they were blocked. */
+    uint64_t all = ~(UINT64_C(1) << (SIGSYS - 1) | UINT64_C(1) << (SIGTRAP - 1) |
+                     UINT64_C(1) << (SIGSEGV - 1));
     uint64_t old = NOT_BLOCKED;
 
     SYSTEM_CALL(SYS_rt_sigprocmask, SIG_BLOCK, &all, &old, sizeof all);

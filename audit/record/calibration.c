@@ -12,6 +12,7 @@ enum {
     /* The processor's speed changes, so this is repeated, at a pace that slows as the run grows. */
     LEAST_SPACING_US = 2000,
     RUN_PARTS_PER_SPACING = 16,
+    LEAST_GUARD_BYTES = 4096,
 };
 
 enum kind { TIMED, TIMED_CHAIN, FRAMED, OBSERVED, LEAF, KINDS };
@@ -155,6 +156,13 @@ static void call_through_stubs(struct thread *thread, uintptr_t sp, step *const 
     system_restore_signals(signal_mask);
 }
 
+/* Calibration goes deeper than a call, and must not be what overflows the stack. */
+static bool has_stack_below(uintptr_t sp)
+{
+    return system_can_read((const void *)(sp - LEAST_GUARD_BYTES)) &&
+           system_can_read((const void *)(sp - LEAST_GUARD_BYTES - LEAST_GUARD_BYTES));
+}
+
 void calibration_run(struct thread *thread, uintptr_t sp)
 {
     static uintptr_t owned[KINDS];
@@ -166,7 +174,7 @@ void calibration_run(struct thread *thread, uintptr_t sp)
     if (!thread->top->weight || thread->fork_sp || thread->is_shared ||
         !compare_and_swap(&calibration_due_ticks, &due_ticks,
                           now + MAXIMUM(spacing_ticks, clock_us(LEAST_SPACING_US))) ||
-        system_is_sealed())
+        system_is_sealed() || !has_stack_below(sp))
         return;
     for (enum kind kind = 0; kind < KINDS && !stubs[KINDS - 1]; kind++) {
         callees[kind].target = (uintptr_t)(kind == TIMED_CHAIN ? do_chain : do_nothing);
