@@ -1,9 +1,7 @@
 #include "patch/onlookers.h"
 
-#include "base/startup.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "common/filter.h"
 
 #include <dirent.h>
 
@@ -66,18 +64,6 @@ bool onlookers_include_debugger(void)
     if (is_debugged == UNKNOWN)
         is_debugged = look_for_debugger() ? YES : NO;
     return is_debugged == YES;
-}
-
-/* Its core's library is always preloaded, and a tool's comes second. */
-bool onlookers_include_valgrind(void)
-{
-    static enum answer answer;
-
-    if (answer == UNKNOWN) {
-        const char *preloaded = startup_variable("LD_PRELOAD");
-        answer = preloaded && filter_words_match("*vgpreload_*vgpreload_* ", preloaded) ? YES : NO;
-    }
-    return answer == YES;
 }
 
 void onlookers_forget(void)

@@ -11,9 +11,6 @@ bool onlookers_threads_are_asleep(void);
 /* Whether a debugger is attached, which may set a breakpoint on any instruction. */
 bool onlookers_include_debugger(void);
 
-/* Whether one of valgrind's tools replaces functions. It knows them by their entry's address. */
-bool onlookers_include_valgrind(void);
-
 /* The first two answers hold until this is called. */
 void onlookers_forget(void);
 

@@ -2,14 +2,14 @@
 
 #include "base/startup.h"
 #include "base/text.h"
+#include "base/valgrind.h"
 #include "common/markers.h"
-#include "patch/onlookers.h"
 
 enum { GO_BUILD_ID_NOTE = 4 };
 
 static const char *find_reason(const struct object *object)
 {
-    if (onlookers_include_valgrind())
+    if (valgrind_replaces_functions())
         return "valgrind replaces functions at their entries";
     if (object->image.start == startup.vdso)
         return "it is the kernel's";

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/system.h"
+#include "base/valgrind.h"
 #include "record/engine.h"
 #include "record/threads.h"
 
@@ -156,11 +157,13 @@ static void call_through_stubs(struct thread *thread, uintptr_t sp, step *const 
     system_restore_signals(signal_mask);
 }
 
-/* Calibration goes deeper than a call, and must not be what overflows the stack. */
+/* Calibration goes deeper than a call, and must not be what overflows the stack. memcheck would
+   report a look below the stack pointer. */
 static bool has_stack_below(uintptr_t sp)
 {
-    return system_can_read((const void *)(sp - LEAST_GUARD_BYTES)) &&
-           system_can_read((const void *)(sp - LEAST_GUARD_BYTES - LEAST_GUARD_BYTES));
+    return valgrind_replaces_functions() ||
+           (system_can_read((const void *)(sp - LEAST_GUARD_BYTES)) &&
+            system_can_read((const void *)(sp - LEAST_GUARD_BYTES - LEAST_GUARD_BYTES)));
 }
 
 void calibration_run(struct thread *thread, uintptr_t sp)
