@@ -123,16 +123,7 @@ uint32_t builder_function(struct builder *builder, const struct site_source *nam
 
 uint32_t builder_node(struct builder *builder, uint32_t thread, uint32_t parent, uint32_t site)
 {
-    struct profile *profile = builder->profile;
-    uint32_t index = index_map_intern(&builder->nodes, (struct index_key){ thread, parent, site },
-                                      profile->contexts.count);
-    if (index == profile->contexts.count)
-        ARRAY_PUSH(profile->contexts,
-                   (struct context){ .thread = thread,
-                                     .parent = parent,
-                                     .site = site,
-                                     .function = profile->sites.items[site].function });
-    return index;
+    return profile_intern_context(builder->profile, &builder->nodes, thread, parent, site);
 }
 
 static struct site sampled_site(const struct profile *profile, uint32_t caller_index,

@@ -233,19 +233,26 @@ uint32_t profile_find_context(const struct profile *profile, uint32_t thread, ui
     return index_map_find(&profile->context_map, context_key(thread, parent, site));
 }
 
-uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
-                             uint32_t site, const struct figures *figures)
+uint32_t profile_intern_context(struct profile *profile, struct index_map *known, uint32_t thread,
+                                uint32_t parent, uint32_t site)
 {
-    if (profile->detail == DETAIL_SITES)
-        parent = NO_INDEX;
-    uint32_t index = index_map_intern(&profile->context_map, context_key(thread, parent, site),
-                                      profile->contexts.count);
+    uint32_t index =
+        index_map_intern(known, context_key(thread, parent, site), profile->contexts.count);
     if (index == profile->contexts.count)
         ARRAY_PUSH(profile->contexts,
                    (struct context){ .thread = thread,
                                      .parent = parent,
                                      .site = site,
                                      .function = profile->sites.items[site].function });
+    return index;
+}
+
+uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
+                             uint32_t site, const struct figures *figures)
+{
+    if (profile->detail == DETAIL_SITES)
+        parent = NO_INDEX;
+    uint32_t index = profile_intern_context(profile, &profile->context_map, thread, parent, site);
     figures_add(&profile->contexts.items[index].figures, figures);
     return index;
 }

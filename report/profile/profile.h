@@ -292,6 +292,9 @@ uint32_t profile_add_function(struct profile *profile, const char *mangled, uint
 uint32_t profile_add_site(struct profile *profile, const struct site *site);
 uint32_t profile_add_context(struct profile *profile, uint32_t thread, uint32_t parent,
                              uint32_t site, const struct figures *figures);
+/* Finds the context in `known`, or else appends it with no figures. */
+uint32_t profile_intern_context(struct profile *profile, struct index_map *known, uint32_t thread,
+                                uint32_t parent, uint32_t site);
 void profile_add_note(struct profile *profile, const struct note *note);
 void profile_add_breakdown(struct profile *profile, const struct breakdown *breakdown);
 
