@@ -64,5 +64,8 @@ static void *throw_all_ways(void *)
 
 int main()
 {
+    /* libunwind 1.8 opens a pipe at its first throw, and two threads that race there get SIGPIPE.
+     */
+    expect_throw(0, [] { throw 0L; });
     in_threads(throw_all_ways, 2);
 }
