@@ -2,6 +2,7 @@
 
 #include "gate/sheet_numbers.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 struct reader {
@@ -9,13 +10,14 @@ struct reader {
     size_t symbol, mangled, library, caller, calls, runs, total_ns, self_ns, bytes;
     struct profile *profile;
     uint32_t thread;
+    double calls_above; /* the sum of the column so far */
+    bool has_libraries; /* in any row so far */
 };
 
 static struct error *read_figures(const struct reader *reader, const struct sheet_row *row,
-                                  struct figures *figures)
+                                  double calls, struct figures *figures)
 {
-    double calls, runs, total_ns, self_ns, bytes;
-    TRY(sheet_number(&reader->numbers, row, reader->calls, &calls));
+    double runs, total_ns, self_ns, bytes;
     TRY(sheet_number(&reader->numbers, row, reader->runs, &runs));
     TRY(sheet_number(&reader->numbers, row, reader->total_ns, &total_ns));
     TRY(sheet_number(&reader->numbers, row, reader->self_ns, &self_ns));
@@ -40,17 +42,34 @@ static struct error *read_figures(const struct reader *reader, const struct shee
     return NULL;
 }
 
-static struct error *read_row(const struct reader *reader, const struct sheet_row *row)
+/* A spreadsheet's sum has no library. In any language, it is known by its figure. */
+static bool is_total(const struct reader *reader, const struct sheet_row *row, double calls)
+{
+    const struct sheet *sheet = reader->numbers.sheet;
+    const char *label = sheet_text(sheet, row, reader->symbol);
+    return !*sheet_text(sheet, row, reader->library) && !*sheet_text(sheet, row, reader->mangled) &&
+           (fnmatch("@(Total|TOTAL|* [Tt]otal)?(s)?(:)", label, FNM_EXTMATCH) == 0 ||
+            ((reader->has_libraries || !*label) && calls == reader->calls_above));
+}
+
+static struct error *read_row(struct reader *reader, const struct sheet_row *row)
 {
     const struct sheet *sheet = reader->numbers.sheet;
     struct profile *profile = reader->profile;
+    double calls;
+    TRY(sheet_number(&reader->numbers, row, reader->calls, &calls));
+    if (is_total(reader, row, calls))
+        return NULL;
+    reader->calls_above += calls;
+    reader->has_libraries |= *sheet_text(sheet, row, reader->library) != '\0';
+
     const char *name = sheet_text(sheet, row, reader->mangled);
     if (!*name)
         name = sheet_text(sheet, row, reader->symbol);
     if (!*name)
         return error_new("line %zu has no symbol", row->line);
     struct figures figures;
-    TRY(read_figures(reader, row, &figures));
+    TRY(read_figures(reader, row, calls, &figures));
 
     uint32_t object = profile_add_object(profile, sheet_text(sheet, row, reader->library), "");
     const char *caller = sheet_text(sheet, row, reader->caller);

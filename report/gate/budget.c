@@ -217,12 +217,6 @@ void budget_judge(struct verdict *verdict, const struct budget *budget,
     ARRAY_EACH (row, budget->rows)
         if (verdict->refusals.count < MOST_COMPLAINTS)
             check_row(&audit, row);
-    const char *child = fitness_lost_child(tallies->profile, NULL);
-    if (child && !*tallies->profile->processes.items[0].from && !binaries->query->filters.from)
-        VERDICT_DOUBT(verdict,
-                      "cannot tell whether the budget holds, as %.200s was started and not "
-                      "profiled; name the programs that it is for with --from",
-                      child);
     conclude(verdict, tallies);
     budget_names_free(&audit.names);
     free(audit.last_line);

@@ -139,10 +139,15 @@ bool pattern_matches(const struct pattern *pattern, const struct candidate *cand
             filter_matches_library(pattern->library, candidate->library));
 }
 
-bool budget_names_row_is(struct budget_names *names, const char *row_symbol,
-                         const struct function *function)
+bool pattern_picks_functions(const struct pattern *pattern)
+{
+    return *pattern->text != ':' && pattern->text[strspn(pattern->text, "*")];
+}
+
+bool budget_names_row_picks(struct budget_names *names, const char *row_symbol,
+                            const struct function *function)
 {
     struct pattern pattern = pattern_of(names, row_symbol, "");
     struct candidate candidate = candidate_of(names, function->mangled, function->library);
-    return pattern.kind == PATTERN_NAME && pattern_matches_name(&pattern, &candidate);
+    return pattern_picks_functions(&pattern) && pattern_matches_name(&pattern, &candidate);
 }

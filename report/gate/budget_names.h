@@ -37,9 +37,9 @@ void budget_names_list(struct budget_names *names);
 size_t budget_names_add_loaded(struct budget_names *names, struct binary *binary,
                                const char *library);
 
-/* Whether a row names the function exactly. */
-bool budget_names_row_is(struct budget_names *names, const char *row_symbol,
-                         const struct function *function);
+/* Whether a row picks the function, as pattern_picks_functions means it. */
+bool budget_names_row_picks(struct budget_names *names, const char *row_symbol,
+                            const struct function *function);
 
 /* Reads the binaries when it is first called. */
 const struct candidates *budget_names_loaded(struct budget_names *names);
@@ -55,6 +55,10 @@ struct pattern {
 
 struct pattern pattern_of(struct budget_names *names, const char *symbol, const char *library);
 bool pattern_matches_name(const struct pattern *pattern, const struct candidate *candidate);
+
+/* Whether it asks for certain functions to be counted. A group, or * alone, takes those that are.
+ */
+bool pattern_picks_functions(const struct pattern *pattern);
 
 /* Its library too. */
 bool pattern_matches(const struct pattern *pattern, const struct candidate *candidate);

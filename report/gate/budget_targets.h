@@ -1,4 +1,4 @@
-/* What a recording must count for a budget to hold: the functions that its rows name exactly. */
+/* What a recording must count for a budget to hold: the functions that its rows pick. */
 #ifndef AUDITPROF_GATE_BUDGET_TARGETS_H
 #define AUDITPROF_GATE_BUDGET_TARGETS_H
 

@@ -125,10 +125,8 @@ static bool has_gap(const struct profile *profile, const char *mangled)
     return false;
 }
 
-/* Where both sides may be short, like is still compared with like. Where only the new one may be,
-   calls may have moved out of sight. */
 static void doubt_short_count(struct verdict *verdict, const struct pairing *pairing,
-                              struct finding *finding, bool from_table, enum run_speed speed)
+                              struct finding *finding, enum run_speed speed)
 {
     const struct tally *before = finding->baseline_tally == NO_INDEX
                                      ? NULL
@@ -142,11 +140,10 @@ static void doubt_short_count(struct verdict *verdict, const struct pairing *pai
         return;
     finding->outcome = OUTCOME_INCONCLUSIVE;
     finding->detail = "its count may be short";
-    if (before && !before->may_be_short && !from_table &&
-        !fitness_is_version_1(pairing->before->profile))
+    if (!fitness_sees_only_plt(pairing->after->profile))
         VERDICT_DOUBT(verdict,
-                      "cannot tell whether %.200s grew, as its count may now be short; see "
-                      "--unseen, or --exclude it",
+                      "cannot tell whether %.200s grew, as its count may be short; see --unseen, "
+                      "or --exclude it",
                       finding->short_name);
 }
 
@@ -164,7 +161,7 @@ static void conclude_calls(struct verdict *verdict, const struct pairing *pairin
                 speed == RUN_SEEMS_NO_SLOWER ? OUTCOME_INCONCLUSIVE : OUTCOME_REGRESSION;
             verdict->repeats_could_excuse |= speed == RUN_SPEED_UNKNOWN;
         }
-        doubt_short_count(verdict, pairing, finding, rules->from_table, speed);
+        doubt_short_count(verdict, pairing, finding, speed);
     }
     size_t moved = verdict_count(verdict, CHECK_CALLS, OUTCOME_MOVED);
     verdict->results[CHECK_CALLS] =

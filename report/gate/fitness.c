@@ -157,7 +157,8 @@ static bool is_lost_child(const struct profile *profile, const bool *open, size_
     return open[note] && profile->notes.items[note].kind == REC_NOTE_LAUNCHED;
 }
 
-const char *fitness_lost_child(const struct profile *profile, const struct profile *other)
+/* The name of a program that was started and not profiled, unless that is so in `other` too. */
+static const char *lost_child(const struct profile *profile, const struct profile *other)
 {
     struct string_pool names = { 0 };
     struct index_map lost_there = { 0 };
@@ -184,19 +185,23 @@ const char *fitness_lost_child(const struct profile *profile, const struct profi
     return lost;
 }
 
-/* A child that both sides miss leaves like compared with like. */
-static void check_children(struct verdict *verdict, const struct profile *before,
-                           const struct profile *after)
+void fitness_check_children(struct verdict *verdict, const struct profile *profile, bool has_from)
 {
-    const char *only_before = fitness_lost_child(before, after),
-               *only_after = fitness_lost_child(after, before);
-    const char *on_both = fitness_lost_child(after, NULL);
+    const char *child = lost_child(profile, NULL);
+    if (child && !has_from && !*profile->processes.items[0].from)
+        VERDICT_DOUBT(verdict,
+                      "cannot judge the calls of %.200s, which was started and not profiled; name "
+                      "the programs to judge with --from",
+                      child);
+}
+
+static void check_same_children(struct verdict *verdict, const struct profile *before,
+                                const struct profile *after)
+{
+    const char *only_before = lost_child(before, after), *only_after = lost_child(after, before);
     if (only_before || only_after)
         VERDICT_REFUSE(verdict, "only in the %s, %.200s was started and not profiled",
                        only_after ? "profile" : "baseline", only_after ? only_after : only_before);
-    else if (on_both)
-        VERDICT_CAVEAT(verdict, "The calls of %.200s are not judged: it was not profiled.",
-                       on_both);
 }
 
 void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
@@ -212,7 +217,7 @@ void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
         VERDICT_REFUSE(verdict, "the profile is from version 1.0, which saw fewer calls than the "
                                 "baseline's version does; record it again");
     check_settings(verdict, before->profile, after->profile);
-    check_children(verdict, before->profile, after->profile);
+    check_same_children(verdict, before->profile, after->profile);
     uint32_t inputs_before = before->profile->runs.items[0].input_count;
     uint32_t inputs_after = after->profile->runs.items[0].input_count;
     if (inputs_before != inputs_after)
@@ -247,6 +252,11 @@ bool fitness_is_version_1(const struct profile *profile)
         if (process->version < 2)
             return true;
     return false;
+}
+
+bool fitness_sees_only_plt(const struct profile *profile)
+{
+    return fitness_is_version_1(profile) || profile->processes.items[0].engine == REC_ENGINE_PLT;
 }
 
 const char *fitness_why_times_differ(const struct tallies *before, const struct tallies *after,

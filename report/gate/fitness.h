@@ -11,9 +11,8 @@ void fitness_check(struct verdict *verdict, const struct tallies *tallies, const
 void fitness_check_alike(struct verdict *verdict, const struct tallies *before,
                          const struct tallies *after, bool from_table);
 
-/* The file name of a program that was started and not profiled, unless that also holds for `other`,
-   which may be NULL. NULL if there is none. */
-const char *fitness_lost_child(const struct profile *profile, const struct profile *other);
+/* That no child went unprofiled, unless `has_from` or the recording's filter chose the programs. */
+void fitness_check_children(struct verdict *verdict, const struct profile *profile, bool has_from);
 
 /* Whether the recording's own filters could have left out calls. */
 bool fitness_is_filtered(const struct profile *profile);
@@ -24,6 +23,9 @@ bool fitness_lost_times(const struct tallies *tallies);
 
 /* Whether any process was recorded by release 1.0, which saw fewer calls and cost more. */
 bool fitness_is_version_1(const struct profile *profile);
+
+/* Whether it never set out to count other calls, so that nearly any count may be short. */
+bool fitness_sees_only_plt(const struct profile *profile);
 
 /* Why the two sides' times cannot be compared, as a phrase; NULL if they can. */
 const char *fitness_why_times_differ(const struct tallies *before, const struct tallies *after,

@@ -240,6 +240,8 @@ void judge(struct verdict *verdict, const struct evidence *evidence)
         judge_change(verdict, evidence, JUDGE_AND_BLAME_PAST_WRAPPERS);
     if (evidence->budget)
         judge_budget(verdict, evidence);
+    if (!verdict->refusals.count)
+        fitness_check_children(verdict, evidence->profile, evidence->names->query->filters.from);
     verdict_finish(verdict);
 }
 

@@ -21,7 +21,8 @@ static bool is_widened_by(const struct budget *budget, const struct tallies *bas
                        strcmp(tally->symbol, symbol) == 0;
     struct budget_names names = { 0 };
     ARRAY_EACH (row, budget->rows)
-        is_named = is_named || (!was_watched && budget_names_row_is(&names, row->symbol, function));
+        is_named =
+            is_named || (!was_watched && budget_names_row_picks(&names, row->symbol, function));
     budget_names_free(&names);
     free(symbol);
     return is_named;

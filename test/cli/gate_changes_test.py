@@ -90,6 +90,12 @@ class ChangesTest(LauncherTest):
         # Inside libc, the start-up code calls it.
         self.assertRegex(self.budget("symbol,max_calls\n__cxa_atexit,0\n", job, status=1), "forbids")
 
+    def test_the_launcher_counts_what_a_glob_matches(self):
+        job = self.build("new")
+        self.assertRegex(self.budget("symbol,max_calls\nadd_n*,999\n", job, status=1), r"add_node .* 1,000")
+        self.assertRegex(self.budget("symbol,max_calls\n__cxa_at?xit,0\n", job, status=1), "forbids")
+        self.assertIn("narrow it", self.budget("symbol,max_calls\n*e*,1000000\n", job, status=0))
+
     def test_a_budget_does_not_make_a_saved_baseline_regress(self):
         job = self.build("new")
         self.launch("-qo", "old.audprof", job)

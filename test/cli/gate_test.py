@@ -80,6 +80,15 @@ class BaselineTest(GateTest):
         self.report(self.job(), "--baseline", table, "--no-demangle")
         self.report(self.job(1100), "--baseline", table, status=1)
 
+    def test_a_spreadsheets_sum_is_no_function(self):
+        rows = f"symbol,library,calls,runs\nmalloc,libc.so.6,1000,1\n{PARSE},libp.so.1.2,50,1\n"
+        expected = self.outcomes(self.job(), "--baseline", self.file(rows), status=0)
+        for total in ("Total,,1049,", "Grand Total,,1050,2", "Summe,,1050,#DIV/0!", ",,1050,"):
+            self.assertEqual(self.outcomes(self.job(), "--baseline", self.file(rows + total), status=0), expected)
+        for function in ("Total,libp.so.1.2,1050,1", "total,,7,1"):
+            self.assertIn("vanished", self.outcomes(self.job(), "--baseline", self.file(rows + function),
+                                                    status=0).values())
+
     def test_what_cannot_be_compared_does_not_pass(self):
         empty = self.recording(process())
         self.refused("the profile is empty", empty, "--baseline", self.job())

@@ -7,7 +7,7 @@ target_include_directories(test_support PUBLIC ..)
 target_link_libraries(test_support PUBLIC report)
 target_compile_definitions(test_support PUBLIC TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}/test")
 
-add_library(unit_main STATIC unit_main.c)
+add_library(unit_main STATIC unit_main.c gate_fixture.c)
 target_link_libraries(unit_main PUBLIC test_support PkgConfig::CHECK)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)

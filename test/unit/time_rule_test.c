@@ -1,0 +1,142 @@
+/* The gate's verdicts on time, and on work that only moved. */
+#include "gate_fixture.h"
+
+/* In ms: the program's own code and `work`, which take 20 and 10 in the baseline. */
+static const struct {
+    size_t runs;
+    double own, work;
+    enum outcome outcome;
+    enum result result;
+} times[] = {
+    { 5, 20, 14, OUTCOME_REGRESSION, RESULT_FAIL },
+    { 4, 20, 50, OUTCOME_INCONCLUSIVE, RESULT_INCONCLUSIVE },
+    { 5, 20, 11.2, OUTCOME_MOVED, RESULT_PASS },
+    { 5, 21.8, 10.9, OUTCOME_OK, RESULT_PASS },
+    { 5, 20, 8, OUTCOME_IMPROVED, RESULT_PASS },
+    { 5, 10, 20, OUTCOME_MOVED, RESULT_PASS },
+    { 5, 40, 10, OUTCOME_OK, RESULT_FAIL },
+};
+
+START_TEST(time_fails_only_if_the_run_is_slower)
+{
+    size_t row = (size_t)_i / 2;
+    rules.design = _i % 2 ? DESIGN_PAIRS : DESIGN_BATCHES;
+    for (size_t run = 0; run < times[row].runs; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, times[row].own, times[row].work);
+    }
+    judged();
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, times[row].outcome);
+    ck_assert_int_eq(found(CHECK_TIME, "trifle")->outcome, OUTCOME_OK);
+    ck_assert_int_eq(verdict.results[CHECK_TIME], times[row].result);
+}
+
+START_TEST(only_pairs_fail_a_run_that_is_over_half_the_limit)
+{
+    rules.design = _i ? DESIGN_PAIRS : DESIGN_BATCHES;
+    for (size_t run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 12);
+    }
+    judged();
+    ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
+}
+
+START_TEST(a_function_confirms_a_slowdown_that_noise_hides_in_the_run)
+{
+    rules.design = DESIGN_PAIRS;
+    for (int run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, (run < 3 ? 10 : 20) + (_i ? 0 : 4), _i ? 14 : 10);
+    }
+    judged();
+    ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
+    ck_assert(verdict.needs_more_runs);
+}
+
+START_TEST(a_slower_run_does_not_pass_for_lack_of_time)
+{
+    rules.design = DESIGN_ADDED_PAIRS;
+    add_timed_run(before, 20, 10);
+    add_timed_run(after, 20, _i ? 200 : 10);
+    ck_assert_int_eq(judged(), _i ? RESULT_REFUSED : RESULT_PASS);
+}
+
+START_TEST(the_profilers_cost_is_no_slowdown)
+{
+    for (size_t run = 0; run < 5; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 10);
+        CALLS(after, "work", .count = 5);
+        after->threads.items[run].overhead_ns = after->processes.items[run].setup_ns = 10ULL * MS;
+        after->runs.items[run].elapsed_ns += 20ULL * MS;
+        after->processes.items[run].cpu_ns += 20ULL * MS;
+    }
+    after->threads.items[2].overhead_ns *= 9; /* as if preempted */
+    ck_assert_int_eq(judged(), RESULT_PASS);
+    ck_assert_uint_eq(verdict.whole_run.count, 2);
+    ARRAY_EACH (finding, verdict.whole_run)
+        ck_assert_double_eq_tol(finding_change_percent(finding), 0, 1);
+    ck_assert_ptr_nonnull(strstr(verdict.summaries[CHECK_TIME], "rule out a slowdown over 0.7%"));
+}
+
+/* The baseline has 1000 calls of malloc and of fputs, and 20 ms of its own code. */
+static const struct {
+    const char *added, *dropped;
+    size_t runs;
+    double own_ms;
+    enum rec_mode mode;
+    enum outcome outcome;
+} additions[] = {
+    { "memchr", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "memchr", "", 5, 22, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "memchr", "", 1, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "memchr", "", 5, 15, REC_MODE_COUNT, OUTCOME_REGRESSION },
+    { "calloc", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "calloc", "malloc", 5, 20, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "fwrite", "fputs", 5, 20, REC_MODE_SAMPLE, OUTCOME_MOVED },
+    { "write", "fputs", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "pthread_mutex_lock", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+    { "posix_spawn", "", 5, 15, REC_MODE_SAMPLE, OUTCOME_REGRESSION },
+};
+
+START_TEST(only_work_that_moved_is_excused)
+{
+    static const char *const usual[] = { "malloc", "fputs" };
+    for (size_t run = 0; run < additions[_i].runs; run++) {
+        begin_run(before, 20ULL * MS + run);
+        begin_run(after, additions[_i].own_ms * MS + (double)run);
+        before->processes.items[run].mode = after->processes.items[run].mode = additions[_i].mode;
+        for (size_t i = 0; i < LENGTH_OF(usual); i++) {
+            CALLS(before, usual[i], .count = 1000);
+            CALLS(after, usual[i], .count = strcmp(usual[i], additions[_i].dropped) ? 1000 : 0);
+        }
+        CALLS(after, additions[_i].added, .count = 1000);
+    }
+    ck_assert_int_eq(judged(), additions[_i].outcome == OUTCOME_MOVED ? RESULT_PASS : RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_CALLS, additions[_i].added)->outcome, additions[_i].outcome);
+}
+
+START_TEST(calls_compare_across_modes_and_times_do_not)
+{
+    for (size_t run = 0; run < 5; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 50);
+        after->processes.items[run].mode = REC_MODE_SAMPLE;
+    }
+    ck_assert_int_eq(judged(), RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_CALLS], RESULT_PASS);
+    ck_assert_int_eq(verdict.results[CHECK_TIME], RESULT_NOT_CHECKED);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
+    tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
+    tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
+    tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
+    tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
+    tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
+    tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
+}
