@@ -14,7 +14,6 @@ struct function {
     struct trie_node node;
     struct store_link record;
     uint32_t calls; /* roughly, and only until there are plenty */
-    bool was_long;  /* in some call, so that later ones deserve paths of their own */
 };
 
 /* Which calls are timed. */

@@ -21,7 +21,6 @@ enum {
     LONGEST_TICK_US = 10000,
     /* Spinning for this long is contention too. */
     CONTENDED_US = 4,
-    DESERVES_PATH_US = 100,
 };
 
 static bool resize(struct thread *thread, size_t capacity)
@@ -152,9 +151,6 @@ static void book_long_call(struct thread *thread, const struct frame *frame, int
         book_contention(thread, frame, ticks, weight);
     if (ticks < clock_us(SLOWEST_LEAST_US) || !edge->is_listed)
         return;
-    struct function *function = edge->path->site->callee->function;
-    if (!function->was_long && ticks - frame->usage.preempted_ticks >= clock_us(DESERVES_PATH_US))
-        store_relaxed(&function->was_long, true);
     struct rec_slow_call call = {
         .context = store_offset(edge->context),
         .tid = thread->record->tid,

@@ -40,6 +40,13 @@ struct path *path_folded(struct site *site)
     return path ? make_own(path, PATH_FOLDED) : NULL;
 }
 
+struct path *path_find_folded(const struct site *site)
+{
+    struct path *path = trie_find(&site->shown_as->paths, NULL, 0);
+
+    return path && load_acquire(&path->number) ? path : NULL;
+}
+
 static bool is_on_path(const struct path *path, const struct callee *callee)
 {
     for (; !callee->is_leaf && path && path != &path_root; path = path_above(path))

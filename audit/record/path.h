@@ -33,6 +33,8 @@ struct path *path_for_call(struct path *caller, struct site *site, bool may_add)
 /* What holds the return stub of the calls that `leads_to` counts. It may be that path itself. */
 struct path *path_for_route(struct path *caller, struct site *site, struct path *leads_to);
 struct path *path_folded(struct site *site);
+/* NULL if the site has none yet. */
+struct path *path_find_folded(const struct site *site);
 
 /* NULL for the root and for a folded path. */
 static inline struct path *path_above(const struct path *path)

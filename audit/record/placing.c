@@ -4,36 +4,27 @@
 #include "record/engine.h"
 #include "record/outcome.h"
 
-/* Most paths of a large program are taken once or twice, and would fill the recording. So a thread
-   has credit for a few thousand, and earns more by its calls. The last of the credit goes to paths
-   that prove busy, and an overdraft to those that may lead to much of the time. */
-enum { FREE_PATHS = 4096, RESERVED_PATHS = 256, OVERDRAFT_PATHS = 8192, ALWAYS_OWN_DEPTH = 2 };
+/* Most paths of a large program are taken once or twice, and would fill the recording. Those that
+   a site has only one of are free: its first, and its outermost. So are a thread's first few
+   others. The rest are bought with time: see placing_has_earned_path. */
+enum { FREE_PATHS = 1024 };
 
-static int64_t paths_left(const struct thread *thread)
+static struct path *find_path(struct thread *thread, struct path *caller, struct site *site)
 {
-    return thread->path_credit / PLACING_CALLS_PER_PATH + FREE_PATHS;
-}
+    if (!load_relaxed(&site->shown_as->paths) || caller == &path_root || site->is_unlisted)
+        return path_for_call(caller, site, true);
 
-bool placing_has_earned_path(const struct thread *thread, const struct edge *edge)
-{
-    enum { BUSY_CALLS = 16 }; /* since its latest sample */
-
-    return edge->path->site->callee->function->was_long
-               ? paths_left(thread) > -OVERDRAFT_PATHS
-               : edge_calls(edge) - edge->accounted_calls >= BUSY_CALLS && paths_left(thread) > 0;
-}
-
-/* A site's first path takes no more room than its folded one would, and a function makes few
-   tail calls. */
-static bool may_add_path(const struct thread *thread, const struct path *caller,
-                         const struct site *site, bool has_earned)
-{
-    if (has_earned || site->is_unlisted || paths_left(thread) > RESERVED_PATHS)
-        return true;
-    return !(caller->flags & PATH_BELOW_FOLDED) &&
-           (caller->depth < ALWAYS_OWN_DEPTH || site->is_tail_call ||
-            !load_relaxed(&site->shown_as->paths) ||
-            (site->callee->function->was_long && paths_left(thread) > -OVERDRAFT_PATHS));
+    bool is_free = thread->free_paths < FREE_PATHS;
+    struct path *folded = is_free ? NULL : path_find_folded(site);
+    struct edge *payer = folded ? thread_edge(thread, folded) : NULL;
+    struct path *path =
+        path_for_call(caller, site, is_free || (payer && placing_has_earned_path(thread, payer)));
+    if (path && !(path->flags & PATH_FOLDED) && !thread_edge(thread, path)) {
+        thread->free_paths += is_free;
+        if (payer)
+            payer->bought_paths += payer->bought_paths < UINT16_MAX;
+    }
+    return path;
 }
 
 static bool takes_no_return(const struct site *site)
@@ -52,16 +43,9 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
                           uintptr_t return_address, struct fast_slot **slot)
 {
     struct site *site = site_of(thread, callee, return_address);
-    if (!site)
-        return NULL;
-    bool is_first = !load_relaxed(&site->shown_as->paths);
-    bool may_add = may_add_path(thread, caller->path, site, slot_path(&thread->slots, *slot));
-    struct path *path = path_for_call(caller->path, site, may_add);
-
+    struct path *path = site ? find_path(thread, caller->path, site) : NULL;
     if (!path)
         return NULL;
-    if (!is_first && !thread_edge(thread, path) && !(path->flags & PATH_FOLDED))
-        thread->path_credit -= PLACING_CALLS_PER_PATH;
     struct edge *edge = edge_for(thread, path);
     if (!edge && (path = path_folded(site)))
         edge = edge_for(thread, path);

@@ -167,7 +167,6 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
             thread_set_current(thread, edge);
         return slot->path ? slot->resume : 0;
     }
-    thread->path_credit += weight;
     if (edge->facts && (edge->is_listed || !callee->definer))
         outcome_enter(edge, call->arguments[0], call->arguments[1], call->arguments[2],
                       call->arguments[3]);

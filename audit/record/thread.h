@@ -48,9 +48,10 @@ struct edge {
     rec_offset rows[EDGE_CACHED_ROWS];
     struct rec_file_use *file_use; /* of its latest call, or NULL */
     uint64_t next_burst_calls;
-    uint16_t burst_calls; /* left to be timed in a row */
-    bool is_long;         /* its latest timed call was, or waited or faulted */
-    bool is_listed;       /* in the recording */
+    uint16_t burst_calls;  /* left to be timed in a row */
+    uint16_t bought_paths; /* if it is folded; see record/placing.h */
+    bool is_long;          /* its latest timed call was, or waited or faulted */
+    bool is_listed;        /* in the recording */
 
     /* The rest exists only if its callee has facts. */
     uintptr_t factors[FACTORS]; /* of its latest call */
@@ -108,7 +109,7 @@ struct thread {
 
     struct edge **edges; /* by their paths' numbers */
     size_t edge_capacity;
-    int64_t path_credit;
+    uint32_t free_paths; /* the free ones that it has used; see record/placing.c */
     struct rec_histogram_row *spare_rows;
     uint32_t spare_row_count;
     uint32_t random;

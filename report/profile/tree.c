@@ -25,7 +25,8 @@ static struct index_key name_key(const char *mangled, const char *library, uint3
     return (struct index_key){ (uintptr_t)mangled, (uintptr_t)library, parent };
 }
 
-/* The child of `parent` for a function, or with NO_INDEX for the site's caller. */
+/* The child of `parent` for a function, or with NO_INDEX for the site's caller. With no parent, it
+   is a pathless one of the root's. */
 static uint32_t child_node(struct builder *builder, uint32_t parent, uint32_t function,
                            uint32_t site, bool tail_call)
 {
@@ -35,12 +36,15 @@ static uint32_t child_node(struct builder *builder, uint32_t parent, uint32_t fu
         key = name_key(source->mangled, source->library, parent);
     uint32_t index = index_map_intern(&builder->nodes, key, builder->tree.count);
     if (index == builder->tree.count) {
+        bool pathless = parent == NO_INDEX;
+        parent = pathless ? 0 : parent;
         uint32_t depth = builder->tree.items[parent].depth + 1;
         ARRAY_PUSH(builder->tree, (struct tree_node){ .parent = parent,
                                                       .depth = depth,
                                                       .function = function,
                                                       .site = site,
-                                                      .tail_call = true });
+                                                      .tail_call = true,
+                                                      .pathless = pathless });
     }
     builder->tree.items[index].tail_call &= tail_call;
     return index;
@@ -101,8 +105,7 @@ void tree_order(struct tree *tree, enum tree_measure measure)
     struct rank *ranks = allocate(tree->count, sizeof *ranks);
     for (uint32_t i = 0; i < tree->count; i++) {
         /* The time of a piece with no path is in a whole path too, which tells more. */
-        bool is_piece = nodes[i].depth == 1 && nodes[i].function == NO_INDEX && nodes[i].pathless;
-        ranks[i] = (struct rank){ !is_piece, tree_weight(tree, i), nodes[i].calls, i };
+        ranks[i] = (struct rank){ !nodes[i].pathless, tree_weight(tree, i), nodes[i].calls, i };
         nodes[i].first_child = nodes[i].next_sibling = NO_INDEX;
     }
     qsort(ranks + 1, tree->count - 1, sizeof *ranks, compare_ranks);
@@ -241,13 +244,13 @@ struct tree tree_top_down(const struct profile *profile, const bool *selected)
             continue;
         uint32_t above = builder.tree.items[node].function;
         bool recursive = context->figures.flags & FIGURES_RECURSIVE;
+        if (context->parent == NO_INDEX && (context->figures.flags & FIGURES_FOLDED))
+            node = NO_INDEX;
         if (!recursive && !profile_is_made_by(profile, site, above))
             node = child_node(&builder, node, NO_INDEX, context->site, false);
         node = child_node(&builder, node, context->function, context->site, is_tail_call(site));
         node_of[i] = builder.tree.context_nodes[i] = node;
         builder.tree.items[node].recursive |= recursive;
-        if (context->parent == NO_INDEX && (context->figures.flags & FIGURES_FOLDED))
-            builder.tree.items[recursive ? node : builder.tree.items[node].parent].pathless = true;
         const struct figures *figures = &context->figures;
         add_figures(&builder.tree.items[node], figures->calls, figures->self_ns,
                     saturating_sum(figures->self_ns, builder.tree.left_out_ns[i]), figures->flags);

@@ -119,7 +119,7 @@ static void add_row(struct filler *filler, const struct tree_node *node, struct 
     struct cell share = cell_empty(), total = cell_empty(), self = cell_empty();
     if (timed || node->total_ns) {
         total = row_total_cell(node->figures_flags, node->total_ns);
-        if (!total.recursive)
+        if (!total.recursive && !node->pathless)
             share = cell_real(summary_share(&filler->summary, node->total_ns));
     }
     if (timed && (node->self_ns || (node->function != NO_INDEX && !is_sampled(filler, node))))
@@ -183,25 +183,29 @@ static struct label label_of(struct filler *filler, const struct tree_node *node
                                      table_format(filler->table, "[%s]", source->short_name)) };
 }
 
-static void add_other_children(struct filler *filler, uint32_t parent)
+static void add_other_children(struct filler *filler, uint32_t parent, bool pathless)
 {
     const struct tree_node *nodes = filler->tree->items;
     struct tree_node sum = { .parent = parent,
                              .depth = nodes[parent].depth + 1,
-                             .function = NO_INDEX };
+                             .function = NO_INDEX,
+                             .pathless = pathless };
     const struct tree_node *last = NULL;
     size_t count = 0;
     for (uint32_t i = nodes[parent].first_child; i != NO_INDEX; i = nodes[i].next_sibling) {
-        if (filler->shown[i])
+        if (filler->shown[i] || nodes[i].pathless != pathless)
             continue;
         count++;
         last = &nodes[i];
         sum.calls = saturating_sum(sum.calls, nodes[i].calls);
-        sum.total_ns = saturating_sum(sum.total_ns, nodes[i].total_ns);
+        sum.total_ns = saturating_sum(sum.total_ns, pathless ? 0 : nodes[i].total_ns);
         sum.errors = saturating_sum(sum.errors, nodes[i].errors);
         sum.bytes = saturating_sum(sum.bytes, bytes_of(&nodes[i]));
         sum.figures_flags |= nodes[i].figures_flags;
     }
+    /* Pathless calls may lie within each other, so their times have no sum. */
+    if (pathless)
+        sum.figures_flags &= ~FIGURES_TIMED;
     if (!count)
         return;
     if (count == 1 && last->first_child == NO_INDEX) {
@@ -240,7 +244,8 @@ void tree_table_fill(struct table *table, const struct profile *profile, const s
             parent = node;
             node = tree->items[node].first_child;
         } else {
-            add_other_children(&filler, parent);
+            add_other_children(&filler, parent, false);
+            add_other_children(&filler, parent, true);
             node = tree->items[parent].next_sibling;
             parent = tree->items[parent].parent;
         }
@@ -253,8 +258,9 @@ void tree_table_fill(struct table *table, const struct profile *profile, const s
         TABLE_FOOTNOTE(table, "uncounted: entered in a way that is not counted, such as through a "
                               "pointer, so this time is not in the function's own total.");
     if (tree->items[0].figures_flags & FIGURES_FOLDED)
-        TABLE_FOOTNOTE(table, "Rare paths were not kept. Their calls stand at the top, noted \"no "
-                              "path\", and their time is also in their real callers' totals.");
+        TABLE_FOOTNOTE(table,
+                       "Rare paths were not kept. Their calls stand at the top, noted \"no "
+                       "path\", with no share: their time is in their real callers' totals.");
     if (filler.has_samples)
         TABLE_FOOTNOTE(table, "Code that was not counted, and the callers above it, are known from "
                               "samples.");

@@ -24,7 +24,7 @@ class Room(DrivenTest):
             f"for i in 1 2 3 4 5 6; do profiled {driver('growing')} >/dev/null & done; wait; "
             f"profiled {driver('processes')}; df -k --output=avail /dev/shm | tail -n 1"))
         self.assertGreaterEqual(int(free_kb), 4096)
-        self.assert_calls(work_add=6 * 66048 + 3, work_mark=600)
+        self.assert_calls(work_add=6 * (65536 + 62 * 256) + 3, work_mark=600)
 
     def test_so_does_a_process_that_can_no_longer_see_its_folder(self) -> None:
         free_kb = self.in_shared_memory("size=2m", (

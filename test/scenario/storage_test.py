@@ -6,7 +6,7 @@ from driven import PRODUCT, REPORT, DrivenTest, driver, needs_root
 from product import MODULES, Outcome, execute
 
 GROWING_STDOUT = "65636\n"
-GROWING_CALLS = {"work_add": 66048, "work_apply": 256, "work_mark": 100}
+GROWING_CALLS = {"work_add": 65536 + 62 * 256, "work_apply": 256, "work_mark": 100}
 LOSS = r"(?i)full|limit|no room|lost"
 
 

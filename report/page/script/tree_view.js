@@ -49,7 +49,9 @@ function treeView({ name, title, explanation }, time, shape) {
   /** @type {Branch[]} */
   let roots = [];
   let indents = indentsFor([], 0);
-  const share = shareColumn(time, "tree");
+  const anyShare = shareColumn(time, "tree");
+  /** @type {Column<Branch>} */
+  const share = { ...anyShare, cell: (row) => (row.pathless ? "" : anyShare.cell(row)) };
   /** @type {Grid<Branch>} */
   const grid = new Grid({
     label: title,
@@ -217,7 +219,7 @@ function treeView({ name, title, explanation }, time, shape) {
 }
 
 const PATHLESS_HELP =
-  "The rare paths that lead here were not kept; this time is also in the real callers' totals";
+  "The rare paths that lead here were not kept; this time is in the real callers' totals and shares";
 const UNCOUNTED_HELP =
   "Entered here in a way that is not counted, such as through a pointer, so this time is not in the function's own total";
 

@@ -1,4 +1,4 @@
-/* Makes 65,536 calling contexts, then calls a new function, starts a thread and forks. */
+/* Makes megabytes of calling contexts, then calls a new function, starts a thread and forks. */
 #include "scenario.h"
 
 static void *thread_body(void *unused)
@@ -9,6 +9,7 @@ static void *thread_body(void *unused)
 
 int main(void)
 {
+    in_threads(thread_body, 60);
     long sum = add_in_65536_contexts(0);
     for (int i = 0; i < 100; i++)
         sum = work_mark(sum);
