@@ -13,7 +13,7 @@
    registers only.
 
    Stubs come in blocks, filled with copies of a template. Each block is followed by
-   ARCH_STUB_BLOCK_BYTES of cells, so that a stub finds its cell at a fixed distance.
+   its cells, so that a stub finds its cell at a fixed distance.
 
    machine.h defines, for C and assembly:
 
@@ -84,7 +84,7 @@
 #define ARCH_ENTRY_TEMPLATE_BYTES ARCH_TEMPLATE_BYTES
 #endif
 /* Unwinders only find stubs that lie inside the module, so room for them is set aside there. */
-#define ARCH_ENTRY_AREA_BYTES (1 << 20)
+#define ARCH_ENTRY_AREA_BYTES (2 << 20)
 #define ARCH_RETURN_AREA_BYTES (6 << 20)
 
 #ifndef __ASSEMBLER__

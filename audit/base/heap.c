@@ -3,7 +3,13 @@
 #include "base/system.h"
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 256 << 10, LARGEST_CHUNK_BYTES = 2 << 20, HELD_BACK_SHARE = 8 };
+/* A small heap gets no huge page, whose entries each fork would have to copy. */
+enum {
+    FIRST_BYTES = 512 << 10,
+    CHUNK_BYTES = 256 << 10,
+    LARGEST_CHUNK_BYTES = 2 << 20,
+    HELD_BACK_SHARE = 8
+};
 
 struct chunk {
     uintptr_t next;
@@ -12,12 +18,12 @@ struct chunk {
     bool is_resident; /* all of it, used or not */
 };
 
-static char first_bytes[CHUNK_BYTES];
-static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + CHUNK_BYTES,
+static char first_bytes[FIRST_BYTES];
+static struct chunk first_chunk = { (uintptr_t)first_bytes, (uintptr_t)first_bytes + FIRST_BYTES,
                                     CHUNK_BYTES / HELD_BACK_SHARE, false };
 static struct chunk *current = &first_chunk;
 
-static size_t mapped_bytes = CHUNK_BYTES;
+static size_t mapped_bytes = FIRST_BYTES;
 
 static void *map(size_t bytes)
 {

@@ -28,8 +28,11 @@ void *memset(void *to, int value, size_t bytes)
 int memcmp(const void *a, const void *b, size_t bytes)
 {
     const unsigned char *left = a, *right = b;
+    size_t i = 0;
 
-    for (size_t i = 0; i < bytes; i++)
+    while (bytes - i >= sizeof(word) && *(const word *)(left + i) == *(const word *)(right + i))
+        i += sizeof(word);
+    for (; i < bytes; i++)
         if (left[i] != right[i])
             return left[i] - right[i];
     return 0;

@@ -111,11 +111,41 @@ static const struct call_facts table[] = {
     { 0 },
 };
 
+enum { KEY_LETTERS = 4, KEYS = 256 }; /* no name above has a wildcard that early */
+_Static_assert(sizeof table / sizeof *table <= 64, "a word has a bit for each row");
+
+static unsigned key_of(const char *name)
+{
+    unsigned key = 0;
+
+    for (int i = 0; i < KEY_LETTERS && name[i] && name[i] != ' '; i++)
+        key = key * 31 + (unsigned char)name[i];
+    return key % KEYS;
+}
+
+/* Each process asks about every function that it calls. Threads that race write the same bits. */
+static uint64_t rows_that_may_have(const char *name)
+{
+    static uint32_t rows[KEYS][2];
+    static bool is_filled;
+
+    if (!__atomic_load_n(&is_filled, __ATOMIC_ACQUIRE)) {
+        for (unsigned row = 0; table[row].names; row++)
+            for (const char *at = table[row].names; *at; at++)
+                if (at == table[row].names || at[-1] == ' ')
+                    __atomic_fetch_or(&rows[key_of(at)][row / 32], 1U << row % 32,
+                                      __ATOMIC_RELAXED);
+        __atomic_store_n(&is_filled, true, __ATOMIC_RELEASE);
+    }
+    return rows[key_of(name)][0] | (uint64_t)rows[key_of(name)][1] << 32;
+}
+
 const struct call_facts *call_facts_of(const char *name)
 {
     const struct call_facts *facts = table;
 
-    while (facts->names && !filter_words_match(facts->names, name))
-        facts++;
-    return facts;
+    for (uint64_t rows = rows_that_may_have(name); rows; rows >>= 1, facts++)
+        if (rows & 1 && filter_words_match(facts->names, name))
+            return facts;
+    return &table[sizeof table / sizeof *table - 1];
 }

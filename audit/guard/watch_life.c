@@ -4,6 +4,7 @@
 #include "record/life.h"
 #include "record/process.h"
 #include "record/stack.h"
+#include "store/identity.h"
 #include "store/launches.h"
 
 #include <paths.h>
@@ -12,6 +13,7 @@
 
 void watch_fork(const struct watched_call *call)
 {
+    identity_expect_fork();
     if (process_is_blind_to_forks())
         life_expect_clone(call->sp, true, false);
 }

@@ -1,5 +1,6 @@
 #include "loader/binding.h"
 
+#include "base/heap.h"
 #include "base/text.h"
 #include "common/filter.h"
 #include "guard/policy.h"
@@ -45,16 +46,23 @@ bool binding_is_planned(uintptr_t address)
     return entry && entry->callee.flags & REC_FUNCTION_PLANNED;
 }
 
-static struct binding *intern(struct trie_node **bindings, const void *kind, uintptr_t number,
-                              const char *name)
+static struct binding *named(struct binding *binding, const char *name)
 {
-    struct binding *binding = trie_intern(bindings, kind, number, sizeof *binding);
-
     if (binding)
         binding->callee.name = name;
     else
         add_atomically(&store_header->lost_bindings, 1);
     return binding;
+}
+
+/* Relocation binds each slot once, and most are never called. So those bindings are listed only
+   when an object is loaded again, and may be yet again, or for the engine that looks them up. */
+static struct binding *find_import(struct object *importer, struct object *definer,
+                                   unsigned symbol_index)
+{
+    return importer->is_ready || importer->load_count > 1 || engine->kind == REC_ENGINE_PLT
+               ? binding_find_import(importer, definer, symbol_index)
+               : heap_allocate(sizeof(struct binding));
 }
 
 struct binding *binding_for_import(struct object *importer, struct object *definer,
@@ -68,7 +76,7 @@ struct binding *binding_for_import(struct object *importer, struct object *defin
         is_recorded || (policy_needs_binding(name) &&
                         !(is_planned && text_equals(name, patched_entry_at(target)->callee.name)));
     struct binding *binding =
-        target && is_needed ? intern(&importer->bindings, definer, symbol_index, name) : NULL;
+        target && is_needed ? named(find_import(importer, definer, symbol_index), name) : NULL;
 
     if (!binding)
         return NULL;
@@ -89,7 +97,8 @@ struct binding *binding_find_import(struct object *importer, struct object *defi
 struct binding *binding_for_entry(struct object *definer, uintptr_t address, const char *name,
                                   uint32_t flags)
 {
-    struct binding *binding = intern(&definer->entries, NULL, address, name);
+    struct binding *binding =
+        named(trie_intern(&definer->entries, NULL, address, sizeof *binding), name);
 
     if (!binding)
         return NULL;

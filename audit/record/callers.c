@@ -15,7 +15,7 @@ enum {
     /* Walks may take one part in this many of a thread's running time. Each time that they are this
        far ahead or behind, the gaps between samples double or halve. */
     PARTS_OF_TIME = 100,
-    BALANCE_US = 100,
+    BALANCE_US = 25,
     WALKED_CALL_US = 250,
 };
 

@@ -131,18 +131,26 @@ uint64_t usage_process_cpu_ns(void)
     return system_time_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-/* getrusage would give the peak of an earlier image of the process too. */
-uint64_t usage_peak_bytes(void)
+/* getrusage is quicker, but after an exec it gives the peak of the earlier image too. */
+static uint64_t peak_kilobytes(void)
 {
+    struct resource_usage counts;
     char status[STATUS_BYTES];
     const char *digits = NULL;
 
+    if (store_header->flags & REC_FORKED && !SYSTEM_CALL(SYS_getrusage, RUSAGE_THREAD, &counts))
+        return counts.sizes[0];
     system_read_file("/proc/self/status", status, sizeof status);
     for (const char *line = status; *line && !digits; line++)
         digits = text_after(line, "VmHWM:");
     while (digits && (*digits == ' ' || *digits == '\t'))
         digits++;
-    uint64_t bytes = digits ? text_take_number(&digits) << 10 : 0;
+    return digits ? text_take_number(&digits) : 0;
+}
+
+uint64_t usage_peak_bytes(void)
+{
+    uint64_t bytes = peak_kilobytes() << 10;
     uint64_t own_bytes = store_header->used_bytes + heap_used_bytes();
     return bytes - MINIMUM(own_bytes, bytes / 4 * 3);
 }

@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "common/process_stat.h"
 
+#include <time.h>
+
+static uintptr_t earliest_birth; /* of a child */
+
 static struct process_stat read_status(const char *path)
 {
     char text[PROCESS_STAT_BYTES];
@@ -49,9 +53,33 @@ static void find_ancestors(struct rec_header *header, uint32_t parent, uint32_t 
     }
 }
 
+/* In the unit of a birth. */
+static uint64_t time_since_boot(void)
+{
+    enum { NS_PER_UNIT = 10000000 };
+
+    return system_time_ns(CLOCK_BOOTTIME) / NS_PER_UNIT;
+}
+
+void identity_expect_fork(void)
+{
+    if (!system_ignores_advice())
+        store_relaxed(&earliest_birth, (uintptr_t)time_since_boot());
+}
+
+/* A look at /proc is a tenth of all that a forked child costs. It needs none if the time has not
+   moved since before the fork. */
+static struct process_stat own_status(const struct rec_header *parent)
+{
+    uint64_t now = parent && parent->process.birth ? time_since_boot() : 0;
+
+    return now && (uintptr_t)now == earliest_birth ? (struct process_stat){ .birth = now }
+                                                   : read_status("/proc/self/stat");
+}
+
 void identity_fill(struct rec_header *header, const struct rec_header *parent)
 {
-    struct process_stat own = read_status("/proc/self/stat");
+    struct process_stat own = own_status(parent);
     uint32_t parent_pid = SYSTEM_CALL(SYS_getppid); /* 0 if it is in another namespace */
 
     header->process.birth = own.birth;

@@ -8,6 +8,9 @@
  * exec. */
 void identity_fill(struct rec_header *header, const struct rec_header *parent);
 
+/* Before a fork, to make that quicker in the child. */
+void identity_expect_fork(void);
+
 /* Of this process; 0 if unknown. */
 uint32_t identity_thread_count(void);
 

@@ -4,6 +4,7 @@
 #include "base/startup.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "base/trie.h"
 #include "base/warn.h"
 #include "store/extent.h"
 #include "store/folder.h"
@@ -17,13 +18,14 @@
 
 enum {
     HEADROOM_BYTES = 256 << 10, /* for the names of the functions that a process will call */
-    FIRST_BYTES = 16 << 10,
+    FIRST_BYTES = 20 << 10,
     FIRST_PLANNED_BYTES = 64 << 10,
     DEFAULT_LIMIT_BYTES = sizeof(void *) == 8 ? 128 << 20 : 32 << 20,
 };
 
 static struct store_description description;
 static uint32_t file_number;
+static struct trie_node *later_links;
 
 /* What must remain after a record that ends at `end`, for those that matter more. */
 static size_t spare_bytes(size_t end, enum store_need need)
@@ -72,13 +74,31 @@ bool store_is_mapped(rec_offset offset)
     return offset && offset + sizeof(struct rec_object) <= extent_usable_bytes();
 }
 
+/* A forked child would copy a page for each link that it changed, so it keeps its own apart. */
+struct later_link {
+    struct trie_node node; /* by the link that an ancestor set, and the file's number */
+    rec_offset offset;
+};
+
 rec_offset store_recall(const struct store_link *link)
 {
-    return load_acquire(&link->file_number) == file_number ? load_acquire(&link->offset) : 0;
+    uint32_t number = load_acquire(&link->file_number);
+    if (number == file_number)
+        return load_acquire(&link->offset);
+    const struct later_link *later = number ? trie_find(&later_links, link, file_number) : NULL;
+    return later ? load_acquire(&later->offset) : 0;
 }
 
 void store_remember(struct store_link *link, rec_offset offset)
 {
+    uint32_t number = load_acquire(&link->file_number);
+    struct later_link *later = number && number != file_number
+                                   ? trie_intern(&later_links, link, file_number, sizeof *later)
+                                   : NULL;
+    if (later) {
+        store_release(&later->offset, offset);
+        return;
+    }
     store_release(&link->offset, offset);
     store_release(&link->file_number, file_number);
 }
@@ -184,6 +204,7 @@ static void adopt(const struct mapped_file *file)
     extent_file = *file;
     store_release(&store_header, (struct rec_header *)file->start);
     file_number++;
+    later_links = NULL;
 }
 
 bool store_open(const struct store_description *wanted)

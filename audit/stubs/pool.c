@@ -6,22 +6,25 @@
 #include "base/text.h"
 #include "base/tick.h"
 #include "record/fast.h"
+#include "record/process.h"
 
 enum {
     BLOCK_BYTES = ARCH_STUB_BLOCK_BYTES,
     PAIR_BYTES = 2 * BLOCK_BYTES, /* return stubs and their cells */
+    PAGE_BYTES = ARCH_MAX_PAGE_BYTES,
+    ENTRY_BLOCK_STUBS = ARCH_ENTRY_CODE_BYTES / ARCH_ENTRY_STUB_BYTES,
     SANDBOX_STUBS = 4096,
     SANDBOX_BLOCKS = 64,
 };
 
-/* A block is code and then BLOCK_BYTES of cells. A stub is known by a handle: its block's address
-   plus its number there. */
+/* A block is code and then cells. A stub is known by a handle: its block's address plus its number
+   there. */
 struct pool {
     const char *template;
-    size_t template_bytes, code_bytes, stub_bytes;
+    size_t template_bytes, code_bytes, stub_bytes, cells_bytes;
     char *area;
     size_t area_bytes;
-    bool may_leave_area;
+    bool may_leave_area, is_mapped_at_start;
     size_t area_used_bytes;
     uintptr_t next; /* a handle; 0 when the block is used up */
     uintptr_t spare_blocks[SANDBOX_BLOCKS];
@@ -31,19 +34,23 @@ static struct pool entries = { .template = arch_entry_template,
                                .template_bytes = ARCH_ENTRY_TEMPLATE_BYTES,
                                .code_bytes = ARCH_ENTRY_CODE_BYTES,
                                .stub_bytes = ARCH_ENTRY_STUB_BYTES,
+                               .cells_bytes = ENTRY_BLOCK_STUBS * sizeof(struct entry_cell),
                                .area = arch_entry_area,
                                .area_bytes = ARCH_ENTRY_AREA_BYTES,
-                               .may_leave_area = true };
+                               .may_leave_area = true,
+                               .is_mapped_at_start =
+                                   ARCH_ENTRY_TEMPLATE_BYTES > ARCH_TEMPLATE_BYTES };
 static struct pool returns = { .template = arch_return_template,
                                .template_bytes = ARCH_TEMPLATE_BYTES,
                                .code_bytes = BLOCK_BYTES,
                                .stub_bytes = ARCH_RETURN_STUB_BYTES,
+                               .cells_bytes = BLOCK_BYTES,
                                .area = arch_return_area,
                                .area_bytes = ARCH_RETURN_AREA_BYTES };
 
 ALWAYS_INLINE uintptr_t stub_of(uintptr_t handle, size_t stub_bytes)
 {
-    return (handle & -BLOCK_BYTES) + handle % BLOCK_BYTES * stub_bytes;
+    return (handle & -PAGE_BYTES) + handle % PAGE_BYTES * stub_bytes;
 }
 
 /* The areas make the module's zero-filled data large enough for a huge page, which the first write
@@ -53,7 +60,6 @@ __attribute__((constructor(102))) static void refuse_huge_pages(void)
     SYSTEM_CALL(SYS_madvise, arch_return_area, ARCH_RETURN_AREA_BYTES, MADV_NOHUGEPAGE);
 }
 
-/* Where writable memory may not become code, the module's own file still may. */
 static bool map_template(char *block, const struct pool *pool)
 {
     long fd = SYSTEM_CALL(SYS_openat, AT_FDCWD, own_file_path(), O_RDONLY | O_CLOEXEC);
@@ -68,8 +74,18 @@ static bool map_template(char *block, const struct pool *pool)
     return is_mapped;
 }
 
+/* Binding at start-up takes thousands of entry stubs, few of which ever run, and mapping those is
+   cheaper than copying. Later, the program might notice the descriptor. But where writable memory
+   may not become code, the module's own file still may. */
 static bool fill(char *block, const struct pool *pool)
 {
+    if (pool->is_mapped_at_start && !process_is_loaded && startup_is_in_module((uintptr_t)block)) {
+        if (map_template(block, pool))
+            return true;
+        if (!system_map(block, pool->code_bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0))
+            return false;
+    }
     for (size_t done = 0; done < pool->code_bytes; done += pool->template_bytes)
         memcpy(block + done, pool->template, pool->template_bytes);
     arch_sync_code(block, pool->code_bytes);
@@ -79,7 +95,7 @@ static bool fill(char *block, const struct pool *pool)
 
 static uintptr_t new_block(struct pool *pool)
 {
-    size_t bytes = pool->code_bytes + BLOCK_BYTES;
+    size_t bytes = pool->code_bytes + pool->cells_bytes;
     char *block = NULL;
 
     if (system_is_sealed())
@@ -88,8 +104,8 @@ static uintptr_t new_block(struct pool *pool)
         size_t end = add_atomically(&pool->area_used_bytes, bytes);
         block = end <= pool->area_bytes ? pool->area + end - bytes : NULL;
     }
-    if (!block && pool->may_leave_area && (block = system_map_zeros(bytes + BLOCK_BYTES))) {
-        block = (char *)align_up((uintptr_t)block, BLOCK_BYTES);
+    if (!block && pool->may_leave_area && (block = system_map_zeros(bytes + PAGE_BYTES))) {
+        block = (char *)align_up((uintptr_t)block, PAGE_BYTES);
         system_mark_own_code(block, pool->code_bytes);
     }
     if (block && pool == &returns &&
@@ -122,7 +138,7 @@ static uintptr_t take_stub(struct pool *pool)
     for (;;) {
         bool needs_block = !next;
         uintptr_t handle = needs_block ? spare_or_new_block(pool) : next;
-        bool is_last = (handle % BLOCK_BYTES + 1) * pool->stub_bytes == pool->code_bytes;
+        bool is_last = (handle % PAGE_BYTES + 1) * pool->stub_bytes == pool->code_bytes;
         if (!handle || compare_and_swap(&pool->next, &next, is_last ? 0 : handle + 1))
             return handle;
         if (needs_block)

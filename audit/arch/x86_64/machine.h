@@ -4,12 +4,12 @@
 
 #define ARCH_ELF_MACHINE EM_X86_64
 #define ARCH_MAX_PAGE_BYTES 4096
-#define ARCH_STUB_BLOCK_BYTES 4096
+#define ARCH_STUB_BLOCK_BYTES 16384
 #define ARCH_STUB_PROTECTION (PROT_READ | PROT_EXEC)
 /* Each has its own copy of the fast path, so that its jumps are predicted apart from the others'.
  */
 #define ARCH_ENTRY_STUB_BYTES 192
-#define ARCH_ENTRY_CODE_BYTES (64 * ARCH_ENTRY_STUB_BYTES)
+#define ARCH_ENTRY_CODE_BYTES (512 * ARCH_ENTRY_STUB_BYTES)
 #define ARCH_RETURN_STUB_BYTES 32
 #define ARCH_CHAIN_STEPS 7
 #define ARCH_CHAIN_STEP_BYTES 4
