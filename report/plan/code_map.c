@@ -59,12 +59,37 @@ static struct routine routine_of(const struct code_map *map, const struct functi
     return routine;
 }
 
+static void add_gap(struct code_map *map, const struct code_span *section, uint64_t start,
+                    uint64_t end)
+{
+    struct code_span code = { section->bytes + (start - section->address), start, end - start };
+    ARRAY_PUSH(map->pieces, (struct piece){ .code = code });
+}
+
+static void list_pieces(struct code_map *map)
+{
+    size_t next = 0;
+    ARRAY_EACH (section, map->sections) {
+        uint64_t done = section->address, end = section->address + section->size;
+        for (; next < map->routines.count && map->routines.items[next].code.address < end; next++) {
+            struct routine *routine = &map->routines.items[next];
+            if (!routine->code.size || routine->facts & FACT_NESTED)
+                continue;
+            add_gap(map, section, done, routine->code.address);
+            routine->piece = map->pieces.count;
+            ARRAY_PUSH(map->pieces, (struct piece){ .code = routine->code, .routine = routine });
+            done = routine->code.address + routine->code.size;
+        }
+        add_gap(map, section, done, end);
+    }
+}
+
 void code_map_init(struct code_map *map, struct binary *binary)
 {
-    *map = (struct code_map){ .binary = binary };
+    *map = (struct code_map){ .binary = binary, .isa = isa_for(binary_machine(binary), false) };
     list_sections(map);
     for (size_t mark = 0; mark < MARK_COUNT; mark++)
-        map->marks[mark] = allocate(map->size / 8 + 1, 1);
+        map->marks[mark] = allocate(map->size / 64 + 1, sizeof(uint64_t));
 
     size_t count;
     const struct function_symbol *symbols = function_table(binary, &count);
@@ -81,12 +106,15 @@ void code_map_init(struct code_map *map, struct binary *binary)
             covered_end = routine.code.address + routine.code.size;
         ARRAY_PUSH(map->routines, routine);
     }
+    list_pieces(map);
 }
 
 void code_map_free(struct code_map *map)
 {
     ARRAY_FREE(map->routines);
     ARRAY_FREE(map->sections);
+    ARRAY_FREE(map->pieces);
+    ARRAY_FREE(map->decoded);
     for (size_t mark = 0; mark < MARK_COUNT; mark++)
         free(map->marks[mark]);
 }
@@ -113,6 +141,25 @@ struct code_span code_map_code_from(const struct code_map *map, uint64_t address
             return (struct code_span){ section->bytes + offset, address, section->size - offset };
     }
     return (struct code_span){ .address = address };
+}
+
+const struct instructions *code_map_decode(struct code_map *map, const struct routine *routine)
+{
+    struct instructions *decoded = &map->decoded;
+    if (decoded->routine == routine)
+        return decoded;
+    *decoded = (struct instructions){ routine, decoded->items, 0, decoded->capacity, false };
+    for (size_t at = 0; at < routine->code.size;) {
+        decoded->items = array_make_room(decoded->items, decoded->count, &decoded->capacity,
+                                         sizeof *decoded->items);
+        struct instruction *next = &decoded->items[decoded->count];
+        if (!routine->isa->decode(&routine->code, at, next))
+            decoded->has_undecodable = true;
+        else if (!(next->traits & TRAIT_PADDING))
+            decoded->count++;
+        at += next->length;
+    }
+    return decoded;
 }
 
 bool routine_belongs_to(const struct routine *part, const struct routine *routine)

@@ -10,10 +10,10 @@ struct owned_table {
     struct routine *owner;
 };
 
-void code_pointers_find_tables(struct routine *routine, struct owned_tables *tables)
+void code_pointers_find_tables(struct code_map *map, struct routine *routine, struct owned_tables *tables)
 {
     struct jump_tables found = { 0 };
-    jump_tables_find(routine->isa, &routine->code, &found);
+    jump_tables_find(code_map_decode(map, routine), &found);
     ARRAY_EACH (table, found)
         ARRAY_PUSH(*tables, (struct owned_table){ *table, routine });
     ARRAY_FREE(found);

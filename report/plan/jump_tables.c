@@ -1,20 +1,21 @@
 #include "plan/jump_tables.h"
 
-#include "base/memory.h"
 #include "common/aarch64_fields.h"
 #include "common/x86_fields.h"
 
 /* Position-independent tables hold distances from the table, or from a label for `&&a - &&b`. */
-static void find_in_x86_64(const struct code_span *function, struct jump_tables *tables)
+static void find_in_x86_64(const struct instructions *instructions, struct jump_tables *tables)
 {
+    enum { SHORTEST_BYTES = 6 }; /* with a displacement of 32 bits */
+    const struct code_span *function = &instructions->routine->code;
     uint64_t labels[4];
     size_t label_count = 0, first = tables->count;
     struct x86_fields fields;
-    for (size_t at = 0; x86_split(function->bytes + at, function->size - at, &fields);
-         at += fields.x86.length) {
-        if (fields.x86.rip_at && fields.x86.map == X86_MAP_PRIMARY && fields.opcode == 0x8d) {
-            uint64_t target =
-                function->address + at + x86_target_offset(function->bytes + at, &fields.x86);
+    ARRAY_EACH (instruction, *instructions) {
+        if (instruction->length < SHORTEST_BYTES || !x86_split(instruction->bytes, instruction->length, &fields))
+            continue;
+        if (instruction->traits & TRAIT_TAKES_ADDRESS) {
+            uint64_t target = instruction->target;
             if (target - function->address >= function->size)
                 ARRAY_PUSH(*tables, (struct jump_table){ target, target, 4, 0, true });
             else if (label_count < LENGTH_OF(labels))
@@ -64,8 +65,10 @@ static void find_in_aarch64(const struct code_span *function, struct jump_tables
     }
 }
 
-void jump_tables_find(const struct isa *isa, const struct code_span *function,
-                      struct jump_tables *tables)
+void jump_tables_find(const struct instructions *instructions, struct jump_tables *tables)
 {
-    (isa == &isa_x86_64 ? find_in_x86_64 : find_in_aarch64)(function, tables);
+    if (instructions->routine->isa == &isa_x86_64)
+        find_in_x86_64(instructions, tables);
+    else
+        find_in_aarch64(&instructions->routine->code, tables);
 }

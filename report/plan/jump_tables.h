@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_PLAN_JUMP_TABLES_H
 #define AUDITPROF_PLAN_JUMP_TABLES_H
 
-#include "common/isa.h"
+#include "plan/code_map.h"
 
 /* What may be a jump table, of unknown length. An entry leads to base + (entry << shift). */
 struct jump_table {
@@ -19,7 +19,7 @@ struct jump_tables {
 };
 
 /* For x86-64 and AArch64. */
-void jump_tables_find(const struct isa *isa, const struct code_span *function,
+void jump_tables_find(const struct instructions *instructions,
                       struct jump_tables *tables);
 
 #endif

@@ -49,17 +49,29 @@ static const char *refusal_of(const struct code_map *map, struct return_analysis
     return NULL;
 }
 
+/* The analysis keeps its verdicts, which are cheapest while a routine is still decoded. */
+static void survey(struct code_map *map, struct return_analysis *returns,
+                   const struct object_plan *plan)
+{
+    struct sweep sweep;
+    survey_begin(&sweep, map);
+    ARRAY_EACH (function, plan->functions) {
+        survey_choose(&sweep, &map->routines.items[function->routine]);
+        if (map->decoded.routine == &map->routines.items[function->routine])
+            return_address_is_used(returns, map->decoded.routine);
+    }
+    survey_finish(&sweep);
+}
+
 static void plan_functions(struct code_map *map, struct object_plan *plan)
 {
-    survey_object(map);
     struct inlining *inlining = inlining_read(map->binary);
     struct return_analysis *returns = return_analysis_new(map);
     struct patcher patcher = { .map = map };
+    survey(map, returns, plan);
 
-    const struct routine *routine = map->routines.items;
     ARRAY_EACH (function, plan->functions) {
-        while (routine->code.address != function->address)
-            routine++;
+        const struct routine *routine = &map->routines.items[function->routine];
         function->refusal = refusal_of(map, returns, routine);
         if (!function->refusal)
             function->refusal = patcher_add(&patcher, routine, &function->patch);
@@ -87,7 +99,8 @@ struct object_plan object_plan_make(struct selection *selection, struct binary *
                                : selection_match(selection, routine, binary_path(binary));
         if (name)
             ARRAY_PUSH(plan.functions, (struct chosen_function){ .name = name,
-                                                                 .isa = routine->isa,
+                                                                 .routine = routine - map.routines.items,
+.isa = routine->isa,
                                                                  .address = routine->code.address,
                                                                  .size = routine->code.size });
     }

@@ -9,6 +9,7 @@ struct chosen_function {
     const char *name;    /* lives as long as the binary */
     const char *refusal; /* NULL if it is patched */
     const struct isa *isa;
+    size_t routine; /* an index in the code map */
     uint64_t address, size;
     struct planned_patch patch; /* of a refused function, only the flags are set */
 };

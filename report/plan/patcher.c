@@ -2,21 +2,13 @@
 
 #include <string.h>
 
-static bool has_mark(const struct code_map *map, enum mark mark, uint64_t start, uint64_t end)
-{
-    for (uint64_t address = start; address < end; address++)
-        if (code_map_marked(map, mark, address))
-            return true;
-    return false;
-}
-
 /* The list of patchable entries points at padding, so pointers to that do not count. */
 static bool is_entered(const struct code_map *map, const struct routine *routine,
                        const struct window *window)
 {
     uint64_t first = window->start + (window->start == routine->code.address);
-    return has_mark(map, MARK_REACHED, first, window->end) ||
-           (window->cost != ONLY_PADDING && has_mark(map, MARK_POINTED, first, window->end));
+    return code_map_any_marked(map, MARK_REACHED, first, window->end - first) ||
+           (window->cost != ONLY_PADDING && code_map_any_marked(map, MARK_POINTED, first, window->end - first));
 }
 
 static bool can_hop(const struct patcher *patcher, const struct routine *routine)
@@ -25,7 +17,7 @@ static bool can_hop(const struct patcher *patcher, const struct routine *routine
     return routine->isa->short_jump_opcode &&
            routine->padding_before_bytes >= routine->isa->jump_bytes &&
            entry - routine->isa->jump_bytes >= patcher->patched_end &&
-           !has_mark(patcher->map, MARK_REACHED, padding, entry);
+           !code_map_any_marked(patcher->map, MARK_REACHED, padding, entry - padding);
 }
 
 static const char *try_window(const struct patcher *patcher, const struct routine *routine,

@@ -21,7 +21,7 @@ struct departure {
 };
 
 struct return_analysis {
-    const struct code_map *map;
+    struct code_map *map;
     struct Dwarf_CFI_s *rules;
     uint8_t *verdicts; /* enum verdict, for each routine */
 };
@@ -38,7 +38,7 @@ struct walk {
     bool uses, returns, unbalanced;
 };
 
-struct return_analysis *return_analysis_new(const struct code_map *map)
+struct return_analysis *return_analysis_new(struct code_map *map)
 {
     struct return_analysis *analysis = allocate(1, sizeof *analysis);
     *analysis = (struct return_analysis){ map, frame_rules_open(map->binary),
@@ -103,31 +103,34 @@ static void step(struct walk *walk, const struct instruction *instruction, struc
 
 /* Goes through the code in order. Code that no earlier branch leads to, such as a switch's case,
    is taken to be in the state of the function's body. */
-static void walk_code(struct walk *walk, const struct code_span *code, struct state state)
+static void walk_code(struct walk *walk, const struct routine *routine, struct state state)
 {
+    const struct code_span *code = &routine->code;
     struct state *states = allocate(code->size + 1, sizeof *states);
     struct state body = state;
-    struct instruction instruction;
-    for (size_t at = 0; at < code->size; at += instruction.length) {
-        state = states[at].is_set ? states[at] : state;
-        if (!walk->isa->decode(code, at, &instruction) || instruction.traits & TRAIT_PADDING)
-            continue;
-        step(walk, &instruction, &state);
+    const struct instructions *instructions = code_map_decode(walk->analysis->map, routine);
+    size_t next_at = 0;
+    ARRAY_EACH (instruction, *instructions) {
+        /* A branch may lead to the padding before it. */
+        for (; next_at <= instruction->address - code->address; next_at++)
+            state = states[next_at].is_set ? states[next_at] : state;
+        next_at += instruction->length - 1;
+        step(walk, instruction, &state);
 
-        uint64_t target_at = instruction.target - code->address;
-        bool inside = target_at < code->size, branches = instruction_branches(&instruction);
+        uint64_t target_at = instruction->target - code->address;
+        bool inside = target_at < code->size, branches = instruction_branches(instruction);
         if (branches && !inside)
-            ARRAY_PUSH(walk->departures, (struct departure){ instruction.target, state });
+            ARRAY_PUSH(walk->departures, (struct departure){ instruction->target, state });
         else if (branches && !states[target_at].is_set)
             states[target_at] = state;
-        else if (inside && instruction.traits & TRAIT_ACCESSES_TARGET) /* a literal pool */
+        else if (inside && instruction->traits & TRAIT_ACCESSES_TARGET) /* a literal pool */
             states[target_at] = (struct state){ .depth = UNKNOWN_DEPTH,
                                                 .link.is_overwritten = true,
                                                 .is_set = true };
 
-        if (instruction_calls(&instruction) || (branches && inside))
+        if (instruction_calls(instruction) || (branches && inside))
             body = state;
-        if (instruction_ends_flow(&instruction)) {
+        if (instruction_ends_flow(instruction)) {
             state = body;
             state.is_guessed = true;
         }
@@ -163,7 +166,7 @@ static void follow_departures(struct walk *walk, unsigned nesting)
             if (reached == walked_part)
                 continue;
             walk->prefer_rules = true;
-            walk_code(walk, &reached->code, departure.state);
+            walk_code(walk, reached, departure.state);
             walk->prefer_rules = false;
             walked_part = reached;
         } else if (reached && reached->code.address == departure.target) {
@@ -186,14 +189,14 @@ static unsigned judge(struct return_analysis *analysis, const struct routine *ro
     *verdict = JUDGED;
 
     struct walk walk = { .analysis = analysis, .isa = routine->isa };
-    walk_code(&walk, &routine->code, entry);
+    walk_code(&walk, routine, entry);
     bool unbalanced = walk.unbalanced;
     /* A loop that probes the stack, or a call that never returns, has put the sums off. While they
        work out they are believed instead: hand-written unwind tables can be wrong. */
     if (unbalanced) {
         ARRAY_FREE(walk.departures);
         walk = (struct walk){ .analysis = analysis, .isa = routine->isa, .prefer_rules = true };
-        walk_code(&walk, &routine->code, entry);
+        walk_code(&walk, routine, entry);
         walk.prefer_rules = false;
     }
     follow_departures(&walk, nesting);

@@ -1,194 +1,137 @@
+/* Decoding all of a large library takes half a second. So on x86-64 the rest of its code is only
+   searched for bytes that might refer to a chosen routine, and decoded where there are some. */
 #include "plan/survey.h"
 
-#include "plan/code_pointers.h"
+#include "common/entry_patch.h"
+#include "plan/x86_search.h"
 
-struct call {
-    uint32_t caller;    /* a routine's index */
-    uint32_t callee_at; /* from the map's start */
-};
-
-struct survey {
-    struct code_map *map;
-    const struct isa *isa; /* for code that no symbol covers */
-    ARRAY(struct call) calls;
-    struct owned_tables tables;
-    uint32_t padding_bytes; /* just behind the sweep */
-    bool falls_through;     /* into that padding */
-};
-
-/* The scratch registers that still hold what a function's entry, or a call, left there. */
-struct leftovers {
-    unsigned registers;
-    bool from_call;
-    uint64_t callee; /* 0 if unknown */
-};
-
-/* What one routine's instructions show between them. */
-struct habits {
-    bool calls, jumps_indirectly, uses_red_zone;
-};
-
-static void note_jump(struct code_map *map, struct routine *routine, uint64_t target)
+void survey_begin(struct sweep *sweep, struct code_map *map)
 {
-    struct routine *whole = routine->facts & FACT_COLD ? code_map_routine_at(map, target) : routine;
-    if (whole && whole->code.address == target && routine_belongs_to(routine, whole))
-        whole->facts |= FACT_LOOPS_TO_ENTRY;
-}
-
-static void note_call(struct survey *survey, struct routine *routine, uint64_t target)
-{
-    struct code_map *map = survey->map;
-    if (target != routine->code.address && routine_holds(routine, target))
-        routine->facts |= FACT_CALLS_OWN_INTERIOR;
-    if (target - map->start < map->size)
-        ARRAY_PUSH(survey->calls,
-                   (struct call){ routine - map->routines.items, target - map->start });
-}
-
-static void mark_target(struct code_map *map, const struct instruction *instruction)
-{
-    enum { USUAL_ACCESS_BYTES = 8 };
-    if (instruction->flow == FLOW_CALL)
-        code_map_mark(map, MARK_CALLED, instruction->target);
-    code_map_mark(map, MARK_REACHED, instruction->target);
-    /* Code that is read as data must stay as it is. */
-    if (instruction->traits & TRAIT_ACCESSES_TARGET && instruction->target - map->start < map->size)
-        for (unsigned i = 1; i < USUAL_ACCESS_BYTES; i++)
-            code_map_mark(map, MARK_REACHED, instruction->target + i);
-}
-
-static void follow_leftovers(struct code_map *map, struct routine *routine,
-                             const struct instruction *instruction, struct leftovers *left)
-{
-    /* A call that does not return is followed by code that is reached from elsewhere. */
-    if (left->from_call && left->registers &&
-        code_map_marked(map, MARK_REACHED, instruction->address))
-        left->registers = 0;
-    if (instruction->reads & left->registers) {
-        code_map_mark(map, left->from_call ? MARK_TRUSTED : MARK_READS_SCRATCH, left->callee);
-        if (routine && left->from_call)
-            routine->facts |= FACT_TRUSTS_CALLEES;
-    }
-    left->registers &= instruction_ends_flow(instruction) ? 0 : ~instruction->writes;
-    if (instruction_calls(instruction))
-        *left = (struct leftovers){ REGISTERS_SCRATCH, true,
-                                    instruction->flow == FLOW_CALL ? instruction->target : 0 };
-}
-
-static void note_instruction(struct survey *survey, struct routine *routine,
-                             const struct instruction *instruction, struct habits *habits)
-{
-    if (instruction_branches(instruction))
-        note_jump(survey->map, routine, instruction->target);
-    else if (instruction->flow == FLOW_CALL)
-        note_call(survey, routine, instruction->target);
-    habits->calls |= instruction->flow == FLOW_CALL;
-    habits->jumps_indirectly |= instruction->flow == FLOW_INDIRECT_JUMP;
-    habits->uses_red_zone |= instruction->traits & TRAIT_ACCESSES_STACK && instruction->offset < 0;
-}
-
-/* `routine` is NULL for code between routines: padding, or functions that were stripped. */
-static void sweep(struct survey *survey, const struct code_span *code, struct routine *routine)
-{
-    struct leftovers left = { routine ? REGISTERS_SCRATCH : 0, false, code->address };
-    struct habits habits = { 0 };
-    struct instruction instruction;
-    bool ends_with_call = false;
-    for (size_t at = 0; at < code->size; at += instruction.length) {
-        if (!survey->isa->decode(code, at, &instruction) && routine)
-            routine->facts |= FACT_UNDECODABLE;
-        if (instruction.traits & TRAIT_PADDING) {
-            survey->padding_bytes += instruction.length;
-            continue;
-        }
-        survey->padding_bytes = 0;
-        survey->falls_through = !instruction_ends_flow(&instruction);
-        ends_with_call = instruction_calls(&instruction);
-        follow_leftovers(survey->map, routine, &instruction, &left);
-        if (instruction.target)
-            mark_target(survey->map, &instruction);
-        if (routine)
-            note_instruction(survey, routine, &instruction, &habits);
-    }
-    if (!routine)
-        return;
-    survey->padding_bytes = 0;
-    survey->falls_through &= !ends_with_call;
-    if (habits.calls && habits.uses_red_zone)
-        routine->facts |= FACT_TRUSTS_CALLEES;
-    if (habits.jumps_indirectly)
-        code_pointers_find_tables(routine, &survey->tables);
-}
-
-/* Returns the first routine that lies beyond the section. */
-static size_t sweep_section(struct survey *survey, const struct code_span *section, size_t index)
-{
-    size_t done = 0;
-    survey->padding_bytes = 0;
-    survey->falls_through = true;
-    for (; index < survey->map->routines.count; index++) {
-        struct routine *routine = &survey->map->routines.items[index];
-        if (routine->code.address >= section->address + section->size)
-            break;
-        if (!routine->code.size || routine->facts & FACT_NESTED)
-            continue;
-        size_t start = routine->code.address - section->address;
-        sweep(survey,
-              &(struct code_span){ section->bytes + done, section->address + done, start - done },
-              NULL);
-        routine->padding_before_bytes = survey->falls_through ? 0 : survey->padding_bytes;
-        sweep(survey, &routine->code, routine);
-        done = start + routine->code.size;
-    }
-    sweep(
-        survey,
-        &(struct code_span){ section->bytes + done, section->address + done, section->size - done },
-        NULL);
-    return index;
-}
-
-/* One callee may leave a value in a scratch register for the next to read. */
-static void spread_trust(const struct survey *survey)
-{
-    struct code_map *map = survey->map;
-    ARRAY_EACH (call, survey->calls)
-        if (code_map_marked(map, MARK_READS_SCRATCH, map->start + call->callee_at))
-            map->routines.items[call->caller].facts |= FACT_TRUSTS_CALLEES;
-    ARRAY_EACH (call, survey->calls)
-        if (map->routines.items[call->caller].facts & FACT_TRUSTS_CALLEES)
-            code_map_mark(map, MARK_TRUSTED, map->start + call->callee_at);
-}
-
-/* Nothing branches into a compiler's padding, so only the entry's own needs are of interest. */
-static void sweep_padded_entry(struct code_map *map, struct routine *routine)
-{
-    struct leftovers left = { REGISTERS_SCRATCH, false, routine->code.address };
-    struct instruction instruction;
-    for (size_t at = 0; left.registers && !left.from_call; at += instruction.length) {
-        if (at >= routine->code.size || !routine->isa->decode(&routine->code, at, &instruction) ||
-            (at == 0 && !(instruction.traits & TRAIT_PADDING)))
-            return;
-        follow_leftovers(map, routine, &instruction, &left);
-    }
-}
-
-void survey_object(struct code_map *map)
-{
-    struct survey survey = { .map = map, .isa = isa_for(binary_machine(map->binary), false) };
-    ARRAY_EACH (routine, map->routines) {
+    *sweep = (struct sweep){ .map = map };
+    ARRAY_EACH (routine, map->routines)
         code_map_mark(map, MARK_REACHED, routine->code.address);
-        if (survey.isa->patches_only_padding)
-            sweep_padded_entry(map, routine);
-    }
-    if (survey.isa->patches_only_padding)
-        return;
+}
 
-    size_t next_routine = 0;
-    ARRAY_EACH (section, map->sections)
-        next_routine = sweep_section(&survey, section, next_routine);
-    spread_trust(&survey);
-    code_pointers_mark_tables(map, &survey.tables);
-    code_pointers_mark_data(map);
-    ARRAY_FREE(survey.calls);
-    ARRAY_FREE(survey.tables);
+/* Returns how much padding ends the code. `last` has no bytes if it is all padding. */
+static size_t final_padding_bytes(const struct code_span *code, struct instruction *last)
+{
+    size_t padding_at = 0;
+    last->bytes = NULL;
+    for (size_t distance = 16, start = code->size; start && !last->bytes; distance *= 4) {
+        start = x86_search_boundary(code, code->size > distance ? code->size - distance : 0);
+        struct instruction instruction;
+        for (size_t at = start; at < code->size; at += instruction.length) {
+            instruction_decode_x86_64(code, at, &instruction);
+            if (!(instruction.traits & TRAIT_PADDING)) {
+                *last = instruction;
+                last->bytes = code->bytes + at;
+                padding_at = at + instruction.length;
+            }
+        }
+    }
+    return code->size - padding_at;
+}
+
+/* A routine that ends in a call is known to end there. Stripped code may go on. */
+static size_t unreached_padding_before(const struct code_map *map, const struct piece *piece)
+{
+    const struct piece *gap = piece - 1, *previous = gap > map->pieces.items ? gap - 1 : NULL;
+    struct instruction last;
+    size_t bytes = final_padding_bytes(&gap->code, &last);
+    if (bytes < isa_x86_64.jump_bytes)
+        return 0;
+    if (last.bytes)
+        return instruction_ends_flow(&last) ? bytes : 0;
+    if (!previous || !previous->routine)
+        return 0;
+    final_padding_bytes(&previous->code, &last);
+    return last.bytes && (instruction_ends_flow(&last) || instruction_calls(&last)) ? bytes : 0;
+}
+
+/* Marks every byte that a patch of either kind might replace. */
+static void watch_entry(struct code_map *map, const struct routine *routine)
+{
+    uint64_t entry = routine->code.address;
+    struct code_span code = code_map_code_from(map, entry);
+    struct entry_patch patch;
+    entry_patch_make(routine->isa, &code, routine->code.size, false, &patch);
+    for (uint64_t address = entry - routine->padding_before_bytes;
+         address <= entry || address < patch.window.end; address++)
+        code_map_mark(map, MARK_WATCHED, address);
+}
+
+void survey_choose(struct sweep *sweep, struct routine *routine)
+{
+    struct code_map *map = sweep->map;
+    if (!routine->piece || routine->isa->patches_only_padding)
+        return;
+    struct piece *piece = &map->pieces.items[routine->piece];
+    sweep_piece(sweep, piece);
+    if (routine->isa == &isa_x86_64) {
+        routine->padding_before_bytes = unreached_padding_before(map, piece);
+        watch_entry(map, routine);
+    }
+}
+
+static bool may_read_flags_first(const struct code_span *code, size_t at)
+{
+    for (struct instruction instruction; at < code->size; at += instruction.length) {
+        instruction_decode_x86_64(code, at, &instruction);
+        if (instruction.traits & TRAIT_PADDING)
+            continue;
+        if (instruction.reads)
+            return true;
+        if (instruction.writes || instruction.flow != FLOW_NEXT)
+            break;
+    }
+    return false;
+}
+
+static void sweep_instruction_holding(struct code_map *map, const struct code_span *code, size_t at)
+{
+    struct instruction instruction;
+    size_t next = x86_search_boundary(code, at);
+    for (; next <= at; next += instruction.length)
+        instruction_decode_x86_64(code, next, &instruction);
+    if (instruction.target)
+        sweep_instruction(map, &instruction);
+}
+
+/* Any part of a routine may show that it trusts its callees. Stripped code has no bounds, so only
+   what follows a call counts there. */
+static void search_piece(struct sweep *sweep, struct piece *piece, struct x86_suspects *suspects)
+{
+    struct code_map *map = sweep->map;
+    x86_search_suspects(map, &piece->code, suspects);
+    ARRAY_EACH (suspect, *suspects) {
+        bool calls = suspect->kind == SUSPECT_CALL;
+        if (piece->routine ||
+            (calls && may_read_flags_first(&piece->code, suspect->field_at + sizeof(int32_t)))) {
+            sweep_piece(sweep, piece);
+            return;
+        }
+        if (suspect->kind == SUSPECT_OPERAND ||
+            !code_map_marked(map, calls ? MARK_CALLED : MARK_REACHED, suspect->target))
+            sweep_instruction_holding(map, &piece->code, suspect->field_at - 1);
+    }
+}
+
+void survey_finish(struct sweep *sweep)
+{
+    struct code_map *map = sweep->map;
+    struct x86_suspects suspects = { 0 };
+    ARRAY_EACH (piece, map->pieces) {
+        /* A cold part's jump tables may lead into its function. */
+        bool is_cold = piece->routine && piece->routine->facts & FACT_COLD;
+        if (!piece->is_swept && map->isa == &isa_x86_64 && !is_cold)
+            search_piece(sweep, piece, &suspects);
+        else if (!map->isa->patches_only_padding)
+            sweep_piece(sweep, piece);
+        if (piece->routine && !piece->is_swept)
+            sweep_entry(map, piece->routine);
+    }
+    ARRAY_FREE(suspects);
+    sweep_finish(sweep);
+    if (!map->isa->patches_only_padding)
+        code_pointers_mark_data(map);
 }

@@ -1,9 +1,13 @@
-/* Fills a code map's marks and facts, in one pass over all of the object's code and data. */
+/* Fills a code map with all that bears on the chosen routines: the marks around their entries, and
+   their facts, are what a sweep of the whole object would give. */
 #ifndef AUDITPROF_PLAN_SURVEY_H
 #define AUDITPROF_PLAN_SURVEY_H
 
-#include "plan/code_map.h"
+#include "plan/sweep.h"
 
-void survey_object(struct code_map *map);
+void survey_begin(struct sweep *sweep, struct code_map *map);
+void survey_choose(struct sweep *sweep, struct routine *routine);
+/* Nothing is certain until this has returned. */
+void survey_finish(struct sweep *sweep);
 
 #endif
