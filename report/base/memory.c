@@ -38,6 +38,19 @@ void *reallocate(void *items, size_t count, size_t item_bytes)
     return prefer_huge_pages(items, count * item_bytes);
 }
 
+void *allocate_shared(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        out_of_memory();
+    return memory;
+}
+
+void free_shared(void *memory, size_t bytes)
+{
+    munmap(memory, bytes + 1);
+}
+
 char *format_text_list(const char *format, va_list arguments)
 {
     char *text;

@@ -12,6 +12,10 @@
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t item_bytes);
 __attribute__((returns_nonnull)) void *reallocate(void *items, size_t count, size_t item_bytes);
 
+/* Zeroed, and shared with the children that are forked later. */
+__attribute__((returns_nonnull)) void *allocate_shared(size_t bytes);
+void free_shared(void *memory, size_t bytes);
+
 /* These return text to free. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *format_text(const char *format, ...);
 __attribute__((format(printf, 1, 0), returns_nonnull)) char *format_text_list(const char *format,

@@ -56,7 +56,7 @@ enum mark {
 
 struct code_map {
     struct binary *binary;
-    const struct isa *isa; /* of the gaps */
+    const struct isa *isa;          /* of the gaps */
     ARRAY(struct routine) routines; /* sorted by address */
     ARRAY(struct code_span) sections;
     ARRAY(struct piece) pieces;

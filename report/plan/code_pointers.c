@@ -10,7 +10,8 @@ struct owned_table {
     struct routine *owner;
 };
 
-void code_pointers_find_tables(struct code_map *map, struct routine *routine, struct owned_tables *tables)
+void code_pointers_find_tables(struct code_map *map, struct routine *routine,
+                               struct owned_tables *tables)
 {
     struct jump_tables found = { 0 };
     jump_tables_find(code_map_decode(map, routine), &found);

@@ -10,7 +10,8 @@ struct owned_tables {
     size_t count, capacity;
 };
 
-void code_pointers_find_tables(struct code_map *map, struct routine *routine, struct owned_tables *tables);
+void code_pointers_find_tables(struct code_map *map, struct routine *routine,
+                               struct owned_tables *tables);
 
 /* Once all are found, since a table ends where the next begins. */
 void code_pointers_mark_tables(struct code_map *map, struct owned_tables *tables);

@@ -12,7 +12,8 @@ static void find_in_x86_64(const struct instructions *instructions, struct jump_
     size_t label_count = 0, first = tables->count;
     struct x86_fields fields;
     ARRAY_EACH (instruction, *instructions) {
-        if (instruction->length < SHORTEST_BYTES || !x86_split(instruction->bytes, instruction->length, &fields))
+        if (instruction->length < SHORTEST_BYTES ||
+            !x86_split(instruction->bytes, instruction->length, &fields))
             continue;
         if (instruction->traits & TRAIT_TAKES_ADDRESS) {
             uint64_t target = instruction->target;

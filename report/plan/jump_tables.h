@@ -19,7 +19,6 @@ struct jump_tables {
 };
 
 /* For x86-64 and AArch64. */
-void jump_tables_find(const struct instructions *instructions,
-                      struct jump_tables *tables);
+void jump_tables_find(const struct instructions *instructions, struct jump_tables *tables);
 
 #endif

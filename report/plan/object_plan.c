@@ -6,7 +6,7 @@
 #include "plan/survey.h"
 #include "symbols/binary_private.h"
 
-struct plan_identity object_identity(struct binary *binary)
+static struct plan_identity identity_of(struct binary *binary)
 {
     const uint8_t *id;
     size_t id_bytes = binary_build_id(binary, &id);
@@ -85,12 +85,19 @@ static void plan_functions(struct code_map *map, struct object_plan *plan)
     inlining_free(inlining);
 }
 
-struct object_plan object_plan_make(struct selection *selection, struct binary *binary,
-                                    const struct plan_identity *identity)
+struct object_plan object_plan_new(struct binary *binary)
 {
-    struct object_plan plan = { .identity = *identity, .file_name = binary_file_name(binary) };
+    struct object_plan plan = { .binary = binary, .file_name = binary_file_name(binary) };
+    if (binary_elf(binary))
+        plan.identity = identity_of(binary);
+    return plan;
+}
+
+void object_plan_make(struct object_plan *plan, struct selection *selection)
+{
+    struct binary *binary = plan->binary;
     if (!selection_may_match_in(selection, binary_path(binary)))
-        return plan;
+        return;
     struct code_map map;
     code_map_init(&map, binary);
     ARRAY_EACH (routine, map.routines) {
@@ -98,20 +105,20 @@ struct object_plan object_plan_make(struct selection *selection, struct binary *
                                ? NULL
                                : selection_match(selection, routine, binary_path(binary));
         if (name)
-            ARRAY_PUSH(plan.functions, (struct chosen_function){ .name = name,
-                                                                 .routine = routine - map.routines.items,
-.isa = routine->isa,
-                                                                 .address = routine->code.address,
-                                                                 .size = routine->code.size });
+            ARRAY_PUSH(plan->functions,
+                       (struct chosen_function){ .name = name,
+                                                 .routine = routine - map.routines.items,
+                                                 .isa = routine->isa,
+                                                 .address = routine->code.address,
+                                                 .size = routine->code.size });
     }
 
-    plan.refusal = plan.functions.count ? runtime_object_refusal(binary) : NULL;
-    if (plan.functions.count && !plan.refusal)
-        plan_functions(&map, &plan);
-    ARRAY_EACH (function, plan.functions)
-        function->refusal = plan.refusal ? plan.refusal : function->refusal;
+    plan->refusal = plan->functions.count ? runtime_object_refusal(binary) : NULL;
+    if (plan->functions.count && !plan->refusal)
+        plan_functions(&map, plan);
+    ARRAY_EACH (function, plan->functions)
+        function->refusal = plan->refusal ? plan->refusal : function->refusal;
     code_map_free(&map);
-    return plan;
 }
 
 void object_plan_free(struct object_plan *plan)

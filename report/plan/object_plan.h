@@ -15,19 +15,18 @@ struct chosen_function {
 };
 
 struct object_plan {
-    struct plan_identity identity;
+    struct binary *binary;
+    struct plan_identity identity; /* the same as the module finds in memory */
     const char *file_name;
     const char *refusal;                     /* of the whole object, or NULL */
     ARRAY(struct chosen_function) functions; /* by address */
     struct block moved;
 };
 
-/* The same as the module finds in memory. */
-struct plan_identity object_identity(struct binary *binary);
-
+/* An empty plan. */
+struct object_plan object_plan_new(struct binary *binary);
 /* The binary's file must have been found. */
-struct object_plan object_plan_make(struct selection *selection, struct binary *binary,
-                                    const struct plan_identity *identity);
+void object_plan_make(struct object_plan *plan, struct selection *selection);
 void object_plan_free(struct object_plan *plan);
 
 #endif

@@ -8,7 +8,8 @@ static bool is_entered(const struct code_map *map, const struct routine *routine
 {
     uint64_t first = window->start + (window->start == routine->code.address);
     return code_map_any_marked(map, MARK_REACHED, first, window->end - first) ||
-           (window->cost != ONLY_PADDING && code_map_any_marked(map, MARK_POINTED, first, window->end - first));
+           (window->cost != ONLY_PADDING &&
+            code_map_any_marked(map, MARK_POINTED, first, window->end - first));
 }
 
 static bool can_hop(const struct patcher *patcher, const struct routine *routine)

@@ -1,9 +1,11 @@
 #include "plan/plan_folder.h"
 
+#include "base/workers.h"
 #include "plan/plan_writer.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <libelf.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -55,7 +57,7 @@ static struct error *publish(const struct plan_folder *folder, const char *name,
 {
     struct bytes file = { 0 };
     struct error *error = plan_write(globs, object, object != NULL, &file);
-    char *draft = format_text("%s/draft", folder->path);
+    char *draft = format_text("%s/%s.draft", folder->path, name);
     char *path = format_text("%s/%s", folder->path, name);
     if (!error) {
         FILE *stream = fopen(draft, "we");
@@ -69,13 +71,43 @@ static struct error *publish(const struct plan_folder *folder, const char *name,
     return error;
 }
 
-struct error *plan_folder_fill(struct plan_folder *folder, const struct planner *planner)
+struct filling {
+    const struct plan_folder *folder;
+    struct planner *planner;
+};
+
+static struct error *add_plan(void *context, size_t index)
 {
-    ARRAY_EACH (object, planner->objects) {
-        char name[PLAN_FILE_NAME_BYTES];
-        plan_file_name(&object->identity, name);
-        TRY(publish(folder, name, planner->selection.globs, object));
-    }
+    const struct filling *filling = context;
+    struct object_plan object = filling->planner->objects.items[index];
+    char name[PLAN_FILE_NAME_BYTES];
+    plan_file_name(&object.identity, name);
+    object_plan_make(&object, &filling->planner->selection);
+    struct error *error =
+        publish(filling->folder, name, filling->planner->selection.globs, &object);
+    object_plan_free(&object);
+    return error;
+}
+
+static size_t file_bytes(const struct object_plan *object)
+{
+    size_t bytes = 0;
+    elf_rawfile(binary_elf(object->binary), &bytes);
+    return bytes;
+}
+
+static int compare_largest_first(const void *left, const void *right)
+{
+    return (file_bytes(left) < file_bytes(right)) - (file_bytes(left) > file_bytes(right));
+}
+
+struct error *plan_folder_fill(struct plan_folder *folder, struct planner *planner)
+{
+    planner_list(planner);
+    if (planner->objects.count)
+        qsort(planner->objects.items, planner->objects.count, sizeof *planner->objects.items,
+              compare_largest_first);
+    TRY(workers_run(planner->objects.count, add_plan, &(struct filling){ folder, planner }));
     return publish(folder, PLAN_BASE_FILE, planner->selection.globs, NULL);
 }
 
@@ -110,14 +142,13 @@ static struct error *answer(struct plan_folder *folder, struct selection *select
 
     /* A finder remembers paths, and a run may build one file again and again. */
     struct finder *finder = finder_new(paths);
-    struct binary *binary = finder_current(finder, path);
-    struct object_plan object = { .file_name = binary_file_name(binary),
-                                  .refusal = "the launcher could not read its file" };
-    struct plan_identity identity = binary_elf(binary) ? object_identity(binary) : object.identity;
+    struct object_plan object = object_plan_new(finder_current(finder, path));
     char own_name[PLAN_FILE_NAME_BYTES];
-    plan_file_name(&identity, own_name);
+    plan_file_name(&object.identity, own_name);
     if (strcmp(own_name, name) == 0)
-        object = object_plan_make(selection, binary, &identity);
+        object_plan_make(&object, selection);
+    else
+        object.refusal = "the launcher could not read its file";
     struct error *error = publish(folder, name, selection->globs, &object);
     object_plan_free(&object);
     finder_free(finder);

@@ -18,8 +18,8 @@ struct plan_folder {
 struct error *plan_folder_make(struct plan_folder *folder);
 void plan_folder_remove(struct plan_folder *folder);
 
-/* Adds the plans that the planner has made. */
-struct error *plan_folder_fill(struct plan_folder *folder, const struct planner *planner);
+/* Adds a plan for each of the planner's files. */
+struct error *plan_folder_fill(struct plan_folder *folder, struct planner *planner);
 
 /* Plans the objects that modules have asked for. Call it when `requests` is readable. */
 struct error *plan_folder_answer(struct plan_folder *folder, struct selection *selection,

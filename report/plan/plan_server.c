@@ -43,16 +43,16 @@ static struct error *serve(int socket, struct plan_folder *folder, struct planne
 {
     const struct selection *selection = &planner->selection;
     TRY(plan_folder_make(folder));
-    planner_run(planner);
-    if (selection->unmatched.count && !load_set_may_grow(&planner->files))
-        return planner_check(planner);
-    if (selection->unmatched.count)
-        say(socket, ANSWER_UNMATCHED, selection->unmatched.items[0], "");
     TRY(plan_folder_fill(folder, planner));
+    const char *unmatched = selection_unmatched(selection);
+    if (unmatched && !load_set_may_grow(&planner->files))
+        return planner_check(planner);
+    if (unmatched)
+        say(socket, ANSWER_UNMATCHED, unmatched, "");
     say(socket, ANSWER_READY, folder->path, "/");
 
     TRY(answer_requests(socket, folder, planner, paths));
-    if (selection->unmatched.count)
+    if (selection_unmatched(selection))
         ARRAY_EACH (path, folder->served_paths)
             load_set_add(&planner->files, *path);
     return planner_check(planner);

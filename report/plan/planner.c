@@ -17,7 +17,7 @@ void planner_free(struct planner *planner)
     load_set_free(&planner->files);
 }
 
-static bool is_planned(const struct planner *planner, const struct plan_identity *identity)
+static bool is_listed(const struct planner *planner, const struct plan_identity *identity)
 {
     ARRAY_EACH (object, planner->objects)
         if (memcmp(&object->identity, identity, sizeof *identity) == 0)
@@ -25,13 +25,20 @@ static bool is_planned(const struct planner *planner, const struct plan_identity
     return false;
 }
 
-void planner_run(struct planner *planner)
+void planner_list(struct planner *planner)
 {
     ARRAY_EACH (binary, planner->files.binaries) {
-        struct plan_identity identity = object_identity(*binary);
-        if (!is_planned(planner, &identity))
-            ARRAY_PUSH(planner->objects, object_plan_make(&planner->selection, *binary, &identity));
+        struct object_plan object = object_plan_new(*binary);
+        if (!is_listed(planner, &object.identity))
+            ARRAY_PUSH(planner->objects, object);
     }
+}
+
+void planner_run(struct planner *planner)
+{
+    planner_list(planner);
+    ARRAY_EACH (object, planner->objects)
+        object_plan_make(object, &planner->selection);
 }
 
 struct error *planner_check(const struct planner *planner)

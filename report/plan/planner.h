@@ -15,7 +15,9 @@ struct planner {
 void planner_init(struct planner *planner, const char *globs, const struct search_paths *paths);
 void planner_free(struct planner *planner);
 
-/* Plans all that was added to `files`. */
+/* Gives all that was added to `files` an empty plan. */
+void planner_list(struct planner *planner);
+/* Does that, and makes the plans. */
 void planner_run(struct planner *planner);
 
 /* Fails if a glob has matched nothing. */

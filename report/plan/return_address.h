@@ -11,7 +11,8 @@ struct return_analysis;
 struct return_analysis *return_analysis_new(struct code_map *map);
 void return_analysis_free(struct return_analysis *analysis);
 
-/* Whether it begins with a return address where a call would leave one. The map must be surveyed. */
+/* Whether it begins with a return address where a call would leave one. The map must be surveyed.
+ */
 bool return_address_is_present(struct return_analysis *analysis, const struct routine *routine);
 
 /* By the routine, its cold part, or a function of the object that it jumps to. */

@@ -13,28 +13,34 @@ struct selection selection_new(const char *globs)
 {
     struct selection selection = { .globs = globs };
     for (size_t length; (length = filter_next_item(&globs)); globs += length)
-        ARRAY_PUSH(selection.unmatched, format_text("%.*s", (int)length, globs));
+        ARRAY_PUSH(selection.each, format_text("%.*s", (int)length, globs));
+    selection.has_matched = allocate_shared(selection.each.count * sizeof(bool));
     return selection;
 }
 
 void selection_free(struct selection *selection)
 {
-    ARRAY_EACH (glob, selection->unmatched)
+    free_shared(selection->has_matched, selection->each.count * sizeof(bool));
+    ARRAY_EACH (glob, selection->each)
         free(*glob);
-    ARRAY_FREE(selection->unmatched);
+    ARRAY_FREE(selection->each);
+}
+
+const char *selection_unmatched(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->each.count; i++)
+        if (!selection->has_matched[i])
+            return selection->each.items[i];
+    return NULL;
 }
 
 bool selection_may_match_in(const struct selection *selection, const char *library)
 {
-    const char *globs = selection->globs;
-    bool may_match = false;
-    for (size_t length; !may_match && (length = filter_next_item(&globs)); globs += length) {
-        char *glob = format_text("%.*s", (int)length, globs);
-        may_match = !filter_names_libraries(glob) ||
-                    filter_matches_library(strrchr(glob, '@') + 1, library);
-        free(glob);
-    }
-    return may_match;
+    ARRAY_EACH (glob, selection->each)
+        if (!filter_names_libraries(*glob) ||
+            filter_matches_library(strrchr(*glob, '@') + 1, library))
+            return true;
+    return false;
 }
 
 /* A compiler's copy, such as parse.constprop.0, answers to its function's name. */
@@ -55,14 +61,10 @@ static bool matches(const char *globs, const char *name, const char *library)
 static void cross_off(struct selection *selection, const char *name, const char *library,
                       bool whole)
 {
-    size_t kept = 0;
-    ARRAY_EACH (glob, selection->unmatched) {
-        if (whole || matches(*glob, name, library))
-            free(*glob);
-        else
-            selection->unmatched.items[kept++] = *glob;
-    }
-    selection->unmatched.count = kept;
+    for (size_t i = 0; i < selection->each.count; i++)
+        if (!selection->has_matched[i] &&
+            (whole || matches(selection->each.items[i], name, library)))
+            selection->has_matched[i] = true;
 }
 
 static bool is_whole_name(const char *globs, const char *name)
@@ -78,12 +80,13 @@ const char *selection_match(struct selection *selection, const struct routine *r
                             const char *library)
 {
     const char *best = NULL;
-    for (uint32_t i = 0; i < routine->symbol_count && (!best || selection->unmatched.count); i++) {
+    for (uint32_t i = 0; i < routine->symbol_count && (!best || selection_unmatched(selection));
+         i++) {
         const char *name = routine->symbols[i].name;
         if (!matches(selection->globs, name, library))
             continue;
         best = best ? best : name;
-        if (selection->unmatched.count)
+        if (selection_unmatched(selection))
             cross_off(selection, name, library, is_whole_name(selection->globs, name));
     }
     return best;
@@ -167,9 +170,9 @@ static char *explain(const char *glob, struct binary *const *binaries, size_t co
 struct error *selection_check(const struct selection *selection, struct binary *const *binaries,
                               size_t count)
 {
-    if (!selection->unmatched.count)
+    const char *glob = selection_unmatched(selection);
+    if (!glob)
         return NULL;
-    const char *glob = selection->unmatched.items[0];
     char *explanation = explain(glob, binaries, count);
     struct error *error = error_new("--functions: no function matches '%s'%s", glob, explanation);
     free(explanation);

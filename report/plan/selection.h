@@ -7,12 +7,16 @@
 
 struct selection {
     const char *globs;
-    ARRAY(char *) unmatched;
+    ARRAY(char *) each;
+    bool *has_matched; /* for each; shared with workers */
 };
 
 /* `globs` must outlive the selection. */
 struct selection selection_new(const char *globs);
 void selection_free(struct selection *selection);
+
+/* The first glob that has matched nothing, or NULL. */
+const char *selection_unmatched(const struct selection *selection);
 
 /* False if every glob names some other library. */
 bool selection_may_match_in(const struct selection *selection, const char *library);

@@ -41,7 +41,7 @@ void sweep_instruction(struct code_map *map, const struct instruction *instructi
 }
 
 static inline void follow_leftovers(struct code_map *map, struct routine *routine,
-                             const struct instruction *instruction, struct leftovers *left)
+                                    const struct instruction *instruction, struct leftovers *left)
 {
     /* A call that does not return is followed by code that is reached from elsewhere. */
     if (left->from_call && left->registers &&

@@ -10,7 +10,8 @@ struct sweep {
     ARRAY(struct direct_call {
         uint32_t caller;    /* a routine's index */
         uint32_t callee_at; /* from the map's start */
-    }) calls;
+    })
+    calls;
     struct owned_tables tables;
 };
 

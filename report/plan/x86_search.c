@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    BLOCK_BYTES = 64,       /* a bit for each in a mask */
-    LOOK_AHEAD_BYTES = 5,   /* a second byte of opcode, and a displacement */
+    BLOCK_BYTES = 64,        /* a bit for each in a mask */
+    LOOK_AHEAD_BYTES = 5,    /* a second byte of opcode, and a displacement */
     SHORT_REACH_BYTES = 130, /* from a short branch's opcode */
     MAX_IMMEDIATE_BYTES = 4,
 };
@@ -89,7 +89,8 @@ void x86_search_suspects(const struct code_map *map, const struct code_span *cod
 {
     suspects->count = 0;
     for (size_t at = 0; at < code->size; at += BLOCK_BYTES) {
-        struct block block = { map, code->bytes + at, code->address + at, at, code->size - at, suspects };
+        struct block block = { map, code->bytes + at, code->address + at,
+                               at,  code->size - at,  suspects };
         uint8_t padded[BLOCK_BYTES + LOOK_AHEAD_BYTES];
         if (block.size < sizeof padded)
             block.bytes = memcpy(memset(padded, 0, sizeof padded), block.bytes, block.size);

@@ -23,7 +23,8 @@ struct x86_suspects {
 void x86_search_suspects(const struct code_map *map, const struct code_span *code,
                          struct x86_suspects *suspects);
 
-/* An offset, at or shortly before `at`, where decoding from the start would begin an instruction. */
+/* An offset, at or shortly before `at`, where decoding from the start would begin an instruction.
+ */
 size_t x86_search_boundary(const struct code_span *code, size_t at);
 
 #endif
