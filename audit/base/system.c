@@ -111,7 +111,8 @@ long system_status_at(int folder, const char *path, int flags, struct file_statu
     struct stat64 found = { 0 };
     long result = SYSTEM_CALL(SYSTEM_STATUS_CALL, folder, path, &found, flags);
 
-    *status = (struct file_status){ found.st_ino, found.st_size, found.st_mode, found.st_uid };
+    *status = (struct file_status){ found.st_ino, found.st_size, found.st_mode, found.st_uid,
+                                    found.st_nlink };
     return result;
 }
 

@@ -61,6 +61,7 @@ struct file_status {
     uint64_t bytes;
     uint32_t mode;
     uint32_t owner;
+    uint32_t links;
 };
 
 long system_status_at(int folder, const char *path, int flags, struct file_status *status);

@@ -101,11 +101,15 @@ static const ElfW(Sym) *
         if (holder->image.bias + symbol->st_value == address && holder->image.start != startup.vdso)
             return symbol;
     const ElfW(Sym) *symbol = ifunc_in(holder, name, hash);
-    for (struct image *image = image_list(); !symbol && image; image = image->next) {
-        *definer = object_of(image);
-        if ((*definer)->map)
-            symbol = ifunc_in(*definer, name, hash);
-    }
+    if (symbol)
+        return symbol;
+    /* Thousands of plugins may each ask for the same one of libc's. */
+    static struct object *latest;
+    symbol = latest && latest->map ? ifunc_in(latest, name, hash) : NULL;
+    for (struct image *image = image_list(); !symbol && image; image = image->next)
+        if (object_of(image)->map && (symbol = ifunc_in(object_of(image), name, hash)))
+            latest = object_of(image);
+    *definer = latest;
     return symbol;
 }
 

@@ -41,10 +41,18 @@ static bool look_at_threads(void)
     return fd >= 0 && awake <= 1;
 }
 
+/* As any folder has, this one has two links and one for each folder in it. */
+static bool is_only_thread(void)
+{
+    struct file_status status;
+
+    return !system_status("/proc/self/task", 0, &status) && status.links == 3;
+}
+
 bool onlookers_threads_are_asleep(void)
 {
     if (are_asleep == UNKNOWN)
-        are_asleep = look_at_threads() ? YES : NO;
+        are_asleep = is_only_thread() || look_at_threads() ? YES : NO;
     return are_asleep == YES;
 }
 

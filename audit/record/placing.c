@@ -54,7 +54,7 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
             slots_add(&thread->slots, placing_key(caller, callee, return_address), return_address);
     if (edge && *slot) {
         bool is_leaf = takes_no_return(edge->path->site);
-        slot_set_context(*slot, &thread->slots.unarmed);
+        slots_disarm(&thread->slots, *slot);
         (*slot)->path = is_leaf ? 0 : path_key(edge->path);
         if (is_leaf)
             (*slot)->resume = path_key(edge->path);

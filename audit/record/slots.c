@@ -8,6 +8,7 @@ enum {
     FIRST_SLOTS = 256,
     /* Room past the last home slot, for those that collide there. */
     TAIL_SLOTS = 32,
+    SLOTS_PER_LOG_ENTRY = 32,
     CHUNK_BYTES = 64 << 10,
     SANDBOX_BYTES = 4 << 20,
     FAR_FROM_WRAPPING = 0xc000, /* as a countdown */
@@ -95,6 +96,15 @@ static void give_back(struct fast_slot *items, size_t bytes)
         heap_count_other(-(ptrdiff_t)bytes);
 }
 
+static struct slot_log *full_log(size_t capacity)
+{
+    struct slot_log *log = heap_allocate(sizeof *log + capacity * sizeof(struct fast_slot *));
+
+    if (log)
+        *log = (struct slot_log){ capacity + 1, capacity };
+    return log;
+}
+
 static void enlarge(struct slots *slots)
 {
     struct fast_slot *old_items = slots->items;
@@ -113,6 +123,7 @@ static void enlarge(struct slots *slots)
             slot_set_context(place, slot_context(slot));
         }
     }
+    store_release(&slots->log, full_log(count / SLOTS_PER_LOG_ENTRY));
     store_release(&slots->items, items);
     store_release(&slots->mask, mask);
     give_back(old_items, old_bytes);
@@ -146,12 +157,37 @@ struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return
     return slot;
 }
 
-void slots_forget(struct slots *slots)
+void slots_disarm(struct slots *slots, struct fast_slot *slot)
+{
+    struct slot_log *log = slots->log;
+
+    if (log && log->count <= log->capacity) {
+        if (log->count < log->capacity)
+            store_relaxed(&log->slots[log->count], slot);
+        store_release(&log->count, log->count + 1);
+    }
+    slot_set_context(slot, &slots->unarmed);
+}
+
+static void forget(struct slots *slots, struct fast_slot *slot)
+{
+    if (load_relaxed(&slot->key))
+        slot_set_context(slot, &slots->stale);
+}
+
+void slots_forget(struct slots *slots, bool is_owner)
 {
     uintptr_t mask = load_acquire(&slots->mask);
     struct fast_slot *items = load_acquire(&slots->items);
+    struct slot_log *log = load_acquire(&slots->log);
+    size_t logged = log ? load_acquire(&log->count) : 0;
 
-    for (struct fast_slot *slot = items; slot < end_of(items, mask); slot++)
-        if (load_relaxed(&slot->key))
-            slot_set_context(slot, &slots->stale);
+    if (log && logged <= log->capacity)
+        for (size_t i = 0; i < logged; i++)
+            forget(slots, load_relaxed(&log->slots[i]));
+    else
+        for (struct fast_slot *slot = items; slot < end_of(items, mask); slot++)
+            forget(slots, slot);
+    if (log && is_owner)
+        store_release(&log->count, 0);
 }

@@ -5,10 +5,18 @@
 
 #include "record/fast.h"
 
+/* Where slots have been brought up to date since the owner last forgot them. With it, a program
+   that opens and closes libraries does not search the whole table each time. */
+struct slot_log {
+    size_t count, capacity; /* a count above the capacity stands for all slots */
+    struct fast_slot *slots[];
+};
+
 struct slots {
     struct fast_slot *items;
     uintptr_t mask; /* in bytes */
     size_t count;
+    struct slot_log *log; /* or NULL */
     /* In no recording, and always due: for slots that are not armed, and not up to date. */
     struct rec_context unarmed, stale;
 };
@@ -18,8 +26,11 @@ void slots_start(struct slots *slots);
 /* For a key that is not there. The slot leads to the slow path. NULL when there is no memory. */
 struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address);
 
+/* Makes the slot up to date, but lead to the slow path. */
+void slots_disarm(struct slots *slots, struct fast_slot *slot);
+
 /* Makes the slow path work out every slot again. Any thread may call it. */
-void slots_forget(struct slots *slots);
+void slots_forget(struct slots *slots, bool is_owner);
 
 /* Gets memory for the tables to come. */
 void slots_expect_no_system_calls(void);

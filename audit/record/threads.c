@@ -177,7 +177,7 @@ static struct thread *try_to_acquire(uintptr_t sp)
         return NULL;
     threads_hold(thread, sp);
     if (thread->epoch != epoch) {
-        slots_forget(&thread->slots);
+        slots_forget(&thread->slots, true);
         thread->epoch = epoch;
     }
     thread->is_disturbed = true;
@@ -200,7 +200,7 @@ void threads_forget_addresses(void)
     process_new_epoch();
     for (struct thread *thread = if_ours(load_acquire(&threads)); thread;
          thread = if_ours(thread->next))
-        slots_forget(&thread->slots);
+        slots_forget(&thread->slots, false);
 }
 
 void threads_mark_end(void)

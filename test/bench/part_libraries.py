@@ -1,7 +1,7 @@
 """What the module adds for each library, with few libraries and with very many."""
 import shutil
 
-from harness import Bench, print_table
+from harness import Bench, Command, print_table
 
 COUNTS = (1000, 4000, 16000)
 
@@ -14,14 +14,19 @@ def run(bench: Bench) -> None:
     folder.mkdir(exist_ok=True)
     for number in range(max(COUNTS)):
         shutil.copy(model, folder / f"{number}.so")
+    idle = bench.compile("idle_auditor.c", "idle_auditor.so", "-shared", "-fPIC", "-nostdlib")
 
-    rows = []
-    for count in COUNTS:
-        def measure(tool: str) -> float:
-            return bench.run(tool, [program, folder, str(count)]).elapsed_ns / 1e6
+    for title, options in ("Opening libraries and calling each once", []), ("Closing each too", ["close"]):
+        rows = []
+        for count in COUNTS:
+            def measure(tool: str) -> float:
+                command: Command = [program, folder, str(count), *options]
+                if tool == "idle":
+                    tool, command = "native", ["env", f"LD_AUDIT={idle}", *command]
+                return bench.run(tool, command).elapsed_ns / 1e3 / count
 
-        ms = bench.interleave(["native", "sample"], measure)
-        rows.append({"Libraries": str(count), "native, ms": f"{ms['native']:.0f}",
-                     "sample, ms": f"{ms['sample']:.0f}",
-                     "Added for each, µs": f"{(ms['sample'] - ms['native']) * 1000 / count:.0f}"})
-    print_table("Opening libraries and calling each once", rows)
+            us = bench.interleave(["native", "idle", "sample"], measure)
+            rows.append({"Libraries": str(count), "native, µs each": f"{us['native']:.0f}",
+                         "Any auditor adds": f"{us['idle'] - us['native']:.0f}",
+                         "The module adds": f"{us['sample'] - us['idle']:.0f}"})
+        print_table(title, rows)
