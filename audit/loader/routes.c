@@ -120,13 +120,14 @@ static bool is_function(const ElfW(Sym) * symbol)
            symbol->st_shndx != SHN_UNDEF;
 }
 
-static void follow_slot(struct object *taker, uintptr_t *slot, const ElfW(Sym) * import)
+/* Returns true if other slots for the same symbol need nothing more. */
+static bool follow_slot(struct object *taker, uintptr_t *slot, const ElfW(Sym) * import)
 {
     uintptr_t address = slot_read(slot);
     struct object *definer = object_of(image_at(address));
 
     if (!definer || !definer->map)
-        return;
+        return true;
     const ElfW(Phdr) *segment = object_segment_at(definer, address);
     const char *name = taker->strings + import->st_name;
     const ElfW(Sym) *symbol =
@@ -135,6 +136,7 @@ static void follow_slot(struct object *taker, uintptr_t *slot, const ElfW(Sym) *
         symbol && is_function(symbol) ? count_taken(definer, symbol, address) : address;
     if (stub != address && !stand_ins_replace(taker, slot, stub))
         gaps_note(definer, name, "a pointer to it cannot be changed");
+    return stub == address;
 }
 
 /* Objects pass their own functions around all the time, and those calls stay inside. But one built
@@ -163,6 +165,7 @@ static void follow_slots(struct object *taker)
 {
     const struct image *image = &taker->image;
     bool has_own_calls = calls_itself_through_got(taker);
+    const ElfW(Sym) *settled = NULL; /* linkers keep a symbol's relocations together */
 
     FOR_EACH_RELOCATION (relocation, taker->data_relocations) {
         uint32_t type = RELOCATION_TYPE(relocation);
@@ -173,10 +176,10 @@ static void follow_slots(struct object *taker)
         bool has_addend = taker->data_relocations.stride == sizeof(ElfW(Rela)) &&
                           ((const ElfW(Rela) *)relocation)->r_addend;
         bool is_own = slot_read(slot) - image->start < image->end - image->start;
-        if (SYMBOL_TYPE(import) != STT_OBJECT && import->st_name && !has_addend &&
+        if (import != settled && SYMBOL_TYPE(import) != STT_OBJECT && import->st_name && !has_addend &&
             (!is_own || SYMBOL_TYPE(import) == STT_GNU_IFUNC ||
              (has_own_calls && type == ARCH_RELOCATION_ADDRESS)))
-            follow_slot(taker, slot, import);
+            settled = follow_slot(taker, slot, import) ? import : NULL;
     }
 }
 

@@ -95,13 +95,12 @@ uintptr_t callee_key(const struct callee *callee)
 static const struct call_facts *facts_of(const struct callee *callee)
 {
     struct object *definer = object_of(callee->definer);
-    bool is_standard =
-        text_after(callee->name, "_Z")
-            ? text_after(callee->name, "_Zn") != NULL
-            : object_exports(definer, "malloc") || object_exports(definer, "pthread_create");
-    const struct call_facts *facts = is_standard ? call_facts_of(callee->name) : NULL;
+    const struct call_facts *facts = call_facts_of(callee->name);
 
-    return facts && facts->names ? facts : NULL;
+    return facts->names && (text_after(callee->name, "_Z") || object_exports(definer, "malloc") ||
+                            object_exports(definer, "pthread_create"))
+               ? facts
+               : NULL;
 }
 
 bool callees_count_by_file;

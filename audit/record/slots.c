@@ -31,7 +31,6 @@ static struct chunk make_chunk(struct fast_slot *start, size_t bytes)
     return (struct chunk){ start, start ? bytes / sizeof *start : 0 };
 }
 
-/* Its pages come at once, since a search would take two faults for each. */
 static struct fast_slot *map_table(size_t bytes)
 {
     void *start = bytes >= SYSTEM_HUGE_PAGE_BYTES ? system_map_huge(bytes) : NULL;
@@ -57,6 +56,9 @@ static struct fast_slot *allocate(size_t count)
         }
         store_release(&is_spare_in_use, false);
     }
+    /* A search would read each page first, and so take two faults for it. */
+    for (size_t i = 0; start && i < count; i += startup.page_bytes / SLOT_BYTES)
+        store_relaxed(&start[i].key, 0);
     return start ? start : map_table(bytes);
 }
 

@@ -60,6 +60,7 @@ __attribute__((constructor(102))) static void refuse_huge_pages(void)
     SYSTEM_CALL(SYS_madvise, arch_return_area, ARCH_RETURN_AREA_BYTES, MADV_NOHUGEPAGE);
 }
 
+/* The file may have been replaced. A template repeats itself, so its start tells. */
 static bool map_template(char *block, const struct pool *pool)
 {
     long fd = SYSTEM_CALL(SYS_openat, AT_FDCWD, own_file_path(), O_RDONLY | O_CLOEXEC);
@@ -69,7 +70,7 @@ static bool map_template(char *block, const struct pool *pool)
     for (size_t done = 0; is_mapped && done < pool->code_bytes; done += pool->template_bytes)
         is_mapped = system_map(block + done, pool->template_bytes, ARCH_STUB_PROTECTION,
                                MAP_PRIVATE | MAP_FIXED, (int)fd, offset) &&
-                    !memcmp(block + done, pool->template, pool->template_bytes);
+                    !memcmp(block + done, pool->template, ARCH_TEMPLATE_BYTES);
     SYSTEM_CALL(SYS_close, fd);
     return is_mapped;
 }
