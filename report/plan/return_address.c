@@ -1,5 +1,6 @@
 #include "plan/return_address.h"
 
+#include "base/index_map.h"
 #include "common/return_place.h"
 #include "plan/frame_rules.h"
 
@@ -157,18 +158,20 @@ static unsigned judge(struct return_analysis *analysis, const struct routine *ro
 
 static void follow_departures(struct walk *walk, unsigned nesting)
 {
-    const struct routine *walked_part = NULL;
+    struct index_map walked = { 0 }; /* cold parts, each with the state that it was entered in */
     /* Those that a cold part adds lead back, or are too rare to follow. */
     for (size_t i = 0, count = walk->departures.count; i < count && !walk->uses; i++) {
         struct departure departure = walk->departures.items[i];
         const struct routine *reached = code_map_routine_at(walk->analysis->map, departure.target);
         if (reached && reached->facts & FACT_COLD) {
-            if (reached == walked_part)
+            struct index_key key = { (uintptr_t)reached, (uint32_t)departure.state.depth,
+                                     2 * departure.state.link.is_saved +
+                                         departure.state.link.is_overwritten };
+            if (index_map_intern(&walked, key, i) != i)
                 continue;
             walk->prefer_rules = true;
             walk_code(walk, reached, departure.state);
             walk->prefer_rules = false;
-            walked_part = reached;
         } else if (reached && reached->code.address == departure.target) {
             walk->uses |= judge(walk->analysis, reached, nesting + 1) & USES;
             walk->returns |= departure.state.depth == 0;
@@ -177,6 +180,7 @@ static void follow_departures(struct walk *walk, unsigned nesting)
             walk->returns |= departure.state.depth == 0;
         }
     }
+    index_map_free(&walked);
 }
 
 static unsigned judge(struct return_analysis *analysis, const struct routine *routine,
