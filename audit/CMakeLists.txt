@@ -34,7 +34,10 @@ sources_in(plt_engine plt)
 add_library(audprof-recorder OBJECT ${shared})
 add_library(audprof MODULE ${stub_engine})
 add_library(audprof-plt MODULE ${plt_engine})
-foreach(module audprof audprof-plt)
+# For plans of very many functions. Its address space would break programs under tight limits.
+add_library(audprof-large MODULE ${stub_engine})
+target_compile_definitions(audprof-large PRIVATE ARCH_RETURN_AREA_MB=96)
+foreach(module audprof audprof-plt audprof-large)
   # The compiler's own helpers, such as 64-bit division on ARMv7, are linked in statically.
   target_link_libraries(${module} PRIVATE audprof-recorder gcc)
 endforeach()

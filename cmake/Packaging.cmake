@@ -5,7 +5,8 @@ set(packaging_binary_dir "${PROJECT_BINARY_DIR}/packaging")
 file(MAKE_DIRECTORY "${packaging_binary_dir}")
 
 function(install_modules)
-  install(TARGETS audprof audprof-plt LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" ${ARGN})
+  install(TARGETS audprof audprof-plt audprof-large
+          LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" ${ARGN})
 endfunction()
 
 if(AUDITPROF_MODULES_ONLY)

@@ -85,7 +85,10 @@
 #endif
 /* Unwinders only find stubs that lie inside the module, so room for them is set aside there. */
 #define ARCH_ENTRY_AREA_BYTES (2 << 20)
-#define ARCH_RETURN_AREA_BYTES (6 << 20)
+#ifndef ARCH_RETURN_AREA_MB
+#define ARCH_RETURN_AREA_MB 6
+#endif
+#define ARCH_RETURN_AREA_BYTES (ARCH_RETURN_AREA_MB << 20)
 
 #ifndef __ASSEMBLER__
 #include <stdbool.h>

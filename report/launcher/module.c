@@ -2,13 +2,19 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "common/plan.h"
 
+#include <dirent.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 
-static const char *const module_names[] = {
-    [REC_ENGINE_STUBS] = "libaudprof.so", [REC_ENGINE_PLT] = "libaudprof-plt.so"
-};
+/* About 10,000 functions, which may take more return stubs than the usual module has. */
+enum { LARGE_PLAN_BYTES = 2 << 20 };
+
+enum module { MODULE_USUAL, MODULE_PLT, MODULE_LARGE };
+static const char *const module_names[] = { "libaudprof.so", "libaudprof-plt.so",
+                                            "libaudprof-large.so" };
 
 static struct error *find(const char *name, char **path)
 {
@@ -53,10 +59,33 @@ static void add_to_audit_list(const char *module)
     free(entries);
 }
 
+/* Of a saved plan, or of all those in a folder. */
+static off_t plan_bytes(const char *path)
+{
+    struct stat status;
+    DIR *folder = opendir(path);
+    if (!folder)
+        return stat(path, &status) == 0 ? status.st_size : 0;
+    off_t bytes = 0;
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
+            bytes += status.st_size;
+    closedir(folder);
+    return bytes;
+}
+
+static enum module module_for(enum rec_engine engine)
+{
+    const char *plan = getenv(PLAN_VARIABLE);
+    if (engine == REC_ENGINE_PLT)
+        return MODULE_PLT;
+    return plan && plan_bytes(plan) > LARGE_PLAN_BYTES ? MODULE_LARGE : MODULE_USUAL;
+}
+
 struct error *module_activate(enum rec_engine engine, char **path)
 {
     *path = NULL;
-    struct error *error = find(module_names[engine], path);
+    struct error *error = find(module_names[module_for(engine)], path);
     if (*path && !error)
         add_to_audit_list(*path);
     return error;

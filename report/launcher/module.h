@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "common/recording.h"
 
-/* Finds the module relative to the running program, and puts it last in LD_AUDIT, in place of any
-   other auditprof module there. `*path` is text to free. */
+/* Call it once any plan is in the environment. Finds the module relative to the running program,
+   and puts it last in LD_AUDIT, in place of any other auditprof module there. `*path` is text to
+   free. */
 struct error *module_activate(enum rec_engine engine, char **path);
 
 #endif

@@ -10,7 +10,7 @@ BUILD = pathlib.Path(os.environ["BUILD_DIR"])
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
 LIBDIR = os.environ["LIBDIR"]
 CMAKE = pathlib.Path(os.environ["CMAKE"])
-MODULES = {f"{LIBDIR}/libaudprof.so", f"{LIBDIR}/libaudprof-plt.so"}
+MODULES = {f"{LIBDIR}/libaudprof{kind}.so" for kind in ("", "-plt", "-large")}
 
 
 def run(*command, status=0, cwd=None, **variables):

@@ -135,6 +135,17 @@ class Launched(WithPlugin):
         self.assertIn("inlined", report.stdout + report.stderr)
         self.assertRegex(report.stdout + report.stderr, r"(?s)(?=.*_start)(?=.*not entered by a call)")
 
+    def test_a_large_plan_gets_room_for_its_call_paths(self) -> None:
+        """Each pair of a site in main and one in outer takes a return stub."""
+        sites, source = 400, self.folder / "large.c"
+        source.write_text("".join(f"void f{i}_{'x' * 1000}(void) {{}}\n" for i in range(2200)) +
+                          "void leaf(void) {} void inner(void) { leaf(); }\n"
+                          f"void outer(void) {{ for (int i = 0; i < 4; i++) {{ {'inner();' * sites} }} }}\n"
+                          f"int main(void) {{ for (int i = 0; i < 4; i++) {{ {'outer();' * sites} }} }}\n")
+        saved = self.profile("*@large", self.build("large", source, "-O0"))
+        self.assert_planned_calls({"leaf": 16 * sites * sites}, saved)
+        self.assertNotIn("too many call sites", PRODUCT.caveats(saved))
+
     def test_exclusion_applies(self) -> None:
         saved = self.profile("leaf,tiny", "--exclude", "tiny", self.build("shapes", "shapes.c"))
         self.assert_planned_calls({"leaf": 100, "tiny": 0}, saved)
