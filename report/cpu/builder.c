@@ -37,6 +37,7 @@ struct builder builder_begin(const struct profile *source)
                                .owned_ns = allocate(source->contexts.count, sizeof(uint64_t)),
                                .homes = allocate(source->contexts.count, sizeof(uint32_t)),
                                .loader = NO_INDEX };
+    index_map_reserve(&builder.nodes, source->contexts.count);
     for (uint32_t i = 0; i < source->functions.count; i++) {
         const struct function *function = &source->functions.items[i];
         index_map_intern(&builder.functions, function_key(function->mangled, function->library), i);

@@ -119,11 +119,26 @@ static uint64_t sum_preemption(const struct profile *source)
     return sum_ns;
 }
 
+/* Few functions wait, and adding up the others' histograms would take long. */
+static struct rows rows_that_wait(const struct profile *source)
+{
+    bool *waits = allocate(source->functions.count, sizeof *waits);
+    bool *selected = allocate(source->sites.count, sizeof *selected);
+    ARRAY_EACH (context, source->contexts)
+        waits[context->function] |= context->figures.wait_ns != 0;
+    for (size_t i = 0; i < source->sites.count; i++)
+        selected[i] = waits[source->sites.items[i].function];
+    struct rows rows = rows_group(source, BY_FUNCTION | BY_THREAD, selected);
+    free(selected);
+    free(waits);
+    return rows;
+}
+
 struct waits waits_of(const struct profile *source, const struct profile *cpu)
 {
     struct summary summary = summary_of(cpu, NO_INDEX);
     uint64_t cpu_ns = summary.total_ns;
-    struct rows rows = rows_group(source, BY_FUNCTION | BY_THREAD, NULL);
+    struct rows rows = rows_that_wait(source);
     bool *is_needed = find_needed_threads(cpu, &rows, cpu_ns);
     struct waits waits = { .preempted_ns = sum_preemption(source) };
     uint64_t ready_ns =

@@ -61,9 +61,10 @@ void *xcalloc(size_t count, size_t item_bytes)
 static void append(const char *text, size_t bytes, void *unused)
 {
     (void)unused;
-    if (bytes > job.output_limit - job.output_bytes)
+    bool fits = job.output_bytes + bytes <= job.output_limit;
+    if (!fits && job.state == JOB_RUNNING)
         leave();
-    if (bytes) /* Rust's demangler passes NULL for an empty name */
+    if (fits && bytes) /* Rust's demangler passes NULL for an empty name */
         memcpy(job.output + job.output_bytes, text, bytes);
     job.output_bytes += bytes;
 }
@@ -127,6 +128,20 @@ static void run_job_on_its_stack(void)
     sigaction(SIGVTALRM, &old_action, NULL);
 }
 
+/* The guard's system calls take longer than most names do. Only references to earlier parts, and
+   expansions of packs, can make a C++ name's tree larger than the name. */
+static bool is_surely_quick(const char *name, size_t name_bytes, int options)
+{
+    enum { MOST_BYTES = 256, MOST_REFERENCES = 12 };
+    if (!(options & DMGL_GNU_V3) || name_bytes > MOST_BYTES || strstr(name, "Dp") ||
+        strstr(name, "sp"))
+        return false;
+    size_t references = 0; /* each ends in an underscore */
+    for (; (name = strchr(name, '_')); name++)
+        references++;
+    return references <= MOST_REFERENCES;
+}
+
 char *demangle_guarded(const char *name, int options)
 {
     static unsigned timeouts;
@@ -138,10 +153,14 @@ char *demangle_guarded(const char *name, int options)
     job.options = options;
     job.output_limit = demangle_output_limit(name_bytes);
     job.output_bytes = 0;
-    run_job_on_its_stack();
+    if (!is_surely_quick(name, name_bytes, options))
+        run_job_on_its_stack();
+    else if (call_libiberty() && job.output_bytes <= job.output_limit)
+        job.state = JOB_DEMANGLED;
     timeouts += job.state == JOB_TIMED_OUT;
     bool has_text = job.state == JOB_DEMANGLED && job.output_bytes;
     job.state = JOB_WAITING;
     demangle_spend(name_bytes, job.output_bytes);
-    return has_text ? format_text("%.*s", (int)job.output_bytes, job.output) : NULL;
+    return has_text ? memcpy(allocate(job.output_bytes + 1, 1), job.output, job.output_bytes)
+                    : NULL;
 }

@@ -55,12 +55,41 @@ void latency_add(struct latency *latency, uint32_t bucket, uint64_t calls)
     latency->items[at].calls = saturating_sum(latency->items[at].calls, calls);
 }
 
+/* How many of the other's buckets it lacks. */
+static uint32_t count_missing(const struct latency *latency, const struct latency *other)
+{
+    uint32_t missing = other->count, j = 0;
+    for (uint32_t i = find_bin(latency, other->items[0].bucket);
+         i < latency->count && j < other->count;) {
+        uint32_t own = latency->items[i].bucket, others = other->items[j].bucket;
+        missing -= own == others;
+        i += own <= others;
+        j += own >= others;
+    }
+    return missing;
+}
+
 void latency_merge(struct latency *latency, const struct latency *other)
 {
-    if (other->count > latency->capacity)
-        reserve(latency, other->count);
-    for (uint32_t i = 0; i < other->count; i++)
-        latency_add(latency, other->items[i].bucket, other->items[i].calls);
+    /* A few searches are quicker than a pass over a long histogram. */
+    if (other->count <= latency->count / 16) {
+        for (uint32_t i = 0; i < other->count; i++)
+            latency_add(latency, other->items[i].bucket, other->items[i].calls);
+        return;
+    }
+    uint32_t own = latency->count;
+    latency->count += count_missing(latency, other);
+    if (latency->count > latency->capacity)
+        reserve(latency, latency->count + own / 2);
+    /* From the end, so that no bin is overwritten before it has moved. */
+    for (uint32_t left = other->count, to = latency->count; left; left--) {
+        struct latency_bin bin = other->items[left - 1];
+        while (own && latency->items[own - 1].bucket > bin.bucket)
+            latency->items[--to] = latency->items[--own];
+        if (own && latency->items[own - 1].bucket == bin.bucket)
+            bin.calls = saturating_sum(bin.calls, latency->items[--own].calls);
+        latency->items[--to] = bin;
+    }
 }
 
 /* Returns how many of the calls the bucket did not have. */

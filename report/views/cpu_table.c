@@ -213,12 +213,25 @@ void cpu_table_add_headings(struct table *table, const struct profile *source,
     rows_table_add_settings(table, source);
 }
 
+static int compare_heaviest_first(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return (a->figures.self_ns < b->figures.self_ns) - (a->figures.self_ns > b->figures.self_ns);
+}
+
 void cpu_table_add_naming_hint(struct table *table, struct names *names, const struct profile *cpu,
                                size_t row_limit)
 {
-    struct rows rows = rows_group(cpu, BY_FUNCTION, NULL);
+    struct rows rows = { .items = allocate(cpu->functions.count, sizeof *rows.items),
+                         .count = cpu->functions.count };
+    ARRAY_EACH (context, cpu->contexts) {
+        struct row *row = &rows.items[context->function];
+        row->function = context->function;
+        row->figures.self_ns = saturating_sum(row->figures.self_ns, context->figures.self_ns);
+    }
+    qsort(rows.items, rows.count, sizeof *rows.items, compare_heaviest_first);
     ARRAY(const char *) stripped = { 0 };
-    for (size_t i = 0; i < rows.count && i < row_limit; i++) {
+    for (size_t i = 0; i < rows.count && i < row_limit && rows.items[i].figures.self_ns; i++) {
         const struct function *function = &cpu->functions.items[rows.items[i].function];
         bool is_new = strstr(function->mangled, "+0x") && *function->mangled != '(';
         ARRAY_EACH (library, stripped)
