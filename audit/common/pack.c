@@ -1,98 +1,177 @@
-#include "common/pack.h"
+#include "pack.h"
 
-enum { COMPARED_WORDS = 24 };
+#include "bit_coder.h"
+#include "recording.h"
 
-static uint64_t word_at(struct pack_words words, size_t i)
+typedef uint16_t __attribute__((may_alias)) cell;
+
+enum { CELL_BITS = 16, SIZE_BITS = 4, WORD_CELLS = 4, GUESSES = 5, SITUATIONS = 4 };
+
+/* `stride` cells apart. Past its end, a column reads as zeros. */
+struct column {
+    cell *first;
+    size_t stride, count;
+    size_t number; /* in its table */
+};
+
+struct column_models {
+    struct bit_model is_usual[SITUATIONS], is_right[GUESSES][SITUATIONS];
+    struct bit_model is_negative, sizes[1 << SIZE_BITS];
+};
+
+size_t pack_record_words(enum pack_kind kind)
 {
-    return i < words.count ? words.items[i] : 0;
+    static const uint16_t bytes[PACK_KINDS] = {
+        [PACK_HEADER] = sizeof(struct rec_header),
+        [PACK_TEXT] = sizeof(uint64_t),
+        [PACK_OBJECT] = sizeof(struct rec_object),
+        [PACK_FUNCTION] = sizeof(struct rec_function),
+        [PACK_SITE] = sizeof(struct rec_site),
+        [PACK_THREAD] = sizeof(struct rec_thread),
+        [PACK_CONTEXT] = sizeof(struct rec_context),
+        [PACK_SIZES] = sizeof(struct rec_sizes),
+        [PACK_FILE_USE] = sizeof(struct rec_file_use),
+        [PACK_NOTE] = sizeof(struct rec_note),
+        [PACK_LAUNCH] = sizeof(struct rec_launch),
+        [PACK_FRAME] = sizeof(struct rec_frame),
+        [PACK_ROW] = sizeof(struct rec_histogram_row),
+        [PACK_TALLY] = sizeof(struct rec_tally),
+        [PACK_CALLER] = sizeof(struct rec_caller),
+        [PACK_SLOW_CALL] = sizeof(struct rec_slow_call),
+    };
+
+    return bytes[kind] / sizeof(uint64_t);
 }
 
-static uint16_t *place_of(struct pack_index *index, uint64_t word)
+static uint16_t value_at(const struct column *column, size_t row)
 {
-    return &index->places[word * UINT64_C(0x9e3779b97f4a7c15) >> 52];
+    return row < column->count ? column->first[row * column->stride] : 0;
 }
 
-static unsigned count_equal(struct pack_words words, size_t i, struct pack_words base, size_t k)
+/* The like part of the nearer of the two words to its left that is not 0. With one call, a
+   context's own, total, least and greatest times are all the same. */
+static uint16_t value_beside(const struct column *column, size_t row)
 {
-    unsigned count = 0;
-
-    for (size_t ahead = 0; ahead < COMPARED_WORDS; ahead++)
-        count += word_at(words, i + ahead) == word_at(base, k + ahead);
-    return count;
+    if (row >= column->count || column->number < WORD_CELLS)
+        return 0;
+    const cell *left = column->first + row * column->stride - WORD_CELLS;
+    uint16_t further = column->number < (size_t)2 * WORD_CELLS ? 0 : left[-WORD_CELLS];
+    return *left ? *left : further;
 }
 
-static uint8_t *put_word(uint8_t *end, uint64_t word)
+/* `difference` is not 0, and is a multiple of 2^shift. */
+static uint16_t code_difference(struct bit_coder *coder, struct column_models *models,
+                                unsigned shift, int16_t difference)
 {
-    uint8_t *present = end++;
+    unsigned amount = (unsigned)(difference < 0 ? -difference : difference) >> shift;
+    bool is_negative = bit_coder_code(coder, &models->is_negative, difference < 0);
+    unsigned size =
+        bit_coder_code_symbol(coder, models->sizes, SIZE_BITS, 31 - __builtin_clz(amount | 1));
 
-    *present = 0;
-    for (unsigned bit = 1; word; word >>= 8, bit <<= 1) {
-        if ((uint8_t)word) {
-            *present |= bit;
-            *end++ = (uint8_t)word;
-        }
+    amount = (1U << size | bit_coder_code_plain(coder, size, amount)) << shift;
+    return (uint16_t)(is_negative ? -amount : amount);
+}
+
+/* As of a column's latest value that was not 0. */
+struct trend {
+    uint16_t above, step, drift;
+};
+
+/* Says which guess is right, or else how far the value is from the base's, `usual`. */
+static uint16_t code_unusual(struct bit_coder *coder, struct column_models *models,
+                             unsigned situation, unsigned shift, struct trend trend,
+                             uint16_t beside, uint16_t usual, uint16_t value)
+{
+    const uint16_t guesses[GUESSES] = { beside, 0, usual + trend.drift, trend.above + trend.step,
+                                        trend.above };
+
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < GUESSES; i++)
+        if (guesses[i] != usual &&
+            bit_coder_code(coder, &models->is_right[i][situation], value == guesses[i]))
+            return guesses[i];
+    return usual + code_difference(coder, models, shift, (int16_t)(value - usual));
+}
+
+/* The copies stay in registers. */
+__attribute__((flatten)) static void
+code_cells(struct bit_coder *shared_coder, struct column column, struct column base, unsigned shift)
+{
+    struct bit_coder coder = *shared_coder;
+    struct column_models models = { 0 };
+    struct trend trend = { 0 };
+
+    for (size_t row = 0; row < column.count; row++) {
+        cell *place = &column.first[row * column.stride];
+        uint16_t usual = value_at(&base, row), value = usual;
+        unsigned situation = (usual == value_beside(&base, row)) | (unsigned)!usual << 1;
+        if (!bit_coder_code(&coder, &models.is_usual[situation], *place == usual))
+            value = code_unusual(&coder, &models, situation, shift, trend,
+                                 value_beside(&column, row), usual, *place);
+        if (coder.input)
+            *place = value;
+        if (value)
+            trend = (struct trend){ value, value - trend.above,
+                                    value != usual && usual ? value - usual : trend.drift };
     }
-    return end;
+    *shared_coder = coder;
 }
 
-/* A record that only one of the two has, such as that of a slow call, shifts all later ones. So a
-   word that differs is sought elsewhere in the base. */
-size_t pack_encode(struct pack_words words, struct pack_words base, struct pack_index *index,
-                   uint8_t *code)
+/* Most columns equal the base's. Times and offsets end in zeros, which are left out. */
+static void code_column(struct bit_coder *coder, struct bit_model *differs,
+                        const struct column *column, const struct column *base)
 {
-    uint8_t *end = code;
+    unsigned changed_bits = 0;
 
-    for (size_t k = 0; k < base.count; k++)
-        *place_of(index, base.items[k]) = (uint16_t)k;
-    for (size_t i = 0, k = 0; i < words.count;) {
-        uint64_t word = words.items[i];
-        size_t other = *place_of(index, word);
-        if (word && word != word_at(base, k) && word == word_at(base, other) &&
-            count_equal(words, i, base, other) > count_equal(words, i, base, k) + 2) {
-            k = other;
-            *end++ = 0;
-            *end++ = 0;
-            *end++ = (uint8_t)k;
-            *end++ = (uint8_t)(k >> 8);
-        }
-        uint8_t equal = 0;
-        for (; equal < UINT8_MAX && i < words.count && words.items[i] == word_at(base, k); i++, k++)
-            equal++;
-        if (equal) {
-            *end++ = 0;
-            *end++ = equal;
-        } else {
-            end = put_word(end, words.items[i++] ^ word_at(base, k++));
-        }
+    for (size_t row = 0; coder->output && row < column->count; row++)
+        changed_bits |= value_at(column, row) ^ value_at(base, row);
+    if (bit_coder_code(coder, differs, changed_bits)) {
+        unsigned shift = __builtin_ctz(changed_bits | 1U << CELL_BITS);
+        code_cells(coder, *column, *base, bit_coder_code_plain(coder, SIZE_BITS, shift));
+        return;
     }
-    return end - code;
+    for (size_t row = 0; coder->input && row < column->count; row++)
+        column->first[row * column->stride] = value_at(base, row);
 }
 
-/* The compiler's own would bring in code of libgcc's that lacks AArch64's marks. */
-static int count_bits(unsigned bits)
+static bool code_tables(struct bit_coder *coder, struct pack_words *words,
+                        const struct pack_words *base)
 {
-    return bits ? (int)(bits & 1) + count_bits(bits >> 1) : 0;
-}
+    struct bit_model differs[WORD_CELLS] = { 0 };
+    size_t done = 0, base_done = 0, count = 0;
 
-bool pack_decode(const uint8_t *code, size_t code_bytes, struct pack_words base,
-                 struct pack_words words)
-{
-    const uint8_t *end = code + code_bytes;
-    size_t i = 0, k = 0;
-
-    while (end - code >= 2 && i < words.count) {
-        unsigned present = *code++;
-        size_t count = present ? 1 : *code++;
-        if (end - code < (count ? count_bits(present) : 2) || count > words.count - i)
-            return false;
-        if (!count) {
-            k = code[0] | code[1] << 8;
-            code += 2;
+    bit_coder_start(coder);
+    code_column(coder, differs, &(struct column){ words->records, 1, PACK_KINDS, 0 },
+                &(struct column){ (cell *)base->records, 1, PACK_KINDS, 0 });
+    for (enum pack_kind kind = 0; kind < PACK_KINDS; kind++)
+        count += words->records[kind] * pack_record_words(kind);
+    for (enum pack_kind kind = 0; count == words->count && kind < PACK_KINDS; kind++) {
+        size_t stride = pack_record_words(kind) * WORD_CELLS;
+        struct column own = { NULL, stride, words->records[kind], 0 };
+        struct column usual = { NULL, stride, base->records[kind], 0 };
+        for (; own.count && own.number < stride; usual.number = ++own.number) {
+            own.first = (cell *)words->items + done + own.number;
+            usual.first = usual.count ? (cell *)base->items + base_done + own.number : NULL;
+            code_column(coder, &differs[own.number % WORD_CELLS], &own, &usual);
         }
-        while (count--)
-            words.items[i++] = word_at(base, k++);
-        for (; present; present &= present - 1)
-            words.items[i - 1] ^= (uint64_t)*code++ << 8 * __builtin_ctz(present);
+        done += own.count * stride;
+        base_done += usual.count * stride;
     }
-    return code == end && i == words.count;
+    return count == words->count && bit_coder_finish(coder) <= coder->capacity;
+}
+
+size_t pack_encode(const struct pack_words *words, const struct pack_words *base, uint8_t *code)
+{
+    struct bit_coder coder = { .output = code, .capacity = PACK_MAX_CODE_BYTES };
+    struct pack_words unchanged = *words;
+
+    return code_tables(&coder, &unchanged, base) ? coder.bytes : 0;
+}
+
+bool pack_decode(const uint8_t *code, size_t code_bytes, const struct pack_words *base,
+                 struct pack_words *words)
+{
+    struct bit_coder coder = { .input = code, .capacity = code_bytes };
+
+    return code_tables(&coder, words, base) && coder.bytes == code_bytes;
 }

@@ -6,6 +6,7 @@
 #include "common/recording.h"
 #include "store/file.h"
 #include "store/folder.h"
+#include "store/sorting.h"
 
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -22,6 +23,7 @@ enum {
     /* A folder that has once been large is swept seldom, so a sweep must be able to catch up. */
     MOST_PACKS = 16,
     BASES = 8,
+    MOST_MISFITS = 3,
     OPEN_FLAGS = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC,
 };
 
@@ -29,6 +31,7 @@ enum {
 struct base {
     uint64_t kind;
     uint32_t offset;
+    unsigned misfits; /* in a row, with another number of contexts */
     struct pack_words words;
 };
 
@@ -38,8 +41,8 @@ struct sweep {
     uint32_t pack_bytes;
     size_t file_count, base_count;
     struct base bases[BASES];
-    struct pack_words recording;
-    struct pack_index index;
+    struct pack_words recording, sorted;
+    struct sorting sorting;
     struct {
         char name[FILE_NAME_BYTES];
         uint32_t entry; /* its offset in the pack; 0 if the file was not packed */
@@ -49,7 +52,7 @@ struct sweep {
         struct pack_entry entry;
         uint8_t code[PACK_MAX_CODE_BYTES];
     } packed;
-    uint64_t buffers[BASES + 1][PACK_MAX_WORDS];
+    uint64_t buffers[BASES + 2][PACK_MAX_WORDS];
 };
 
 static void consider(struct sweep *sweep, const char *name, uint32_t user)
@@ -114,7 +117,7 @@ static bool load_if_ended(struct sweep *sweep, const char *name)
     if (!is_packable(header, bytes, name))
         return false;
     sweep->recording.count = align_up(header->used_bytes, sizeof(uint64_t)) / sizeof(uint64_t);
-    return true;
+    return sorting_run(&sweep->sorting, &sweep->recording, &sweep->sorted);
 }
 
 /* The base for the loaded recording's program, or else a slot to make one in. */
@@ -132,7 +135,7 @@ static struct base *find_base(struct sweep *sweep)
             return &sweep->bases[i];
     struct base *base = &sweep->bases[sweep->base_count++ % BASES];
     base->kind = kind;
-    base->words.count = 0;
+    base->offset = 0;
     return base;
 }
 
@@ -146,26 +149,23 @@ static bool write_at(int fd, uint32_t offset, const void *bytes, size_t count)
     return SYSTEM_CALL(SYS_lseek, fd, offset, SEEK_SET) >= 0 && write_all(fd, bytes, count);
 }
 
-static bool add_entry(struct sweep *sweep)
+/* The recording becomes the base if there is none, or if that has proved to be an odd one. */
+static bool make_entry(struct sweep *sweep)
 {
-    struct pack_words words = sweep->recording, none = { 0 };
+    struct pack_words words = sweep->sorted, none = { 0 };
     struct pack_entry *entry = &sweep->packed.entry;
     struct base *base = find_base(sweep);
-    size_t alone_bytes = pack_encode(words, none, &sweep->index, sweep->packed.code);
+    bool fits = words.records[PACK_CONTEXT] == base->words.records[PACK_CONTEXT];
 
-    *entry = (struct pack_entry){ .code_bytes = pack_encode(words, base->words, &sweep->index,
-                                                            sweep->packed.code),
-                                  .words = words.count,
-                                  .base = base->offset };
-    if (entry->code_bytes >= alone_bytes) {
-        entry->code_bytes = pack_encode(words, none, &sweep->index, sweep->packed.code);
-        entry->base = 0;
-        sweep->recording = base->words;
-        base->words = words;
-        base->offset = sweep->pack_bytes;
+    base->misfits = fits ? 0 : base->misfits + 1;
+    *entry = (struct pack_entry){ .words = words.count,
+                                  .base = base->misfits > MOST_MISFITS ? 0 : base->offset };
+    entry->code_bytes = pack_encode(&words, entry->base ? &base->words : &none, sweep->packed.code);
+    if (entry->code_bytes && !entry->base) {
+        sweep->sorted = base->words;
+        *base = (struct base){ base->kind, sweep->pack_bytes, 0, words };
     }
-    sweep->pack_bytes += sizeof *entry + entry->code_bytes;
-    return write_all(sweep->pack, &sweep->packed, sizeof *entry + entry->code_bytes);
+    return entry->code_bytes;
 }
 
 static bool fill_pack(struct sweep *sweep)
@@ -173,17 +173,20 @@ static bool fill_pack(struct sweep *sweep)
     struct pack_header header = { 0 };
 
     sweep->recording.items = sweep->buffers[BASES];
+    sweep->sorted.items = sweep->buffers[BASES + 1];
     for (size_t i = 0; i < BASES; i++)
         sweep->bases[i].words.items = sweep->buffers[i];
     sweep->pack_bytes = sizeof header;
     if (!write_all(sweep->pack, &header, sizeof header))
         return false;
     for (size_t i = 0; i < sweep->file_count; i++) {
-        if (!load_if_ended(sweep, sweep->files[i].name))
+        if (!load_if_ended(sweep, sweep->files[i].name) || !make_entry(sweep))
             continue;
-        sweep->files[i].entry = sweep->pack_bytes;
-        if (!add_entry(sweep))
+        size_t bytes = sizeof sweep->packed.entry + sweep->packed.entry.code_bytes;
+        if (!write_all(sweep->pack, &sweep->packed, bytes))
             return false;
+        sweep->files[i].entry = sweep->pack_bytes;
+        sweep->pack_bytes += bytes;
     }
     header = (struct pack_header){ .version = RECORDING_VERSION, .bytes = sweep->pack_bytes };
     return sweep->pack_bytes > sizeof header && write_at(sweep->pack, 0, &header, sizeof header) &&

@@ -73,11 +73,11 @@ struct error *folder_open_default(struct folder *folder)
     return error;
 }
 
-static struct error *read_packed(int descriptor, uint32_t offset, struct recording *recording,
-                                 struct profile *profile, uint32_t run)
+static struct error *read_packed(const struct folder *folder, int descriptor, uint32_t offset,
+                                 struct recording *recording, struct profile *profile, uint32_t run)
 {
     struct pack_words words;
-    struct error *error = packed_read(descriptor, offset, &words);
+    struct error *error = packed_read(descriptor, offset, listing_bases(folder), &words);
     recording->bytes = words.items;
     recording->size = words.count * sizeof *words.items;
     if (!error)
@@ -94,7 +94,7 @@ static struct error *read_file(const struct folder *folder, const struct folder_
     struct error *error = NULL;
     if (descriptor >= 0) {
         error = file->pack_offset
-                    ? read_packed(descriptor, file->pack_offset, recording, profile, run)
+                    ? read_packed(folder, descriptor, file->pack_offset, recording, profile, run)
                     : recording_read_file(descriptor, recording, profile, run);
         error = error_wrap(error, "%s", path);
         close(descriptor);

@@ -19,6 +19,7 @@ struct packed_index {
     struct index_map by_recording;
     struct string_pool names;
     struct index_map packs; /* those that have been listed whole */
+    struct packed_bases bases;
 };
 
 /* A recording in an open file, or in memory. */
@@ -108,7 +109,8 @@ static bool add_pack(struct folder *folder, int descriptor, const char *name, st
                                     .pack_offset = recordings.items[i].offset,
                                     .stored_bytes = recordings.items[i].stored_bytes };
         struct source source = { 0 };
-        if (!(error = packed_read(descriptor, file.pack_offset, &source.words))) {
+        if (!(error = packed_read(descriptor, file.pack_offset, &folder->packed->bases,
+                                  &source.words))) {
             read_part(&source, 0, &file.header, sizeof file.header);
             status.st_size = (off_t)(source.words.count * sizeof *source.words.items);
             if (add_place(folder->packed, &file))
@@ -262,6 +264,11 @@ const struct packed_place *listing_find_packed(const struct folder *folder,
     return place == NO_INDEX ? NULL : &index->places.items[place];
 }
 
+struct packed_bases *listing_bases(const struct folder *folder)
+{
+    return &folder->packed->bases;
+}
+
 void listing_free(struct folder *folder)
 {
     free_lists(folder);
@@ -270,6 +277,7 @@ void listing_free(struct folder *folder)
         index_map_free(&folder->packed->by_recording);
         index_map_free(&folder->packed->packs);
         string_pool_free(&folder->packed->names);
+        packed_bases_free(&folder->packed->bases);
     }
     free(folder->packed);
     free(folder->path);

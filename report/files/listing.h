@@ -81,6 +81,9 @@ static inline char *folder_path_of(const struct folder *folder, const char *name
     return format_text("%s/%s", folder->path, name);
 }
 
+/* For reading its packs. */
+struct packed_bases *listing_bases(const struct folder *folder);
+
 void listing_free(struct folder *folder);
 
 #endif

@@ -50,30 +50,81 @@ struct error *packed_list(int descriptor, packed_recordings *recordings)
     return list_from(descriptor, sizeof(struct pack_header), SIZE_MAX, recordings);
 }
 
-static bool decode(int descriptor, uint64_t offset, const struct pack_entry *entry,
-                   struct pack_words base, struct pack_words *words)
+/* NULL if it is cut. */
+static uint8_t *read_code(int descriptor, uint64_t offset, const struct pack_entry *entry)
 {
     uint8_t *code = reallocate(NULL, entry->code_bytes + 1, 1);
-    *words =
-        (struct pack_words){ reallocate(NULL, entry->words + 1, sizeof(uint64_t)), entry->words };
-    bool is_sound = read_at(descriptor, offset + sizeof *entry, code, entry->code_bytes) &&
-                    pack_decode(code, entry->code_bytes, base, *words);
+    if (read_at(descriptor, offset + sizeof *entry, code, entry->code_bytes))
+        return code;
     free(code);
-    return is_sound;
+    return NULL;
 }
 
-struct error *packed_read(int descriptor, uint32_t offset, struct pack_words *words)
+static bool decode(const uint8_t *code, const struct pack_entry *entry,
+                   const struct pack_words *base, struct pack_words *words)
 {
-    struct pack_entry entry, base_entry;
-    struct pack_words none = { 0 }, base = none;
-    *words = none;
-    bool is_sound =
-        read_entry(descriptor, offset, &entry) &&
-        (!entry.base || (read_entry(descriptor, entry.base, &base_entry) && !base_entry.base &&
-                         decode(descriptor, entry.base, &base_entry, none, &base))) &&
-        decode(descriptor, offset, &entry, base, words);
-    free(base.items);
+    *words = (struct pack_words){ .items = allocate(entry->words + 1, sizeof(uint64_t)),
+                                  .count = entry->words };
+    return code && pack_decode(code, entry->code_bytes, base, words);
+}
+
+static void forget_base(struct packed_base *base)
+{
+    free(base->code);
+    free(base->words.items);
+    *base = (struct packed_base){ 0 };
+}
+
+/* Bases are known by their codes, since a pack's name and place may serve again. NULL for damage.
+ */
+static const struct pack_words *read_base(int descriptor, uint32_t offset,
+                                          struct packed_bases *bases)
+{
+    static const struct pack_words none;
+    struct pack_entry entry;
+    if (!offset)
+        return &none;
+    uint8_t *code = read_entry(descriptor, offset, &entry) && !entry.base
+                        ? read_code(descriptor, offset, &entry)
+                        : NULL;
+    if (!code)
+        return NULL;
+    struct packed_base *base = bases->items;
+    for (; base < bases->items + LENGTH_OF(bases->items); base++) {
+        if (base->code && base->code_bytes == entry.code_bytes &&
+            !memcmp(base->code, code, entry.code_bytes)) {
+            free(code);
+            return &base->words;
+        }
+    }
+    base = &bases->items[bases->added++ % LENGTH_OF(bases->items)];
+    forget_base(base);
+    *base = (struct packed_base){ .code = code, .code_bytes = entry.code_bytes };
+    if (decode(code, &entry, &none, &base->words))
+        return &base->words;
+    forget_base(base);
+    return NULL;
+}
+
+struct error *packed_read(int descriptor, uint32_t offset, struct packed_bases *bases,
+                          struct pack_words *words)
+{
+    struct pack_entry entry;
+    *words = (struct pack_words){ 0 };
+    const struct pack_words *base =
+        read_entry(descriptor, offset, &entry) ? read_base(descriptor, entry.base, bases) : NULL;
+    if (!base)
+        return packed_damage();
+    uint8_t *code = read_code(descriptor, offset, &entry);
+    bool is_sound = decode(code, &entry, base, words);
+    free(code);
     return is_sound ? NULL : packed_damage();
+}
+
+void packed_bases_free(struct packed_bases *bases)
+{
+    for (size_t i = 0; i < LENGTH_OF(bases->items); i++)
+        forget_base(&bases->items[i]);
 }
 
 /* Recordings mostly go in order, so the search starts after the one that just went. */

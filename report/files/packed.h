@@ -19,8 +19,20 @@ struct error *packed_damage(void);
 /* Leaves out those that are removed. Free the array after an error too. */
 struct error *packed_list(int descriptor, packed_recordings *recordings);
 
+/* The bases that were used last, each of which serves dozens of entries. Empty when zeroed. */
+struct packed_bases {
+    struct packed_base {
+        uint8_t *code;
+        uint32_t code_bytes;
+        struct pack_words words;
+    } items[8];
+    size_t added;
+};
+
 /* Free `words->items` after an error too. */
-struct error *packed_read(int descriptor, uint32_t offset, struct pack_words *words);
+struct error *packed_read(int descriptor, uint32_t offset, struct packed_bases *bases,
+                          struct pack_words *words);
+void packed_bases_free(struct packed_bases *bases);
 
 /* Removes the pack itself with its last recording. */
 struct error *packed_remove(const char *path, uint32_t offset);

@@ -30,7 +30,20 @@ class Packing(DrivenTest):
         self.assertNotIn("not profiled", PRODUCT.caveats(self.output))
         packed = recordings - len(list(self.output.glob("[0-9]*.rec")))
         self.assertGreater(packed, recordings - 1500)
-        self.assertLess(sum(pack.stat().st_blocks * 512 for pack in self.output.glob("pack-*")), 1024 * packed)
+        self.assertLess(sum(pack.stat().st_blocks * 512 for pack in self.output.glob("pack-*")), 512 * packed)
+
+    def test_a_packed_recording_reads_as_it_did(self) -> None:
+        script = "for i in 1 2 3 4 5 6; do ls -l / /missing; sleep 0.01; done >/dev/null 2>&1; (kill -9 $BASHPID); :"
+        self.succeed(self.profiled("bash", "-c", script, PATHS="1"))
+        views = ("--csv", "--json", "--tree", "--by=path", "--by=site", "--errors", "--slowest", "--waits", "--cpu",
+                 "--sizes=malloc", "--histogram=malloc", "--callers=malloc", "--unseen")
+        files = set(self.output.iterdir())
+        before = {view: PRODUCT.report(self.output, view, "--top=all").stdout for view in views}
+        self.start_processes(600)
+        self.remove("--remove")
+        self.assertLess(len(files & set(self.output.iterdir())), len(files) // 2)
+        for view in views:
+            self.assertEqual(PRODUCT.report(self.output, view, "--top=all").stdout, before[view], view)
 
     def test_few_files_stay_as_they_are(self) -> None:
         self.start_processes(40)

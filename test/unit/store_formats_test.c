@@ -3,33 +3,35 @@
 #include "common/clock_rate.h"
 #include "common/pack.h"
 #include "common/process_stat.h"
+#include "common/recording.h"
 #include "unit.h"
-
-enum { MOST_WORDS = 1200 };
 
 /* Long runs of zeros, and words with few and many bytes set. */
 static struct pack_words random_words(void)
 {
-    size_t count = random() % MOST_WORDS;
-    struct pack_words words = { allocate(MOST_WORDS, sizeof(uint64_t)), count };
-    long rarity = 1 + random() % 2 * (random() % 600);
-    for (size_t i = 0; i < count; i++)
+    struct pack_words words = { 0 };
+    for (enum pack_kind kind = 0; kind < PACK_KINDS; kind++) {
+        words.records[kind] = random() % 2 * (random() % 12);
+        words.count += words.records[kind] * pack_record_words(kind);
+    }
+    words.items = allocate(words.count + 1, sizeof(uint64_t));
+    long rarity = 1 + random() % 2 * (random() % 60);
+    for (size_t i = 0; i < words.count; i++)
         for (int byte = 0; random() % rarity == 0 && byte < 8; byte++)
             words.items[i] |= (uint64_t)(random() % 256) << 8 * (random() % 8);
     return words;
 }
 
-static uint8_t code[PACK_MAX_WORD_BYTES * MOST_WORDS];
+static uint8_t code[PACK_MAX_CODE_BYTES];
 
 /* Returns the length of the code. */
-static size_t assert_round_trip(struct pack_words words, struct pack_words base)
+static size_t assert_round_trip(const struct pack_words *words, const struct pack_words *base)
 {
-    static struct pack_index index;
-    static uint64_t decoded[MOST_WORDS];
-    size_t bytes = pack_encode(words, base, &index, code);
-    ck_assert_uint_le(bytes, PACK_MAX_WORD_BYTES * words.count);
-    ck_assert(pack_decode(code, bytes, base, (struct pack_words){ decoded, words.count }));
-    ck_assert_mem_eq(decoded, words.items, words.count * sizeof *decoded);
+    static uint64_t items[PACK_MAX_WORDS];
+    struct pack_words decoded = { .items = items, .count = words->count };
+    size_t bytes = pack_encode(words, base, code);
+    ck_assert(pack_decode(code, bytes, base, &decoded));
+    ck_assert_mem_eq(items, words->items, words->count * sizeof *items);
     return bytes;
 }
 
@@ -37,24 +39,36 @@ START_TEST(packed_words_come_back_and_a_cut_code_is_refused)
 {
     srandom(_i);
     struct pack_words words = random_words(), base = random_words();
-    ck_assert_uint_le(assert_round_trip(words, words), 2 * (words.count / UINT8_MAX + 1));
-    size_t bytes = assert_round_trip(words, base);
-    ck_assert(!bytes || !pack_decode(code, random() % bytes, base, words));
+    ck_assert_uint_le(assert_round_trip(&words, &words), 12);
+    assert_round_trip(&words, &(struct pack_words){ 0 });
+    size_t bytes = assert_round_trip(&words, &base);
+    ck_assert(!pack_decode(code, bytes - 1 - random() % 2, &base, &words));
     words.count--;
-    ck_assert(!bytes || !pack_decode(code, bytes, base, words));
+    ck_assert(!pack_decode(code, bytes, &base, &words));
     free(words.items);
     free(base.items);
 }
 END_TEST
 
-START_TEST(a_record_more_or_less_costs_little)
+START_TEST(a_context_with_one_call_costs_about_its_time)
 {
-    static uint64_t longer[MOST_WORDS], shorter[MOST_WORDS - 5];
-    for (size_t i = 0; i < MOST_WORDS; i++)
-        shorter[i < 300 ? i : i - 5] = longer[i] = random();
-    struct pack_words a = { longer, LENGTH_OF(longer) }, b = { shorter, LENGTH_OF(shorter) };
-    ck_assert_uint_lt(assert_round_trip(a, b), 100);
-    ck_assert_uint_lt(assert_round_trip(b, a), 100);
+    enum { CONTEXTS = 200 };
+    static struct rec_context contexts[2][CONTEXTS];
+    struct pack_words words[2];
+    for (int i = 0; i < 2; i++) {
+        for (uint32_t k = 0; k < CONTEXTS; k++) {
+            int64_t ticks = (1 + random() % 256) << 4;
+            contexts[i][k] = (struct rec_context){ .own_ticks = ticks,
+                                                   .total_ticks = ticks,
+                                                   .min_ticks = ticks,
+                                                   .max_ticks = ticks,
+                                                   .site = k * k * 48 + i * 64 };
+        }
+        words[i] = (struct pack_words){ (uint64_t *)contexts[i],
+                                        CONTEXTS * pack_record_words(PACK_CONTEXT),
+                                        { [PACK_CONTEXT] = CONTEXTS } };
+    }
+    ck_assert_uint_lt(assert_round_trip(&words[1], &words[0]), (size_t)2 * CONTEXTS);
 }
 END_TEST
 
@@ -92,7 +106,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, packed_words_come_back_and_a_cut_code_is_refused, 0, 200);
-    tcase_add_test(tests, a_record_more_or_less_costs_little);
+    tcase_add_test(tests, a_context_with_one_call_costs_about_its_time);
     tcase_add_test(tests, a_process_name_may_look_like_fields);
     tcase_add_test(tests, a_jump_is_told_from_drift_over_any_span);
 }
