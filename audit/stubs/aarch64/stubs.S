@@ -60,7 +60,12 @@
 .macro resume
     adrp x17, arch_return_area
     sub x17, x16, x17
+#if ARCH_RETURN_AREA_MB < 16 /* the limit of an immediate */
     cmp x17, #ARCH_RETURN_AREA_BYTES
+#else
+    lsr x17, x17, #20
+    cmp x17, #ARCH_RETURN_AREA_MB
+#endif
     add x17, x16, #ARCH_RETURN_POINT
     csel x30, x17, x30, lo
     br x16
