@@ -38,6 +38,7 @@ static const struct saved_field run_fields[] = {
     NUMBER_SINCE(2, run, peak_bytes),
     FIELD(SAVED_NUMBER, run, sampling, .most = SAMPLING_ALL, .since = 2),
     NUMBER_SINCE(2, run, sample_count),
+    NUMBER_SINCE(2, run, queued_ns),
     { .kind = SAVED_END },
 };
 

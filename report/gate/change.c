@@ -4,17 +4,15 @@
 #include "gate/measure.h"
 
 #include <math.h>
-
-/* Batches give a ratio for every two runs, so larger ones are thinned evenly. */
-enum { MOST_BATCH_RUNS = 100 };
+#include <string.h>
 
 #define RISK_AT_EACH_END ((100 - CONFIDENCE_PERCENT) / 200.0)
 
-struct test {
-    enum design design;
-    size_t before_runs, after_runs;
-    size_t ratios;
-};
+/* One is added to each figure, so that a function may be absent from a run. */
+static double ratio_of(double after, double before)
+{
+    return (after + 1) / (before + 1);
+}
 
 static double chance_of_heads(size_t heads, size_t tosses)
 {
@@ -22,91 +20,101 @@ static double chance_of_heads(size_t heads, size_t tosses)
                lgamma((double)(tosses - heads) + 1) - (double)tosses * M_LN2);
 }
 
-/* The chance that no more than `few` of the ratios lie below the true one. */
-static double chance_of_so_few(const struct test *test, size_t few)
+/* The chance that no more than `few` of the pairs' ratios lie below the true one. */
+static double chance_of_so_few(enum design design, size_t few, size_t pairs)
 {
-    double ratios = (double)test->ratios;
-    if (test->design == DESIGN_BATCHES) {
-        double variance = ratios * (double)(test->before_runs + test->after_runs + 1) / 12;
-        return erfc((ratios / 2 - (double)few - 0.5) / sqrt(2 * variance)) / 2;
-    }
     /* Robbins (1970): in endless tosses of a fair coin, (n + 1) times the chance of the count so
        far ever falls to x with a chance of at most x, which the two ends share equally. */
-    if (test->design == DESIGN_ADDED_PAIRS)
-        return 2 * few < test->ratios ? (ratios + 1) * chance_of_heads(few, test->ratios) / 2 : 1;
+    if (design == DESIGN_ADDED_PAIRS)
+        return 2 * few < pairs ? ((double)pairs + 1) * chance_of_heads(few, pairs) / 2 : 1;
     double chance = 0;
     for (size_t heads = 0; heads <= few; heads++)
-        chance += chance_of_heads(heads, test->ratios);
+        chance += chance_of_heads(heads, pairs);
     return chance;
 }
 
-static bool gives_interval(const struct test *test)
+static size_t dropped_at_each_end(enum design design, size_t pairs)
 {
-    if (test->design == DESIGN_BATCHES &&
-        (test->before_runs < LEAST_BATCH_RUNS || test->after_runs < LEAST_BATCH_RUNS))
-        return false;
-    return chance_of_so_few(test, 0) <= RISK_AT_EACH_END;
-}
-
-static size_t dropped_at_each_end(const struct test *test)
-{
-    size_t enough = 0, too_many = test->ratios / 2 + 1;
+    size_t enough = 0, too_many = pairs / 2 + 1;
     while (too_many - enough > 1) {
         size_t middle = (enough + too_many) / 2;
-        *(chance_of_so_few(test, middle) <= RISK_AT_EACH_END ? &enough : &too_many) = middle;
+        *(chance_of_so_few(design, middle, pairs) <= RISK_AT_EACH_END ? &enough : &too_many) =
+            middle;
     }
     return enough;
 }
 
-static size_t smaller(size_t a, size_t b)
+static struct change change_in_pairs(enum design design, const double *before, const double *after,
+                                     size_t pairs)
 {
-    return a < b ? a : b;
-}
-
-/* A fixed number of pairs that is too small for the sign test still makes two batches. */
-static struct test test_for(enum design design, size_t before_runs, size_t after_runs)
-{
-    size_t pairs = smaller(before_runs, after_runs);
-    struct test test = { design, pairs, pairs, pairs };
-    if (design == DESIGN_ADDED_PAIRS || (design == DESIGN_PAIRS && gives_interval(&test)))
-        return test;
-    before_runs = smaller(before_runs, MOST_BATCH_RUNS);
-    after_runs = smaller(after_runs, MOST_BATCH_RUNS);
-    return (struct test){ DESIGN_BATCHES, before_runs, after_runs, before_runs * after_runs };
-}
-
-/* One is added to each figure, so that a function may be absent from a run. */
-static double *sorted_ratios(const struct test *test, struct run_values before,
-                             struct run_values after)
-{
-    double *ratios = allocate(test->ratios, sizeof *ratios);
-    for (size_t i = 0; i < test->ratios; i++) {
-        size_t old = i, new = i;
-        if (test->design == DESIGN_BATCHES) {
-            old = i / test->after_runs * before.count / test->before_runs;
-            new = i % test->after_runs *after.count / test->after_runs;
-        }
-        ratios[i] = (after.values[new] + 1) / (before.values[old] + 1);
+    double *ratios = allocate(pairs, sizeof *ratios);
+    size_t not_above = 0;
+    for (size_t i = 0; i < pairs; i++) {
+        ratios[i] = ratio_of(after[i], before[i]);
+        not_above += ratios[i] <= 1;
     }
-    sort_values(ratios, test->ratios);
-    return ratios;
-}
-
-struct change change_of(enum design design, struct run_values before, struct run_values after)
-{
-    struct test test = test_for(design, before.count, after.count);
-    double *ratios = sorted_ratios(&test, before, after);
-    double middle = sqrt(ratios[(test.ratios - 1) / 2] * ratios[test.ratios / 2]);
-    double median = spread_of(before.values, before.count).median;
+    sort_values(ratios, pairs);
+    /* Of two, the harmonic mean: one is vast if a function is absent from half of the old runs. */
+    double middle = 2 / (1 / ratios[(pairs - 1) / 2] + 1 / ratios[pairs / 2]);
+    double median = spread_of(before, pairs).median;
     struct change change = { median, fmax(round((median + 1) * middle - 1), 0), NAN, NAN, NAN };
-    if (gives_interval(&test)) {
-        size_t dropped = dropped_at_each_end(&test), not_above = 0;
-        while (not_above < test.ratios && ratios[not_above] <= 1)
-            not_above++;
+    if (chance_of_so_few(design, 0, pairs) <= RISK_AT_EACH_END) {
+        size_t dropped = dropped_at_each_end(design, pairs);
         change.low = ratios[dropped] - 1;
-        change.high = ratios[test.ratios - 1 - dropped] - 1;
-        change.p_value = fmin(chance_of_so_few(&test, not_above), 1);
+        change.high = ratios[pairs - 1 - dropped] - 1;
+        change.p_value = fmin(chance_of_so_few(design, not_above, pairs), 1);
     }
     free(ratios);
     return change;
+}
+
+/* The chance that the `lead` fastest of all runs are of the batch that has `runs` of them. */
+static double chance_of_lead(size_t lead, size_t runs, size_t other_runs)
+{
+    double chance = 1;
+    for (size_t i = 0; i < lead; i++)
+        chance *= (double)(runs - i) / (double)(runs + other_runs - i);
+    return chance;
+}
+
+/* With LEAST_BATCH_RUNS a side there is one. */
+static size_t least_unlikely_lead(size_t runs, size_t other_runs)
+{
+    size_t lead = 1;
+    while (chance_of_lead(lead, runs, other_runs) > RISK_AT_EACH_END)
+        lead++;
+    return lead;
+}
+
+static double *sorted_copy(struct run_values runs)
+{
+    double *copy = allocate(runs.count, sizeof *copy);
+    sort_values(memcpy(copy, runs.values, runs.count * sizeof *copy), runs.count);
+    return copy;
+}
+
+static struct change change_between_batches(struct run_values before, struct run_values after)
+{
+    double *old = sorted_copy(before), *new = sorted_copy(after);
+    struct change change = { old[0], new[0], NAN, NAN, NAN };
+    if (before.count >= LEAST_BATCH_RUNS && after.count >= LEAST_BATCH_RUNS) {
+        size_t lead = 0;
+        while (lead < before.count && old[lead] < new[0])
+            lead++;
+        change.low = ratio_of(new[0], old[least_unlikely_lead(before.count, after.count) - 1]) - 1;
+        change.high = ratio_of(new[least_unlikely_lead(after.count, before.count) - 1], old[0]) - 1;
+        change.p_value = chance_of_lead(lead, before.count, after.count);
+    }
+    free(old);
+    free(new);
+    return change;
+}
+
+/* A fixed number of pairs that is too small for the sign test still makes two batches. */
+struct change change_of(enum design design, struct run_values before, struct run_values after)
+{
+    size_t pairs = before.count < after.count ? before.count : after.count;
+    if (design == DESIGN_BATCHES || (design == DESIGN_PAIRS && pairs < LEAST_PAIRS))
+        return change_between_batches(before, after);
+    return change_in_pairs(design, before.values, after.values, pairs);
 }

@@ -1,17 +1,21 @@
-/* How much a figure changed between two sets of runs, with a confidence interval. The method: sort
-   the ratios of new runs to old ones, take the middle one, and drop from each end as many as chance
-   could have put there. It assumes nothing about the shape of the noise. */
+/* How much a figure changed between two sets of runs, with a confidence interval that assumes
+   nothing about the shape of the noise. docs/comparing.md states the method. */
 #ifndef AUDITPROF_GATE_CHANGE_H
 #define AUDITPROF_GATE_CHANGE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { CONFIDENCE_PERCENT = 95, LEAST_BATCH_RUNS = 5 };
+enum { CONFIDENCE_PERCENT = 95 };
+
+/* The fewest runs a side that give an interval, in each design. */
+enum { LEAST_BATCH_RUNS = 5, LEAST_PAIRS = 6, LEAST_ADDED_PAIRS = 8 };
 
 enum design {
-    DESIGN_BATCHES, /* one side ran after the other: the rank-sum test */
-    DESIGN_PAIRS,   /* a number of pairs that was fixed beforehand: the sign test */
+    /* One side ran after the other. Noise only adds time, so the precedence test, which looks at
+       the fastest runs, is the least misled by a machine that was busier for one side. */
+    DESIGN_BATCHES,
+    DESIGN_PAIRS, /* a number of pairs that was fixed beforehand: the sign test */
     /* Pairs are added for as long as the result is unclear: Robbins's form of the sign test, which
        holds at all numbers of pairs at once. */
     DESIGN_ADDED_PAIRS,
@@ -24,9 +28,10 @@ struct run_values {
 };
 
 struct change {
-    double before, after; /* the baseline's median, and that times the middle ratio */
-    double low, high;     /* 0.1 is 10% more; both are NAN if there are too few runs */
-    double p_value;       /* of so many ratios above 1 by chance; NAN likewise */
+    double before,
+        after;        /* the old median, and that times the middle ratio; or each batch's least */
+    double low, high; /* 0.1 is 10% more; both are NAN if there are too few runs */
+    double p_value;   /* of so much growth by chance; NAN likewise */
 };
 
 struct change change_of(enum design design, struct run_values before, struct run_values after);

@@ -4,16 +4,45 @@
 #include "gate/fitness.h"
 #include "gate/time_rule.h"
 #include "gate/whole_run.h"
+#include "profile/samples.h"
 
-bool compare_used_more_cpu(struct sides counted, const struct comparison_rules *rules)
+/* Two counts of n samples differ by chance by the root of 2n. The growth must be thrice that. */
+static bool samples_can_show(const struct profile *profile, const struct change *cpu)
 {
-    struct finding cpu;
-    return !fitness_why_times_differ(counted.before, counted.after, rules->from_table) &&
-           pairing_take_change(
-               &(struct pairing){ .before = counted.before, .after = counted.after }, rules->design,
-               whole_run_measure(counted.before, counted.after, MEASURE_CPU),
-               whole_run_measure(counted.after, counted.before, MEASURE_CPU), &cpu) &&
-           change_exceeds(&cpu.change, rules->limits.time / 100 * MOVED_WORK_SHARE_OF_LIMIT, 0);
+    double samples = (double)samples_count(profile);
+    return samples_suffice(profile) &&
+           samples * change_added(cpu) / cpu->after >= 3 * sqrt(2 * samples);
+}
+
+static bool one_call_explains_most(struct sides counted, const struct comparison_rules *rules,
+                                   const struct change *cpu)
+{
+    struct pairing pairing = pairing_of(counted.before, counted.after);
+    bool explains = false;
+    ARRAY_EACH (pair, pairing.pairs) {
+        struct finding call;
+        explains |=
+            pairing_take_change(&pairing, rules_profiled_design(rules),
+                                tallies_measure(counted.before, pair->before, MEASURE_CPU),
+                                tallies_measure(counted.after, pair->after, MEASURE_CPU), &call) &&
+            call.change.low > 0 && change_added(&call.change) > change_added(cpu) / 2;
+    }
+    pairing_free(&pairing);
+    return explains;
+}
+
+enum lookup compare_choose_lookup(struct sides counted, const struct comparison_rules *rules)
+{
+    struct finding cpu = { .measure = MEASURE_CPU };
+    struct pairing sides = { .before = counted.before, .after = counted.after };
+    if (fitness_why_times_differ(counted.before, counted.after, rules->from_table) ||
+        !whole_run_take_time(&sides, rules, &cpu) ||
+        !change_exceeds(&cpu.change, rules->limits.time / 100 * MOVED_WORK_SHARE_OF_LIMIT, 0))
+        return LOOK_IN_CALLS;
+    if (samples_can_show(counted.after->profile, &cpu.change))
+        return LOOK_IN_PROCESSOR_PROFILES;
+    return one_call_explains_most(counted, rules, &cpu.change) ? LOOK_IN_CALLS
+                                                               : LOOK_IN_SCARCE_SAMPLES;
 }
 
 void compare(struct verdict *verdict, struct sides counted, struct sides timed,

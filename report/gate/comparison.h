@@ -9,10 +9,16 @@ struct sides {
     const struct tallies *before, *after;
 };
 
-/* Whether processor time grew by enough to matter. Functions' times are then best compared in
-   processor profiles, which name the program's own code, and in which a call that only waits for
-   the slower code does not grow with it. */
-bool compare_used_more_cpu(struct sides counted, const struct comparison_rules *rules);
+/* Where to look for the functions that took longer. Processor profiles name the program's own
+   code, and in them a call that only waits for the slower code does not grow with it. But their
+   samples are far noisier than timed calls. */
+enum lookup {
+    LOOK_IN_CALLS,
+    LOOK_IN_PROCESSOR_PROFILES,
+    LOOK_IN_SCARCE_SAMPLES, /* the same, though more runs would make it surer */
+};
+
+enum lookup compare_choose_lookup(struct sides counted, const struct comparison_rules *rules);
 
 /* Adds the checks of time, calls, bytes and memory. `timed` is `counted`, or the same runs'
    processor profiles. */

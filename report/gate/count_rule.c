@@ -191,7 +191,7 @@ static bool judge_whole_run(struct verdict *verdict, const struct pairing *pairi
     struct spread after = spread_of(new, pairing->after->run_count);
     struct finding finding =
         finding_of_whole_run(check, measure, check == CHECK_BYTES && pairing->after->is_filtered);
-    if (!pairing_take_change(pairing, rules->design, old, new, &finding))
+    if (!pairing_take_change(pairing, rules_profiled_design(rules), old, new, &finding))
         return false;
 
     const struct change *change = &finding.change;

@@ -57,7 +57,8 @@ static struct evidence evidence_of(const struct gate *gate, struct report *repor
     return (struct evidence){
         .profile = report->profile,
         .baseline = gate->baseline,
-        .rules = { gate_limits(gate->options), gate->options->design, gate->baseline.from_table },
+        .rules = { gate_limits(gate->options), gate->options->design, gate->baseline.from_table,
+                   gate->adds_native_pairs ? &gate->native : NULL },
         .budget = gate->options->budget_path ? &gate->budget : NULL,
         .names = &report->names,
         .with_wrappers = { gate->baseline_with_wrappers, gate->profile_with_wrappers },
@@ -73,11 +74,19 @@ static struct evidence evidence_so_far(const struct gate *gate, struct report *r
     return evidence;
 }
 
-bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
-                          struct profile *profile)
+enum next_pair gate_next_pair(struct gate *gate, struct report *report, struct profile *baseline,
+                              struct profile *profile)
 {
     struct evidence evidence = evidence_so_far(gate, report, baseline, profile);
-    return judge_needs_more_runs(&evidence);
+    enum next_pair next = judge_next_pair(&evidence);
+    gate->adds_native_pairs |= next == NEXT_NATIVE;
+    return next;
+}
+
+void gate_add_native_run(struct gate *gate, bool is_baseline, const struct run *run)
+{
+    struct native_runs *runs = is_baseline ? &gate->native.before : &gate->native.after;
+    ARRAY_PUSH(*runs, *run);
 }
 
 char *gate_possible_wrappers(const struct gate *gate, struct report *report,
@@ -147,6 +156,8 @@ struct error *gate_show(const struct gate *gate, struct report *report)
 
 void gate_free(struct gate *gate)
 {
+    ARRAY_FREE(gate->native.before);
+    ARRAY_FREE(gate->native.after);
     verdict_free(&gate->verdict);
     budget_free(&gate->budget);
     profile_free(gate->baseline.profile);

@@ -7,20 +7,13 @@
 #include "gate/options.h"
 #include "gate/verdict.h"
 
-/* The pairs of runs to make before asking gate_needs_more_runs. */
-enum { FIRST_LOOK_PAIRS = 10 };
-
-/* Each look reads all the runs, so looks grow rarer. The test holds however often it is made. */
-static inline uint64_t gate_next_look(uint64_t pairs)
-{
-    return pairs + 1 + pairs / 16;
-}
-
 struct gate {
     const struct gate_options *options;
     struct baseline baseline; /* its profile is NULL if there is none */
     struct budget budget;
     struct profile *baseline_with_wrappers, *profile_with_wrappers; /* as in struct evidence */
+    struct native_pairs native;
+    bool adds_native_pairs;
     struct verdict verdict;
 };
 
@@ -31,9 +24,11 @@ struct error *gate_open(struct gate *gate, const struct gate_options *options);
 /* Takes over a profile whose runs alternated with those of the one to be judged. */
 void gate_take_alternated_baseline(struct gate *gate, struct profile *profile);
 
-/* Whether the pairs of runs so far leave the verdict open. */
-bool gate_needs_more_runs(const struct gate *gate, struct report *report, struct profile *baseline,
-                          struct profile *profile);
+/* As judge_next_pair. */
+enum next_pair gate_next_pair(struct gate *gate, struct report *report, struct profile *baseline,
+                              struct profile *profile);
+
+void gate_add_native_run(struct gate *gate, bool is_baseline, const struct run *run);
 
 /* As judge_possible_wrappers. The caller may then set the two profiles with wrappers, which the
    gate frees. */

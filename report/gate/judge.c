@@ -7,12 +7,13 @@
 #include "gate/fitness.h"
 #include "gate/folding.h"
 #include "gate/routes.h"
+#include "gate/whole_run.h"
 #include "profile/samples.h"
 #include "query/selection.h"
 
 #include <string.h>
 
-enum { MOST_WRAPPERS_TO_COUNT = 4 };
+enum { MOST_WRAPPERS_TO_COUNT = 4, PAIRS_TO_NAME_FUNCTIONS = 10 };
 
 enum judging { JUDGE_ONLY, JUDGE_AND_BLAME, JUDGE_AND_BLAME_PAST_WRAPPERS };
 
@@ -158,8 +159,11 @@ static void compare_sides(struct verdict *verdict, const struct evidence *eviden
     struct profile *profile = evidence->profile, *baseline = evidence->baseline.profile;
     struct sides counted = { &before->tallies, &after->tallies }, timed = counted;
     struct side cpu_before = { 0 }, cpu_after = { 0 };
-    if (have_processor_profiles(baseline, profile) &&
-        compare_used_more_cpu(counted, &evidence->rules)) {
+    enum lookup lookup = compare_choose_lookup(counted, &evidence->rules);
+    verdict->needs_more_samples = profile->runs.items[0].sampling >= SAMPLING_USER &&
+                                  (lookup == LOOK_IN_SCARCE_SAMPLES ||
+                                   (lookup != LOOK_IN_CALLS && !samples_suffice(baseline)));
+    if (lookup != LOOK_IN_CALLS && have_processor_profiles(baseline, profile)) {
         cpu_before = processor_side_of(evidence, baseline, true);
         cpu_after = processor_side_of(evidence, profile, true);
         timed = (struct sides){ &cpu_before.tallies, &cpu_after.tallies };
@@ -201,6 +205,7 @@ static void judge_change(struct verdict *verdict, const struct evidence *evidenc
         widened ? comparable_side_of(evidence, widened, selected) : side_of(evidence, profile);
     verdict->run_count = profile->runs.count;
     verdict->baseline_run_count = baseline->runs.count;
+    verdict->native_run_count = rules_native_pairs(&evidence->rules);
     fitness_check(verdict, &after.tallies, "the profile");
     fitness_check(verdict, &before.tallies, "the baseline");
     if (!verdict->refusals.count)
@@ -245,25 +250,38 @@ void judge(struct verdict *verdict, const struct evidence *evidence)
     verdict_finish(verdict);
 }
 
-/* Short runs may show that they compute for longer before they have the samples to say where. */
-static bool awaits_samples(const struct verdict *verdict, const struct evidence *evidence)
+static bool suits_native_runs(const struct evidence *evidence, struct profile *profile)
 {
-    if (evidence->profile->runs.items[0].sampling < SAMPLING_USER ||
-        (samples_suffice(evidence->baseline.profile) && samples_suffice(evidence->profile)))
-        return false;
-    ARRAY_EACH (finding, verdict->whole_run)
-        if (finding->measure == MEASURE_CPU && finding_fails(finding))
-            return true;
-    return false;
+    struct side side = side_of(evidence, profile);
+    bool suits = whole_run_suits_native_runs(&side.tallies);
+    side_free(&side);
+    return suits;
 }
 
-bool judge_needs_more_runs(const struct evidence *evidence)
+static enum next_pair next_pair_after(const struct verdict *verdict,
+                                      const struct evidence *evidence)
+{
+    const struct comparison_rules *rules = &evidence->rules;
+    if (verdict->results[CHECK_TIME] == RESULT_NOT_CHECKED)
+        return NEXT_NONE;
+    bool is_native = rules->native || (suits_native_runs(evidence, evidence->baseline.profile) &&
+                                       suits_native_runs(evidence, evidence->profile));
+    if (verdict->needs_more_runs || (is_native && !whole_run_is_native(rules)))
+        return is_native ? NEXT_NATIVE : NEXT_PROFILED;
+    /* It takes fewer profiles to count calls than to say where a slower run spent its time. */
+    bool lacks_profiles =
+        verdict->run_count < PAIRS_TO_NAME_FUNCTIONS || verdict->needs_more_samples;
+    return verdict->results[CHECK_TIME] == RESULT_FAIL && lacks_profiles ? NEXT_PROFILED
+                                                                         : NEXT_NONE;
+}
+
+enum next_pair judge_next_pair(const struct evidence *evidence)
 {
     struct verdict verdict = { 0 };
     judge_change(&verdict, evidence, JUDGE_ONLY);
-    bool needs_more_runs = verdict.needs_more_runs || awaits_samples(&verdict, evidence);
+    enum next_pair next = next_pair_after(&verdict, evidence);
     verdict_free(&verdict);
-    return needs_more_runs;
+    return next;
 }
 
 /* Code that has only an address or a description for a name cannot be asked for. */

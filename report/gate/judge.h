@@ -21,8 +21,8 @@ struct evidence {
 /* Fills an empty verdict. The profiles may gain names and sources. */
 void judge(struct verdict *verdict, const struct evidence *evidence);
 
-/* Whether more runs could change the comparison's verdict. */
-bool judge_needs_more_runs(const struct evidence *evidence);
+/* What to run, if more runs could change the comparison's verdict. */
+enum next_pair judge_next_pair(const struct evidence *evidence);
 
 /* The callers that the comparison blames, but that may only pass calls on: a list for --functions,
    to free, or NULL. */

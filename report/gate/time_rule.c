@@ -11,7 +11,7 @@
 struct inquiry {
     struct verdict *verdict;
     const struct pairing *pairing;
-    enum design design;
+    const struct comparison_rules *rules;
     double limit;             /* as a fraction */
     double least_function_ns; /* of growth that matters */
     bool run_seems_slower;    /* by its estimate alone */
@@ -22,9 +22,7 @@ static void add_whole_run(const struct inquiry *inquiry, enum measure measure)
     const struct pairing *pairing = inquiry->pairing;
     struct verdict *verdict = inquiry->verdict;
     struct finding finding = finding_of_whole_run(CHECK_TIME, measure, pairing->after->is_filtered);
-    if (pairing_take_change(pairing, inquiry->design,
-                            whole_run_measure(pairing->before, pairing->after, measure),
-                            whole_run_measure(pairing->after, pairing->before, measure), &finding))
+    if (whole_run_take_time(pairing, inquiry->rules, &finding))
         ARRAY_PUSH(verdict->whole_run, finding);
 }
 
@@ -38,7 +36,8 @@ static bool surely_fell(const struct change *change, double fraction, double lea
 static void add_function(const struct inquiry *inquiry, struct finding finding, double *before,
                          double *after)
 {
-    if (!pairing_take_change(inquiry->pairing, inquiry->design, before, after, &finding))
+    if (!pairing_take_change(inquiry->pairing, rules_profiled_design(inquiry->rules), before, after,
+                             &finding))
         return;
     if (change_exceeds(&finding.change, inquiry->limit, inquiry->least_function_ns))
         finding.outcome = finding.change.low > 0 ? OUTCOME_MOVED
@@ -83,7 +82,7 @@ static bool has_clear_growth(const struct inquiry *inquiry)
 static enum run_speed speed_of(const struct inquiry *inquiry, const struct change *change,
                                double limit, bool *is_clear)
 {
-    bool is_paired = inquiry->design != DESIGN_BATCHES;
+    bool is_paired = inquiry->rules->design != DESIGN_BATCHES;
     limit = fmax(limit, LEAST_GROWTH_NS / fmax(change->before, 1));
     *is_clear =
         change->low > (is_paired ? limit : fmax(limit, inquiry->limit)) || change->high <= limit;
@@ -145,6 +144,16 @@ static void advise(struct verdict *verdict, enum design design)
     VERDICT_CAVEAT(verdict, "For a verdict on time, %s.", remedies[design]);
 }
 
+static const char *describe_runs(struct verdict *verdict, const struct comparison_rules *rules)
+{
+    if (whole_run_is_native(rules))
+        return verdict_format(verdict, "%zu pairs of native runs", verdict->native_run_count);
+    if (rules->design == DESIGN_BATCHES)
+        return verdict_format(verdict, "%zu runs against %zu", verdict->run_count,
+                              verdict->baseline_run_count);
+    return verdict_format(verdict, "%zu pairs of runs", verdict->run_count);
+}
+
 static void conclude(struct verdict *verdict, const struct comparison_rules *rules,
                      enum run_speed speed, double limit, bool anything_grew)
 {
@@ -167,10 +176,7 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
     double highest = 0;
     ARRAY_EACH (finding, verdict->whole_run)
         highest = fmax(highest, finding->change.high);
-    const char *runs = rules->design == DESIGN_BATCHES
-                           ? verdict_format(verdict, "%zu runs against %zu", verdict->run_count,
-                                            verdict->baseline_run_count)
-                           : verdict_format(verdict, "%zu pairs of runs", verdict->run_count);
+    const char *runs = describe_runs(verdict, rules);
     const char *bound = verdict_format(
         verdict, anything_grew ? "%g%%, halved as a function grew" : "%g%%", 100 * limit);
     if (speed == RUN_SLOWER)
@@ -195,7 +201,7 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
     if (verdict->summaries[CHECK_TIME])
         return RUN_SPEED_UNKNOWN;
 
-    struct inquiry inquiry = { verdict,         pairing, rules->design, rules->limits.time / 100,
+    struct inquiry inquiry = { verdict,         pairing, rules, rules->limits.time / 100,
                                LEAST_GROWTH_NS, false };
     add_whole_run(&inquiry, MEASURE_CPU);
     add_whole_run(&inquiry, MEASURE_ELAPSED);

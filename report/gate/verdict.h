@@ -56,10 +56,12 @@ struct verdict {
     ARRAY(const char *) caveats;        /* sentences: what limits the verdict, and what to do */
     ARRAY(const char *) doubts;         /* refusals, unless something fails anyway */
     ARRAY(struct finding) whole_run;
-    ARRAY(struct finding) findings; /* about functions */
-    size_t run_count, baseline_run_count;
-    bool needs_more_runs;      /* to settle the check of time */
-    bool repeats_could_excuse; /* some calls that failed */
+    ARRAY(struct finding) findings;       /* about functions */
+    size_t run_count, baseline_run_count; /* profiled */
+    size_t native_run_count;              /* on each side */
+    bool needs_more_runs;                 /* to settle the check of time */
+    bool needs_more_samples;              /* to say where processor time grew */
+    bool repeats_could_excuse;            /* some calls that failed */
     struct string_pool strings;
 };
 

@@ -35,8 +35,11 @@ json_t *verdict_json(const struct verdict *verdict, size_t most_findings)
     char *headline = verdict_headline(verdict);
     json_object_set_new(document, "headline", json_text(headline));
     free(headline);
-    json_object_set_new(document, "runs", json_integer(verdict->run_count));
-    json_object_set_new(document, "baseline_runs", json_integer(verdict->baseline_run_count));
+    size_t native = verdict->native_run_count;
+    json_object_set_new(document, "runs", json_integer(verdict->run_count + native));
+    json_object_set_new(document, "baseline_runs",
+                        json_integer(verdict->baseline_run_count + native));
+    json_object_set_new(document, "native_runs", json_integer(native));
     json_object_set_new(document, "checks", checks_json(verdict));
     json_object_set_new(document, "refusals",
                         json_texts(verdict->refusals.items, verdict->refusals.count));

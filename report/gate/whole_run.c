@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* Sides whose calls differ by less cost the profiler the same. */
-#define SAME_CALLS_TOLERANCE 0.01
+#define NEGLIGIBLE_SHARE 0.01
 
 struct run_sums {
     double cpu_ns, profiler_ns, peak_bytes;
@@ -43,7 +42,7 @@ static double profiler_ns_of(const struct tallies *tallies, const struct tallies
     double calls = (double)tallies->summary.calls / (double)tallies->run_count;
     double other_calls = (double)other->summary.calls / (double)other->run_count;
     double ns = least_profiler_ns(tallies->profile);
-    bool are_alike = fabs(calls - other_calls) <= SAME_CALLS_TOLERANCE * fmin(calls, other_calls);
+    bool are_alike = fabs(calls - other_calls) <= NEGLIGIBLE_SHARE * fmin(calls, other_calls);
     return are_alike ? fmin(ns, least_profiler_ns(other->profile)) : ns;
 }
 
@@ -54,8 +53,10 @@ static double measure_run(const struct run *run, const struct run_sums *sums, en
     double cpu_ns = fmax((double)run->cpu_ns, sums->cpu_ns);
     if (measure == MEASURE_CPU)
         return cpu_ns > 0 ? fmax(cpu_ns - sums->profiler_ns, 0) : NAN;
+    double elapsed_ns =
+        (double)(run->elapsed_ns ? saturating_difference(run->elapsed_ns, run->queued_ns)
+                                 : run->wall_ns);
     /* Threads that run side by side also pay the profiler side by side. */
-    double elapsed_ns = (double)(run->elapsed_ns ? run->elapsed_ns : run->wall_ns);
     return elapsed_ns > 0 ? fmax(elapsed_ns - sums->profiler_ns / fmax(cpu_ns / elapsed_ns, 1), 0)
                           : NAN;
 }
@@ -87,6 +88,45 @@ double *whole_run_measure(const struct tallies *tallies, const struct tallies *o
     }
     free(sums);
     return values;
+}
+
+/* The kernel tells the launcher only of the processes that were waited for. */
+bool whole_run_suits_native_runs(const struct tallies *tallies)
+{
+    const struct profile *profile = tallies->profile;
+    double all_ns = 0, waited_ns = 0;
+    ARRAY_EACH (process, profile->processes)
+        all_ns += (double)process->cpu_ns;
+    ARRAY_EACH (run, profile->runs)
+        waited_ns += (double)run->cpu_ns;
+    return !tallies->is_filtered && all_ns - waited_ns <= NEGLIGIBLE_SHARE * all_ns;
+}
+
+static double *measure_native(const struct native_runs *runs, enum measure measure)
+{
+    double *values = allocate(runs->count, sizeof *values);
+    for (size_t i = 0; i < runs->count; i++)
+        values[i] = fmax(measure_run(&runs->items[i], &(struct run_sums){ 0 }, measure), 0);
+    return values;
+}
+
+bool whole_run_take_time(const struct pairing *pairing, const struct comparison_rules *rules,
+                         struct finding *finding)
+{
+    enum measure measure = finding->measure;
+    if (!whole_run_is_native(rules))
+        return pairing_take_change(pairing, rules_profiled_design(rules),
+                                   whole_run_measure(pairing->before, pairing->after, measure),
+                                   whole_run_measure(pairing->after, pairing->before, measure),
+                                   finding);
+    size_t pairs = rules_native_pairs(rules);
+    double *before = measure_native(&rules->native->before, measure);
+    double *after = measure_native(&rules->native->after, measure);
+    finding->change = change_of(DESIGN_ADDED_PAIRS, (struct run_values){ before, pairs },
+                                (struct run_values){ after, pairs });
+    free(before);
+    free(after);
+    return true;
 }
 
 double *whole_run_rest(const struct tallies *tallies)

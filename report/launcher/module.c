@@ -44,17 +44,21 @@ static bool is_ours(const char *entry)
     return false;
 }
 
-/* Other auditors come first, so that they see the functions' own addresses and not stubs. */
-static void add_to_audit_list(const char *module)
+/* Other auditors come first, so that they see the functions' own addresses and not stubs. `module`
+   is NULL to leave only those. */
+static void set_audit_list(const char *module)
 {
     const char *inherited = getenv("LD_AUDIT");
-    char *entries = format_text("%s", inherited ? inherited : ""), *rest;
-    char *list = allocate(strlen(entries) + strlen(module) + 2, 1), *end = list;
+    char *entries = format_text("%s", inherited ? inherited : ""), *rest, *list = NULL;
     for (char *entry = strtok_r(entries, ":", &rest); entry; entry = strtok_r(NULL, ":", &rest))
         if (!is_ours(entry))
-            end = stpcpy(stpcpy(end, entry), ":");
-    stpcpy(end, module);
-    setenv("LD_AUDIT", list, 1);
+            append_text(&list, "%s%s", list ? ":" : "", entry);
+    if (module)
+        append_text(&list, "%s%s", list ? ":" : "", module);
+    if (list)
+        setenv("LD_AUDIT", list, 1);
+    else
+        unsetenv("LD_AUDIT");
     free(list);
     free(entries);
 }
@@ -82,11 +86,16 @@ static enum module module_for(enum rec_engine engine)
     return plan && plan_bytes(plan) > LARGE_PLAN_BYTES ? MODULE_LARGE : MODULE_USUAL;
 }
 
+void module_deactivate(void)
+{
+    set_audit_list(NULL);
+}
+
 struct error *module_activate(enum rec_engine engine, char **path)
 {
     *path = NULL;
     struct error *error = find(module_names[module_for(engine)], path);
     if (*path && !error)
-        add_to_audit_list(*path);
+        set_audit_list(*path);
     return error;
 }

@@ -10,4 +10,7 @@
    free. */
 struct error *module_activate(enum rec_engine engine, char **path);
 
+/* Takes it out of LD_AUDIT again. */
+void module_deactivate(void);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "launcher/group_listener.h"
+#include "launcher/module.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,9 +19,27 @@ struct child {
     int starter; /* a byte lets it execute the command; it answers with errno if that fails */
     struct group_listener listener;
     struct sampler *sampler;
-    uint64_t start_ns;
+    uint64_t start_ns, queued_before_ns;
     uint64_t signalled_at_ns[NSIG];
 };
+
+struct scheduling {
+    uint64_t running_ns, queued_ns;
+};
+
+/* Of the first thread, until the process is collected. Both are 0 if the kernel does not say. */
+static struct scheduling scheduling_of(pid_t pid)
+{
+    char *path = format_text("/proc/%d/schedstat", pid), text[64] = "", *rest;
+    FILE *file = fopen(path, "re");
+    if (file) {
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
+        fclose(file);
+    }
+    free(path);
+    uint64_t running_ns = strtoull(text, &rest, 10);
+    return (struct scheduling){ running_ns, strtoull(rest, NULL, 10) };
+}
 
 static void move_to_cpu(int cpu)
 {
@@ -43,7 +62,10 @@ static _Noreturn void become_command(const struct process_request *request, int 
         _exit(1);
     if (input != STDIN_FILENO)
         dup2(input, STDIN_FILENO);
-    setenv("AUDITPROF_OUTPUT", request->output_folder, 1);
+    if (request->output_folder)
+        setenv("AUDITPROF_OUTPUT", request->output_folder, 1);
+    else
+        module_deactivate();
     for (char **assignment = request->command->words; assignment < argv; assignment++)
         putenv(*assignment);
     move_to_cpu(request->first_cpu);
@@ -87,6 +109,7 @@ static bool start(const struct process_request *request, struct child *child)
         return false;
     }
     child->sampler = sampler_start(child->pid, request->sample_hertz);
+    child->queued_before_ns = scheduling_of(child->pid).queued_ns;
     child->start_ns = clock_now_ns();
     send(child->starter, "", 1, MSG_NOSIGNAL);
     return true;
@@ -171,9 +194,16 @@ static uint64_t timeval_ns(struct timeval time)
 static void collect(const struct child *child, struct process_result *result)
 {
     struct rusage usage = { 0 };
+    struct scheduling first_thread = scheduling_of(child->pid);
 
     result->pid = wait4(child->pid, &result->wait_status, 0, &usage);
     result->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+    /* If others of the command's threads computed, it may have queued behind those. A wait that
+       was in progress at the start counts whole, hence the bound. */
+    uint64_t queued_ns = saturating_difference(first_thread.queued_ns, child->queued_before_ns);
+    uint64_t idle_ns = saturating_difference(result->elapsed_ns, result->cpu_ns);
+    if (first_thread.running_ns >= result->cpu_ns - result->cpu_ns / 100)
+        result->queued_ns = queued_ns < idle_ns ? queued_ns : idle_ns;
     result->peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
     if (WIFSIGNALED(result->wait_status))
         result->killed_at_ns = child->signalled_at_ns[WTERMSIG(result->wait_status)];

@@ -11,7 +11,7 @@
 
 struct process_request {
     const struct command *command;
-    const char *output_folder;
+    const char *output_folder; /* NULL for a native run, without the module */
     int first_cpu;         /* to start on, with the affinity that it would have had; -1 for any */
     unsigned sample_hertz; /* 0 for none */
     const struct held_signals *signals;
@@ -27,6 +27,7 @@ struct process_result {
     pid_t pid;
     /* Of the command and the descendants that it waited for. The peak is the largest one's. */
     uint64_t elapsed_ns, cpu_ns, peak_bytes;
+    uint64_t queued_ns;      /* as in struct run */
     uint64_t killed_at_ns;   /* when the signal that killed it came by the launcher; else 0 */
     int exec_failure;        /* errno, if the command could not be executed */
     int interrupt;           /* a signal that asked the launcher to end, or 0 */

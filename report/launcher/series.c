@@ -28,6 +28,7 @@ enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE =
 struct turn {
     const struct side *side;
     bool is_warmup;
+    bool is_native; /* only timed, with neither the module nor the sampler */
     bool is_last;
     int first_cpu;
 };
@@ -71,6 +72,7 @@ static struct profile *record_of(const struct process_result *result, const char
     struct profile *record = sampler_finish(result->sampler, folder);
     struct run *run = &record->runs.items[0];
     run->elapsed_ns = result->elapsed_ns;
+    run->queued_ns = result->queued_ns;
     run->cpu_ns = result->cpu_ns;
     run->peak_bytes = result->peak_bytes;
     return record;
@@ -80,7 +82,7 @@ static struct profile *record_of(const struct process_result *result, const char
 static unsigned hertz_for(const struct series *series, const struct turn *turn)
 {
     bool is_read = turn->side->profile || series->place.is_chosen;
-    return is_read && !turn->is_warmup ? series->settings->sample_hertz : 0;
+    return is_read && !turn->is_warmup && !turn->is_native ? series->settings->sample_hertz : 0;
 }
 
 static struct error *execute(struct series *series, const struct turn *turn,
@@ -89,7 +91,7 @@ static struct error *execute(struct series *series, const struct turn *turn,
     const char *name = *command_argv(turn->side->command);
     struct process_request request = {
         .command = turn->side->command,
-        .output_folder = series->folder,
+        .output_folder = turn->is_native ? NULL : series->folder,
         .first_cpu = turn->first_cpu,
         .sample_hertz = hertz_for(series, turn),
         .signals = series->signals,
@@ -108,7 +110,7 @@ static struct error *execute(struct series *series, const struct turn *turn,
     if (series->input.failure)
         return error_new("cannot give each run the same input: %s",
                          strerror(series->input.failure));
-    if (result->killed_at_ns)
+    if (result->killed_at_ns && !turn->is_native)
         recording_end_mark(series->folder, result->pid, result->killed_at_ns);
     take_status(series, result);
     return NULL;
@@ -185,7 +187,8 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
 {
     struct process_result result;
     series_discard_recordings(series);
-    TRY(run_folder_make(&series->place, &series->folder));
+    if (!turn->is_native)
+        TRY(run_folder_make(&series->place, &series->folder));
     if (has_several_runs(series) && !series->settings->report.query.quiet)
         progress_show(progress, turn->side->name);
     struct error *error = execute(series, turn, &result);
@@ -196,7 +199,10 @@ static struct error *take_turn(struct series *series, const struct turn *turn,
     }
     if (series->status && has_several_runs(series))
         explain_failure(series, turn, progress);
-    TRY(collect(series, turn));
+    if (!turn->is_native)
+        return collect(series, turn);
+    gate_add_native_run(&series->job->gate, turn->side == &series->baseline,
+                        &series->record->runs.items[0]);
     return NULL;
 }
 
@@ -207,10 +213,11 @@ static bool goes_on(const struct series *series)
 
 /* In a fixed order one side would keep getting the slower CPU or the warmer cache. So a pair starts
    on one CPU, and a coin decides who goes first. */
-static struct error *run_round(struct series *series, struct progress *progress)
+static struct error *run_round(struct series *series, struct progress *progress, bool is_native)
 {
     struct turn turn = { .side = &series->current,
                          .is_warmup = progress->rounds_done < series->settings->warmups,
+                         .is_native = is_native,
                          .first_cpu = -1 };
     if (series->baseline.command) {
         unsigned char coin;
@@ -234,20 +241,31 @@ static bool is_time_up(const struct series *series, const struct progress *progr
            series->settings->max_seconds * 1e9;
 }
 
-static bool has_enough_pairs(struct series *series, const struct progress *progress,
-                             uint64_t *next_look)
+/* With the default time limit, a long job still gets the pairs that a verdict takes. */
+static bool must_stop(const struct series *series, const struct progress *progress)
 {
     const struct settings *settings = series->settings;
-    if (!settings->max_seconds || progress->rounds_done <= settings->warmups)
-        return false;
     uint64_t pairs = progress->rounds_done - settings->warmups;
-    if (pairs >= settings->least_pairs && is_time_up(series, progress))
-        return true;
-    if (pairs < *next_look)
-        return false;
-    *next_look = gate_next_look(pairs);
-    return !gate_needs_more_runs(&series->job->gate, &series->job->report, series->baseline.profile,
-                                 series->current.profile);
+    return !goes_on(series) || pairs >= settings->repeats ||
+           (pairs >= settings->least_pairs && is_time_up(series, progress));
+}
+
+/* Each look reads all the runs, so looks grow rarer. The test holds however often it is made. */
+static struct error *add_pairs(struct series *series, struct progress *progress)
+{
+    enum next_pair next = NEXT_PROFILED;
+    for (uint64_t pairs = 1, next_look = LEAST_PAIRS; next != NEXT_NONE; pairs++) {
+        TRY(run_round(series, progress, next == NEXT_NATIVE));
+        progress->rounds_done++;
+        if (must_stop(series, progress))
+            break;
+        if (pairs < next_look)
+            continue;
+        next_look = pairs + 1 + pairs / 32;
+        next = gate_next_pair(&series->job->gate, &series->job->report, series->baseline.profile,
+                              series->current.profile);
+    }
+    return NULL;
 }
 
 /* Where the gate blames what may be a wrapper, such as xmalloc, one more pair counts its callers.
@@ -272,7 +290,7 @@ static struct error *count_wrappers(struct series *series, struct progress *prog
         series->current.profile = gate->profile_with_wrappers = profile_new(DETAIL_PROGRAMS);
         series->baseline.profile = gate->baseline_with_wrappers = profile_new(DETAIL_PROGRAMS);
         setenv("AUDITPROF_MODE", "sample", 1); /* in which a call knows the one around it */
-        error = run_round(series, progress);
+        error = run_round(series, progress, false);
         series->current = judged_current;
         series->baseline = judged_baseline;
     }
@@ -293,13 +311,13 @@ struct error *series_run(struct series *series)
     TRY(run_place_find(&series->place));
     if (!replay_open(&series->input, has_several_runs(series)))
         return error_from_errno("cannot make a temporary file for the runs' input");
-    for (uint64_t next_look = FIRST_LOOK_PAIRS;
-         goes_on(series) &&
-         progress.rounds_done < series->settings->warmups + series->settings->repeats &&
-         !has_enough_pairs(series, &progress, &next_look);
+    for (; goes_on(series) && progress.rounds_done < progress.warmups + progress.repeats;
          progress.rounds_done++)
-        TRY(run_round(series, &progress));
-    if (!goes_on(series) || !series->settings->max_seconds || getenv(PLAN_VARIABLE))
+        TRY(run_round(series, &progress, false));
+    if (!goes_on(series) || !series->settings->max_seconds)
+        return NULL;
+    TRY(add_pairs(series, &progress));
+    if (!goes_on(series) || getenv(PLAN_VARIABLE))
         return NULL;
     return series->settings->least_pairs || !is_time_up(series, &progress)
                ? count_wrappers(series, &progress)

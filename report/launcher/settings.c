@@ -176,7 +176,7 @@ static const struct option_spec specs[] = {
     { .name = "max-seconds",
       .argument = "N",
       .help =
-          "stop adding pairs of runs after N seconds (default: 60, or as long as 10 pairs take)",
+          "stop adding pairs of runs after N seconds (default: 60, or as long as 14 pairs take)",
       .section = SECTION_COMPARING,
       .apply = set_max_seconds,
       .offset = offsetof(struct settings, max_seconds) },
@@ -231,7 +231,7 @@ static struct error *complete_repeats(struct settings *settings)
         settings->report.gate.design = DESIGN_ADDED_PAIRS;
     if (adds_pairs && !settings->max_seconds) {
         settings->max_seconds = USUAL_MAX_SECONDS;
-        settings->least_pairs = FIRST_LOOK_PAIRS;
+        settings->least_pairs = LEAST_PAIRS + LEAST_ADDED_PAIRS;
     }
     return NULL;
 }

@@ -203,7 +203,7 @@ static void subtract_slow_calls(struct profile *profile, const struct profile *e
 static void forget_launches(struct profile *profile)
 {
     ARRAY_EACH (run, profile->runs) {
-        run->elapsed_ns = run->cpu_ns = run->sample_count = 0;
+        run->elapsed_ns = run->queued_ns = run->cpu_ns = run->sample_count = 0;
         run->sampling = SAMPLING_NONE;
     }
     ARRAY_EACH (sample, profile->samples)

@@ -55,6 +55,7 @@ void profile_add_run(struct profile *profile, uint32_t index, const struct run *
     }
     sum->wall_ns = saturating_sum(sum->wall_ns, run->wall_ns);
     sum->elapsed_ns = saturating_sum(sum->elapsed_ns, run->elapsed_ns);
+    sum->queued_ns = saturating_sum(sum->queued_ns, run->queued_ns);
     sum->cpu_ns = saturating_sum(sum->cpu_ns, run->cpu_ns);
     if (run->peak_bytes > sum->peak_bytes)
         sum->peak_bytes = run->peak_bytes;

@@ -24,6 +24,7 @@ struct run {
     /* What the kernel told the launcher of the command and the descendants that it waited for,
        profiler included. 0 without the launcher. */
     uint64_t elapsed_ns, cpu_ns, peak_bytes;
+    uint64_t queued_ns; /* of elapsed_ns: behind other programs, for a processor; 0 if unknown */
     enum sampling sampling;
     uint64_t sample_count;
 };

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Measures how often the gate raises a false alarm, and how often it catches a regression.
 
-A neighbour keeps another core busy about half of the time, in random bursts. Each trial is one real
-`auditprof --baseline-command`. With --pool, pairs of runs are recorded once, and each trial replays
-them from another starting point. That is far quicker, but such trials overlap.
+A neighbour keeps another core busy about half of the time, in random bursts. Each trial is one whole
+`auditprof --baseline-command`, and shares no run with another. With --batches, saved batches of runs
+are judged in place of that, each against every batch of the unchanged job, so those trials overlap.
 """
 import argparse
 import json
+import math
 import multiprocessing
 import os
 import random
@@ -26,12 +27,11 @@ from harness import Bench, print_table, verdict
 from run import describe_machine
 
 BATCH_RUNS = 10
-MAX_SECONDS = 60
-SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 170000)
+SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})
 SELECT i % 100, count(DISTINCT hex(i * 7919 % 10007)) FROM n GROUP BY 1;"""
-JQ = "[range(22000) | {key: (. * 7919 % 1009), text: tostring}] | group_by(.key) | map(length) | add"
+JQ = "[range({}) | {{key: (. * 7919 % 1009), text: tostring}}] | group_by(.key) | map(length) | add"
 
-Verdict = dict[str, Any]
+Trial = dict[str, Any]
 
 
 def keep_busy_sometimes() -> None:
@@ -74,17 +74,19 @@ class Job:
     with_steps: Callable[[int], Side]  # makes the culprit do so much more work
     steps_to_double: int  # a guess, until calibrate()
 
-    def calibrate(self) -> None:
-        for _ in range(2):
+    def calibrate(self, kept: Path) -> None:
+        """By the mean, since a job may have two speeds, as jq does with its address layout."""
+        if not kept.exists():
             plain, slow = self.with_steps(0), self.with_steps(self.steps_to_double)
-            ratio = statistics.median(slow.cpu_seconds() / plain.cpu_seconds() for _ in range(9))
-            self.steps_to_double = round(self.steps_to_double / (ratio - 1))
+            plain_seconds, slow_seconds = zip(*((plain.cpu_seconds(), slow.cpu_seconds()) for _ in range(30)))
+            kept.write_text(str(round(self.steps_to_double / (sum(slow_seconds) / sum(plain_seconds) - 1))))
+        self.steps_to_double = int(kept.read_text())
 
     def slower_by(self, percent: float) -> Side:
         return self.with_steps(round(self.steps_to_double * percent / 100))
 
 
-def jobs(bench: Bench) -> list[Job]:
+def jobs(bench: Bench, milliseconds: int) -> list[Job]:
     def real(culprit: str, steps: int, *words: str) -> Job:
         delay = bench.compile("gate_delay.c", f"lib{culprit}.so", "-shared", "-fPIC", f"-DDELAYED={culprit}")
         return Job(words[0], culprit, lambda n: Side(list(words), {
@@ -92,90 +94,86 @@ def jobs(bench: Bench) -> list[Job]:
 
     library = bench.compile("gate_library.c", "libgate.so", "-shared", "-fPIC")
     program = bench.compile("gate_job.c", "gate_job", "-fno-builtin", library)
-    return [Job("gate_job", "gate_scan", lambda n: Side([str(program), "11000", f"{5000 + n:06}", "1"]), 10000),
-            real("sqlite3_step", 2 * 10**6, "sqlite3", ":memory:", SQL),
-            real("jq_start", 10**8, "jq", "-n", JQ)]
+    return [Job("gate_job", "gate_scan",
+                lambda n: Side([str(program), str(120 * milliseconds), f"{5000 + n:06}", "1"]), 14000),
+            real("sqlite3_step", 2 * 10**6, "sqlite3", ":memory:", SQL.format(1800 * milliseconds)),
+            real("jq_start", 2 * 10**6 * milliseconds, "jq", "-n", JQ.format(220 * milliseconds))]
 
 
 @dataclass
 class Experiment:
-    name: str
     percent: float
     limit: float
-    alternated: bool
-    pool_share: int  # of --pairs
-    target: str = ""
-    is_met: Callable[[Counter[str], float], bool] = lambda counts, hundredth: True
+    target: str
+    is_met: Callable[[Counter[str], float], bool]  # given the counts, and a hundredth of the trials
 
 
-EXPERIMENTS = [
-    Experiment("same", 0, 10, True, 1, "at most 1% fail, 5% inconclusive",
-               lambda counts, hundredth: counts["fail"] <= hundredth and counts["inconclusive"] <= 5 * hundredth),
-    Experiment("20", 20, 10, True, 1, "99% named", lambda counts, hundredth: counts["named"] >= 99 * hundredth),
-    Experiment("2.5", 2.5, 1, True, 2, "90% fail", lambda counts, hundredth: counts["fail"] >= 90 * hundredth),
-    Experiment("same-batches", 0, 10, False, 1),
-    Experiment("20-batches", 20, 10, False, 1),
-]
+EXPERIMENTS = {
+    "same": Experiment(0, 10, "at most 1% fail, 5% inconclusive", lambda counts, hundredth:
+                       counts["fail"] <= hundredth and counts["inconclusive"] <= 5 * hundredth),
+    "20": Experiment(20, 10, "99% named", lambda counts, hundredth: counts["named"] >= 99 * hundredth),
+    "2.5": Experiment(2.5, 1, "90% fail", lambda counts, hundredth: counts["fail"] >= 90 * hundredth),
+}
 
 
-def parse(report: str) -> Verdict:
-    document: Verdict = json.JSONDecoder().raw_decode(report, report.index("{"))[0]
-    return document
+def outcome_of(report: str, job: Job) -> Trial:
+    document = json.JSONDecoder().raw_decode(report, report.index("{"))[0]
+    blamed = [finding["symbol"] for finding in document["findings"] if finding["outcome"] == "regression"]
+    return {"result": "fail" if document["verdict"] == "fail" else document["checks"]["time"]["result"],
+            "named": job.culprit in blamed, "others": [name for name in blamed if name != job.culprit],
+            "percent": next((each["change_percent"] for each in document.get("whole_run", [])), math.nan),
+            "runs": document["runs"]}
 
 
-def live(bench: Bench, job: Job, experiment: Experiment, trials: int) -> list[Verdict]:
-    launcher, saved = bench.build / "bin/auditprof", bench.scratch / "old.audprof"
-    old, new = job.slower_by(0), job.slower_by(experiment.percent)
-    options = ("--baseline-command", old.line()) if experiment.alternated else (
-        "--baseline", str(saved), "--repeat", str(BATCH_RUNS))
-    verdicts = []
-    for _ in range(trials):
-        if not experiment.alternated:
-            old.run(launcher, "-q", "--repeat", BATCH_RUNS, "-o", saved, "--")
-        verdicts.append(parse(new.run(launcher, "--json", "--max-time-increase", experiment.limit,
-                                      *options, "--").stderr))
-    return verdicts
+def live_trial(bench: Bench, job: Job, experiment: Experiment) -> Trial:
+    began = time.monotonic()
+    result = job.slower_by(experiment.percent).run(
+        bench.build / "bin/auditprof", "--json", "--max-time-increase", experiment.limit,
+        "--baseline-command", job.slower_by(0).line(), "--")
+    return outcome_of(result.stderr, job) | {"seconds": time.monotonic() - began, "load": os.getloadavg()[0]}
 
 
-def record_pool(bench: Bench, job: Job, percent: float, folder: Path, pairs: int) -> None:
-    folder.mkdir(parents=True)
-    sides = [("old", job.slower_by(0)), ("new", job.slower_by(percent))]
-    for pair in range(pairs):
-        for name, side in random.sample(sides, 2):
-            side.run(bench.build / "bin/auditprof", "-q", "-o", folder / f"{pair:05}.{name}", "--")
+def live_trials(bench: Bench, job: Job, name: str, count: int, folder: Path) -> list[Trial]:
+    log = folder / f"{job.name}-{name}.jsonl"
+    log.touch()
+    for _ in range(len(log.read_text().splitlines()), count):
+        trial = live_trial(bench, job, EXPERIMENTS[name])
+        with log.open("a") as stream:
+            print(json.dumps(trial), file=stream)
+    return [json.loads(line) for line in log.read_text().splitlines()]
 
 
-def replayed(replay: Path, folder: Path, experiment: Experiment, trials: int) -> list[Verdict]:
-    olds, news = sorted(folder.glob("*.old")), sorted(folder.glob("*.new"))
-    pair_seconds = (olds[-1].stat().st_mtime - olds[0].stat().st_mtime) / (len(olds) - 1)
-    pairs = min(int(MAX_SECONDS / pair_seconds), len(olds)) if experiment.alternated else BATCH_RUNS
-    lag = 0 if experiment.alternated else BATCH_RUNS
-    verdicts = []
-    for trial in range(trials):
-        first = trial * len(olds) // trials
-        files = [file for i in range(first, first + pairs)
-                 for file in (olds[i % len(olds)], news[(i + lag) % len(olds)])]
-        verdicts.append(parse(subprocess.run(
-            [replay, "open" if experiment.alternated else "batches", str(experiment.limit), *files],
-            capture_output=True, text=True, check=True).stdout))
-    return verdicts
+def record_batches(bench: Bench, job: Job, rounds: int, folder: Path) -> None:
+    for number in range(rounds):
+        for name, percent in random.sample([("a.same", 0), ("b.same", 0), ("a.20", 20)], 3):
+            path = folder / f"{job.name}-{number:03}{name}"
+            if not path.exists():
+                job.slower_by(percent).run(bench.build / "bin/auditprof", "-q", "--repeat", BATCH_RUNS,
+                                           "-o", path, "--")
 
 
-def row(job: Job, experiment: Experiment, verdicts: list[Verdict]) -> dict[str, str | float]:
-    counts = Counter[str]()
-    for document in verdicts:
-        counts["fail" if document["verdict"] == "fail" else document["checks"]["time"]["result"]] += 1
-        counts["named"] += any(finding["outcome"] == "regression" and finding["symbol"] == job.culprit
-                               for finding in document["findings"])
-    met = verdict(experiment.is_met(counts, len(verdicts) / 100))
-    runs = [document["runs"] for document in verdicts]
-    return {"Job": job.name, "Slower by": f"{experiment.percent:g}%", "Limit": f"{experiment.limit:g}%",
-            "Runs": "alternated" if experiment.alternated else "two batches",
-            "Measured, %": statistics.median(each["whole_run"][0]["change_percent"] for each in verdicts),
-            "Failed": f"{counts['fail']} of {len(verdicts)}", "Function named": str(counts["named"]),
-            "Inconclusive": str(counts["inconclusive"]),
-            "Pairs: median, most": f"{statistics.median(runs):g}, {max(runs)}",
-            "Target": experiment.target and f"{experiment.target}: {met}"}
+def batch_trials(reporter: Path, job: Job, name: str, folder: Path) -> list[Trial]:
+    return [outcome_of(subprocess.run([reporter, new, "--baseline", old, "--json"], capture_output=True,
+                                      text=True, check=False).stdout, job)
+            for old in folder.glob(f"{job.name}-*.same") for new in folder.glob(f"{job.name}-*.{name}")
+            if new != old]
+
+
+def row(job: Job, experiment: Experiment, trials: list[Trial]) -> dict[str, str | float]:
+    counts = Counter[str](trial["result"] for trial in trials)
+    counts["named"] = sum(trial["named"] for trial in trials)
+    cells: dict[str, str | float] = {
+        "Job": job.name, "Slower by": f"{experiment.percent:g}%", "Limit": f"{experiment.limit:g}%",
+        "Measured, %": statistics.median(trial["percent"] for trial in trials),
+        "Failed": f"{counts['fail']} of {len(trials)}", "Function named": str(counts["named"]),
+        "Another named": str(sum(bool(trial["others"]) for trial in trials)),
+        "Inconclusive": str(counts["inconclusive"])}
+    if "seconds" not in trials[0]:
+        return cells
+    for title, key in (("Pairs", "runs"), ("Seconds", "seconds"), ("Load", "load")):
+        values = [trial[key] for trial in trials]
+        cells[f"{title}: median, most"] = f"{statistics.median(values):.3g}, {max(values):.3g}"
+    return cells | {"Target": f"{experiment.target}: {verdict(experiment.is_met(counts, len(trials) / 100))}"}
 
 
 def main() -> None:
@@ -184,37 +182,33 @@ def main() -> None:
                         help="a build folder or an installation prefix")
     parser.add_argument("--trials", type=int, default=100, help="comparisons of each kind")
     parser.add_argument("--jobs", nargs="+", choices=["gate_job", "sqlite3", "jq"])
-    parser.add_argument("--experiments", nargs="+", choices=[each.name for each in EXPERIMENTS])
+    parser.add_argument("--experiments", nargs="+", choices=list(EXPERIMENTS), default=list(EXPERIMENTS))
+    parser.add_argument("--milliseconds", type=int, default=100, help="how long each job takes, roughly")
     parser.add_argument("--no-neighbour", action="store_true", help="if the machine is busy already")
-    parser.add_argument("--pool", type=Path, help="a folder of pairs to replay; what it lacks is recorded")
-    parser.add_argument("--pairs", type=int, default=250, help="to record for each job and slowdown")
-    parser.add_argument("--replay", type=Path, help="default: bin/gate_replay in the build folder")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps trials and batches; only more are added")
+    parser.add_argument("--batches", type=int, metavar="ROUNDS", help="each of two unchanged and one slower")
+    parser.add_argument("--reporter", type=Path, help="another auditprof-report, to judge the batches")
     args = parser.parse_args()
 
     if not args.no_neighbour:
         multiprocessing.Process(target=keep_busy_sometimes, daemon=True).start()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.build.resolve(), Path(scratch), Path(scratch), 1, False, ())
-        for job in jobs(bench):
+        folder = (args.keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        bench = Bench(args.build.resolve(), folder, folder, 1, False, ())
+        for job in jobs(bench, args.milliseconds):
             if args.jobs and job.name not in args.jobs:
                 continue
-            job.calibrate()
-            for experiment in EXPERIMENTS:
-                if args.experiments and experiment.name not in args.experiments:
-                    continue
-                if args.pool:
-                    folder = args.pool / job.name / f"{experiment.percent:g}"
-                    if not folder.exists():
-                        record_pool(bench, job, experiment.percent, folder, args.pairs * experiment.pool_share)
-                    verdicts = replayed(args.replay or bench.build / "bin/gate_replay", folder, experiment,
-                                        args.trials)
-                else:
-                    verdicts = live(bench, job, experiment, args.trials)
-                if verdicts:
-                    rows.append(row(job, experiment, verdicts))
+            job.calibrate(folder / f"{job.name}.steps")
+            record_batches(bench, job, args.batches or 0, folder)
+            for name in args.experiments:
+                trials = (batch_trials(args.reporter or bench.build / "bin/auditprof-report", job, name, folder)
+                          if args.batches else live_trials(bench, job, name, args.trials, folder))
+                if trials:
+                    rows.append(row(job, EXPERIMENTS[name], trials))
     print(describe_machine())
-    print_table(f"The gate, {'replayed' if args.pool else 'live'}", rows)
+    print_table(f"The gate, {'on saved batches' if args.batches else 'live'}", rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Repeats, warm-ups and comparisons."""
 
+import json
 import os
 import pty
+import shlex
 import signal
 import subprocess
 
@@ -82,9 +84,18 @@ class ComparisonTest(LauncherTest):
         old = f"{self.subject} rand 100"
         result = self.compare(old, self.subject, "rand", 200, options=("-o", "p"), status=1)
         self.assertIn("rand", result.stderr)
-        self.assertEqual(self.calls("rand", self.tmp / "p", "--by", "run,symbol"), [200] * 10)
+        self.assertEqual(self.calls("rand", self.tmp / "p", "--by", "run,symbol"), [200] * 6)
         quiet = self.compare(old, self.subject, "rand", 200, options=("-q",), status=1)
         self.assertEqual(quiet.stderr, "")
+
+    def test_added_pairs_run_without_the_module(self):
+        command = ("sh", "-c", 'echo "${LD_AUDIT-native}"')
+        result = self.launch("--max-time-increase", 1e6, "--max-calls-increase", "off", "--json", "--report",
+                             "verdict", "--baseline-command", shlex.join(command), *command)
+        verdict = json.loads((self.tmp / "verdict").read_text())
+        self.assertEqual([line == "native" for line in result.stdout.splitlines()], [False] * 12 + [True] * 16)
+        self.assertEqual((verdict["runs"], verdict["native_runs"]), (14, 8))
+        self.assertIn("8 pairs of native runs", verdict["checks"]["time"]["summary"])
 
     def test_pairs_stop_when_the_time_is_up(self):
         result = self.compare("echo old", "echo", "new", options=("--max-seconds", "0.000001"))

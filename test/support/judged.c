@@ -35,7 +35,7 @@ void judged_against(const struct baseline *baseline, const struct budget *budget
     struct names names = { .query = &(struct query){ 0 } };
     struct evidence evidence = { .profile = table.profile,
                                  .baseline = baseline ? *baseline : (struct baseline){ 0 },
-                                 .rules = { DEFAULT_LIMITS, DESIGN_BATCHES, true },
+                                 .rules = { DEFAULT_LIMITS, DESIGN_BATCHES, .from_table = true },
                                  .budget = budget,
                                  .names = &names };
     struct verdict verdict = { 0 };

@@ -35,25 +35,49 @@ START_TEST(pairs_drop_as_many_ratios_as_the_tables_say)
         after[i] = 1e9 + 1e7 * (double)(pairs - 1 - i);
     }
     struct change change = change_in(tables[_i].design, pairs);
-    ck_assert_double_eq_tol(change.after, 1e9 + 1e7 * (double)(pairs - 1) / 2, 1e5);
     if (tables[_i].dropped < 0) {
         ck_assert_double_nan(change.low);
         return;
     }
+    ck_assert_double_eq_tol(change.after, 1e9 + 1e7 * (double)(pairs - 1) / 2, 1e5);
     ck_assert_double_eq_tol(100 * change.low, tables[_i].dropped, 1e-3);
     ck_assert_double_eq_tol(100 * change.high, (double)pairs - 1 - tables[_i].dropped, 1e-3);
 }
 
-/* Mann and Whitney's critical value for ten runs a side is 23. */
-START_TEST(batches_drop_as_many_ratios_as_the_tables_say)
+/* The 5 fastest of 20 runs are all of one ten with a chance of 252 in 15504, and the 4 fastest of
+   10 all of one five with 5 in 210. */
+START_TEST(batches_compare_their_fastest_runs)
 {
-    for (size_t i = 0; i < 10; i++) {
-        before[i] = 1e9 / pow(1.01, (double)i);
-        after[i] = 1e9 * pow(1.01, 10 * (double)i);
+    size_t runs = _i ? 10 : 5, lead = _i ? 5 : 4;
+    for (size_t i = 0; i < runs; i++) {
+        before[runs - 1 - i] = 1e9 + 1e7 * (double)i;
+        after[i] = before[runs - 1 - i] + ((double)lead - 0.5) * 1e7;
     }
-    struct change change = change_in(DESIGN_BATCHES, 10);
-    ck_assert_double_eq_tol(1 + change.low, pow(1.01, 23), 1e-6);
-    ck_assert_double_eq_tol(1 + change.high, pow(1.01, 99 - 23), 1e-6);
+    after[runs - 1] *= 100;
+    struct change change = change_in(DESIGN_BATCHES, runs);
+    ck_assert_double_eq(change.before, 1e9);
+    ck_assert_double_eq(change.after, after[0]);
+    ck_assert_double_eq_tol(1 + change.low, after[0] / before[runs - lead], 1e-6);
+    ck_assert_double_eq_tol(1 + change.high, after[lead - 1] / 1e9, 1e-6);
+    ck_assert_double_eq_tol(change.p_value, _i ? 252.0 / 15504 : 5.0 / 210, 1e-9);
+}
+
+START_TEST(batches_of_any_sizes_hold_the_true_change)
+{
+    unsigned short seed[3] = { 7, 8, 9 };
+    unsigned misses = 0;
+    for (int trial = 0; trial < 10 * TRIALS; trial++) {
+        for (size_t i = 0; i < MOST_RUNS; i++) {
+            before[i] = 1e8 / (0.1 + erand48(seed));
+            after[i] = 1.2e8 / (0.1 + erand48(seed));
+        }
+        struct change change = change_of(
+            DESIGN_BATCHES, (struct run_values){ before, LEAST_BATCH_RUNS + nrand48(seed) % 40 },
+            (struct run_values){ after, LEAST_BATCH_RUNS + nrand48(seed) % 40 });
+        misses += !(change.low <= 0.2 && change.high >= 0.2);
+    }
+    ck_assert_uint_le(misses, 10 * TRIALS * (100 - CONFIDENCE_PERCENT) / 100);
+    ck_assert_uint_gt(misses, 0);
 }
 
 /* A neighbour comes and goes, and slows a run by 70%. Now and then a run stalls. */
@@ -119,13 +143,18 @@ START_TEST(a_function_may_be_absent_from_one_side)
     struct change change = change_in(DESIGN_PAIRS, 10);
     ck_assert_double_eq(change.after, 5000);
     ck_assert_double_eq_tol(change.p_value, 1.0 / 1024, 1e-9);
+
+    for (size_t i = 0; i < 5; i++)
+        before[i] = 5000;
+    ck_assert_double_le(change_in(DESIGN_PAIRS, 10).after, 5001);
 }
 
 void add_tests(TCase *tests)
 {
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, pairs_drop_as_many_ratios_as_the_tables_say, 0, LENGTH_OF(tables));
-    tcase_add_test(tests, batches_drop_as_many_ratios_as_the_tables_say);
+    tcase_add_loop_test(tests, batches_compare_their_fastest_runs, 0, 2);
+    tcase_add_test(tests, batches_of_any_sizes_hold_the_true_change);
     tcase_add_loop_test(tests, only_the_test_for_added_pairs_holds_under_repeated_looks, 0, 2);
     tcase_add_test(tests, a_small_slowdown_shows_through_a_neighbour);
     tcase_add_test(tests, a_function_may_be_absent_from_one_side);

@@ -13,7 +13,7 @@ void set_up(void)
 {
     before = profile_new(DETAIL_PROGRAMS);
     after = profile_new(DETAIL_PROGRAMS);
-    rules = (struct comparison_rules){ DEFAULT_LIMITS, DESIGN_BATCHES, false };
+    rules = (struct comparison_rules){ .limits = DEFAULT_LIMITS, .design = DESIGN_BATCHES };
     names = (struct names){ .query = &query };
 }
 
@@ -68,15 +68,26 @@ void add_calls(struct profile *profile, struct calls calls)
     spend(profile, calls.self_ns);
 }
 
+static struct evidence evidence(void)
+{
+    return (struct evidence){ after,
+                              { before->runs.count ? before : NULL, .has_callers = true },
+                              rules,
+                              budget.rows.count ? &budget : NULL,
+                              .names = &names };
+}
+
 enum result judged(void)
 {
-    struct evidence evidence = { after,
-                                 { before->runs.count ? before : NULL, .has_callers = true },
-                                 rules,
-                                 budget.rows.count ? &budget : NULL,
-                                 .names = &names };
-    judge(&verdict, &evidence);
+    struct evidence all = evidence();
+    judge(&verdict, &all);
     return verdict_result(&verdict);
+}
+
+enum next_pair next_pair(void)
+{
+    struct evidence all = evidence();
+    return judge_next_pair(&all);
 }
 
 void set_budget(const char *text)

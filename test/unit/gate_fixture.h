@@ -40,6 +40,8 @@ void set_budget(const char *text);
 /* Fills `verdict`. `before` is the baseline if it has any runs. */
 enum result judged(void);
 
+enum next_pair next_pair(void);
+
 const struct finding *found(enum check check, const char *name);
 
 #endif

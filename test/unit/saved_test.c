@@ -16,7 +16,8 @@ static struct profile *sample(enum profile_detail detail, uint64_t scale)
     struct profile *profile = profile_new(detail);
     profile_add_run(
         profile, 0,
-        &(struct run){ .input_count = 1, .elapsed_ns = 11, .cpu_ns = 12, .peak_bytes = 13 });
+        &(struct run){
+            .input_count = 1, .elapsed_ns = 11, .cpu_ns = 12, .peak_bytes = 13, .queued_ns = 4 });
     profile_add_process(profile, &(struct process){ .pid = 7,
                                                     .version = 2,
                                                     .cpu_ns = 21 * scale,
@@ -74,7 +75,8 @@ START_TEST(every_field_is_saved)
 
     assert_scale(copy, 3);
     const struct run *run = copy->runs.items;
-    ck_assert(run->elapsed_ns == 11 && run->cpu_ns == 12 && run->peak_bytes == 13);
+    ck_assert(run->elapsed_ns == 11 && run->cpu_ns == 12 && run->peak_bytes == 13 &&
+              run->queued_ns == 4);
     const struct process *process = copy->processes.items;
     ck_assert(process->version == 2 && process->loading_ns == 22 && process->setup_ns == 23 &&
               process->peak_bytes == 24);

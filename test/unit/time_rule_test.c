@@ -129,9 +129,67 @@ START_TEST(calls_compare_across_modes_and_times_do_not)
     ck_assert_int_eq(verdict.results[CHECK_TIME], RESULT_NOT_CHECKED);
 }
 
+static void add_native_pair(struct native_pairs *native, struct run now)
+{
+    ARRAY_PUSH(native->before, (struct run){ .cpu_ns = 30ULL * MS, .elapsed_ns = 30ULL * MS });
+    ARRAY_PUSH(native->after, now);
+}
+
+/* In ms; the baseline takes 30. */
+static const struct {
+    uint64_t cpu, elapsed, queued;
+    enum result result;
+} native_times[] = {
+    { 30, 30, 0, RESULT_PASS },
+    { 36, 36, 0, RESULT_FAIL },
+    { 30, 60, 0, RESULT_FAIL },
+    { 30, 60, 30, RESULT_PASS },
+};
+
+START_TEST(native_runs_give_the_times_and_profiles_the_place)
+{
+    struct native_pairs native = { 0 };
+    struct run now = { .cpu_ns = native_times[_i].cpu * MS,
+                       .elapsed_ns = native_times[_i].elapsed * MS,
+                       .queued_ns = native_times[_i].queued * MS };
+    rules.design = DESIGN_ADDED_PAIRS;
+    for (size_t run = 0; run < LEAST_PAIRS; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 90);
+        before->runs.items[run].cpu_ns = before->processes.items[run].cpu_ns;
+        after->runs.items[run].cpu_ns = after->processes.items[run].cpu_ns;
+    }
+    while (next_pair() == NEXT_NATIVE) {
+        add_native_pair(&native, now);
+        rules.native = &native;
+    }
+    bool fails = native_times[_i].result == RESULT_FAIL;
+    ck_assert_uint_eq(native.after.count, LEAST_ADDED_PAIRS);
+    ck_assert_int_eq(next_pair(), fails ? NEXT_PROFILED : NEXT_NONE);
+    ck_assert_int_eq(judged(), native_times[_i].result);
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome,
+                     fails ? OUTCOME_REGRESSION : OUTCOME_MOVED);
+    ARRAY_FREE(native.before);
+    ARRAY_FREE(native.after);
+}
+
+START_TEST(a_process_that_nobody_waits_for_needs_the_profiler_to_time_it)
+{
+    rules.design = DESIGN_ADDED_PAIRS;
+    for (size_t run = 0; run < LEAST_PAIRS; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 10);
+        before->runs.items[run].cpu_ns = after->runs.items[run].cpu_ns = MS;
+    }
+    ck_assert_int_eq(next_pair(), NEXT_PROFILED);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_loop_test(tests, native_runs_give_the_times_and_profiles_the_place, 0,
+                        LENGTH_OF(native_times));
+    tcase_add_test(tests, a_process_that_nobody_waits_for_needs_the_profiler_to_time_it);
     tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
     tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
     tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
