@@ -207,7 +207,8 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
     add_whole_run(&inquiry, MEASURE_ELAPSED);
     ARRAY_EACH (finding, verdict->whole_run) {
         inquiry.least_function_ns =
-            fmax(inquiry.least_function_ns, LEAST_SHARE * finding->change.before);
+            fmax(inquiry.least_function_ns,
+                 LEAST_SHARE * fmax(finding->change.before, finding->change.after));
         inquiry.run_seems_slower |=
             change_exceeds(&finding->change, inquiry.limit, LEAST_GROWTH_NS);
     }

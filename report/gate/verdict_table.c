@@ -4,11 +4,11 @@
 
 static const struct column people_columns[] = {
     { NULL, "Result", COLUMN_TEXT, 0 },       { NULL, "Function", COLUMN_TEXT, 0 },
-    { NULL, "Library", COLUMN_TEXT, 4 },      { NULL, "Measure", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 2 },      { NULL, "Measure", COLUMN_TEXT, 0 },
     { NULL, "Baseline", COLUMN_REAL, 0 },     { NULL, "Limit", COLUMN_REAL, 0 },
-    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 1 },
-    { NULL, "95% interval", COLUMN_TEXT, 2 }, { NULL, "Where", COLUMN_TEXT, 0 },
-    { NULL, "Note", COLUMN_TEXT, 3 },
+    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 0 },
+    { NULL, "95% interval", COLUMN_TEXT, 0 }, { NULL, "Where", COLUMN_TEXT, 0 },
+    { NULL, "Note", COLUMN_TEXT, 1 },
 };
 
 static const struct column program_columns[] = {
