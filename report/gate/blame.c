@@ -145,9 +145,9 @@ static void follow_wrappers(struct verdict *verdict, struct finding *finding,
         suspect = suspect_on(sides, &path);
         if (!suspect.is_found || suspect.site_count < 2)
             continue;
-        finding->through = verdict_format(
-            verdict, "%s%s", wrapper->short_name,
-            sides[1].tallies->summary.figures_flags & FIGURES_CALLS_SHARED ? ", by samples" : "");
+        finding->through = verdict_format(verdict, "%s", wrapper->short_name);
+        finding->is_caller_estimated =
+            sides[1].tallies->summary.figures_flags & FIGURES_CALLS_SHARED;
         finding->may_be_wrapper = false;
         set_caller(verdict, finding, suspect.share.source);
     }

@@ -4,9 +4,11 @@
 #include "gate/fitness.h"
 #include "gate/whole_run.h"
 
-/* No smaller growth matters: in any time, and in a function's as a share of the run's. */
+/* No smaller growth matters: in any time; and in a function's, as a share of the run and of what
+   the run grew by. */
 #define LEAST_GROWTH_NS 1e5
-#define LEAST_SHARE 0.01
+#define LEAST_SHARE_OF_RUN 0.01
+#define LEAST_SHARE_OF_GROWTH 0.1
 
 struct inquiry {
     struct verdict *verdict;
@@ -173,15 +175,18 @@ static void conclude(struct verdict *verdict, const struct comparison_rules *rul
                                  verdict->baseline_run_count);
         return;
     }
-    double highest = 0;
-    ARRAY_EACH (finding, verdict->whole_run)
+    double lowest = 0, highest = 0;
+    ARRAY_EACH (finding, verdict->whole_run) {
+        lowest = fmax(lowest, finding->change.low);
         highest = fmax(highest, finding->change.high);
+    }
     const char *runs = describe_runs(verdict, rules);
     const char *bound = verdict_format(
         verdict, anything_grew ? "%g%%, halved as a function grew" : "%g%%", 100 * limit);
     if (speed == RUN_SLOWER)
         verdict->summaries[CHECK_TIME] =
-            verdict_format(verdict, "%s show a slowdown over the limit (%s)", runs, bound);
+            verdict_format(verdict, "%s show a slowdown of %.1f to %.1f%% (limit %s)", runs,
+                           100 * lowest, 100 * highest, bound);
     else if (highest > 0)
         verdict->summaries[CHECK_TIME] =
             verdict_format(verdict, "%s rule out %sa slowdown over %.1f%% (limit %s)", runs,
@@ -206,9 +211,9 @@ enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pa
     add_whole_run(&inquiry, MEASURE_CPU);
     add_whole_run(&inquiry, MEASURE_ELAPSED);
     ARRAY_EACH (finding, verdict->whole_run) {
-        inquiry.least_function_ns =
-            fmax(inquiry.least_function_ns,
-                 LEAST_SHARE * fmax(finding->change.before, finding->change.after));
+        double least_ns = fmax(LEAST_SHARE_OF_RUN * finding->change.before,
+                               LEAST_SHARE_OF_GROWTH * change_added(&finding->change));
+        inquiry.least_function_ns = fmax(inquiry.least_function_ns, least_ns);
         inquiry.run_seems_slower |=
             change_exceeds(&finding->change, inquiry.limit, LEAST_GROWTH_NS);
     }

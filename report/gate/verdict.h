@@ -42,10 +42,11 @@ struct finding {
     uint32_t tally, baseline_tally; /* see gate/tallies.h; may be NO_INDEX */
     struct change change;           /* from the baseline's figure, or from the budget's limit */
     struct site_source
-        caller;          /* the place most responsible; its texts are NULL if none is blamed */
-    const char *through; /* a wrapper between that and the function; or NULL */
-    bool may_be_wrapper; /* of `caller` */
-    const char *detail;  /* a phrase; may be NULL */
+        caller;               /* the place most responsible; its texts are NULL if none is blamed */
+    const char *through;      /* a wrapper between that and the function; or NULL */
+    bool is_caller_estimated; /* by samples, from behind the wrapper */
+    bool may_be_wrapper;      /* of `caller` */
+    const char *detail;       /* a phrase; may be NULL */
 };
 
 /* Empty when zeroed. */

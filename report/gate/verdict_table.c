@@ -4,11 +4,11 @@
 
 static const struct column people_columns[] = {
     { NULL, "Result", COLUMN_TEXT, 0 },       { NULL, "Function", COLUMN_TEXT, 0 },
-    { NULL, "Library", COLUMN_TEXT, 2 },      { NULL, "Measure", COLUMN_TEXT, 0 },
+    { NULL, "Library", COLUMN_TEXT, 4 },      { NULL, "Measure", COLUMN_TEXT, 0 },
     { NULL, "Baseline", COLUMN_REAL, 0 },     { NULL, "Limit", COLUMN_REAL, 0 },
-    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 0 },
-    { NULL, "95% interval", COLUMN_TEXT, 0 }, { NULL, "Where", COLUMN_TEXT, 0 },
-    { NULL, "Note", COLUMN_TEXT, 1 },
+    { NULL, "Now", COLUMN_REAL, 0 },          { NULL, "Change", COLUMN_CHANGE, 1 },
+    { NULL, "95% interval", COLUMN_TEXT, 2 }, { NULL, "Where", COLUMN_TEXT, 0 },
+    { NULL, "Note", COLUMN_TEXT, 3 },
 };
 
 static const struct column program_columns[] = {
@@ -75,11 +75,12 @@ static char *describe_caller(const struct finding *finding, bool briefly)
     const struct site_source *caller = &finding->caller;
     if (!caller->name)
         return format_text("%s", "");
-    char *text = format_text("%s", briefly ? caller->short_name : caller->name);
+    char *text = format_text("%s%s", finding->is_caller_estimated ? "~" : "",
+                             briefly ? caller->short_name : caller->name);
     if (*caller->file)
         append_text(&text, *text ? " (%s:%u)" : "%s:%u", text_file_name(caller->file),
                     caller->line);
-    if (finding->through)
+    if (finding->through && !briefly)
         append_text(&text, " via %s", finding->through);
     return text;
 }

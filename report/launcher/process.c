@@ -20,6 +20,7 @@ struct child {
     struct group_listener listener;
     struct sampler *sampler;
     uint64_t start_ns, queued_before_ns;
+    uint64_t noticed_late_ns; /* its end, as the launcher queued for a processor */
     uint64_t signalled_at_ns[NSIG];
 };
 
@@ -174,7 +175,9 @@ static void supervise(const struct process_request *request, struct child *child
                       struct process_result *result)
 {
     bool has_more_events = false;
+    uint64_t queued_ns;
     do {
+        queued_ns = scheduling_of(getpid()).queued_ns;
         struct pollfd events[] = { { .fd = request->signals->fd, .events = POLLIN },
                                    replay_awaited(request->input),
                                    { .fd = sampler_descriptor(child->sampler), .events = POLLIN } };
@@ -183,6 +186,7 @@ static void supervise(const struct process_request *request, struct child *child
         has_more_events = sampler_read(child->sampler);
         take_signals(request, child, result);
     } while (!has_ended(child));
+    child->noticed_late_ns = saturating_difference(scheduling_of(getpid()).queued_ns, queued_ns);
     take_signals(request, child, result);
 }
 
@@ -200,7 +204,8 @@ static void collect(const struct child *child, struct process_result *result)
     result->cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
     /* If others of the command's threads computed, it may have queued behind those. A wait that
        was in progress at the start counts whole, hence the bound. */
-    uint64_t queued_ns = saturating_difference(first_thread.queued_ns, child->queued_before_ns);
+    uint64_t queued_ns = child->noticed_late_ns +
+                         saturating_difference(first_thread.queued_ns, child->queued_before_ns);
     uint64_t idle_ns = saturating_difference(result->elapsed_ns, result->cpu_ns);
     if (first_thread.running_ns >= result->cpu_ns - result->cpu_ns / 100)
         result->queued_ns = queued_ns < idle_ns ? queued_ns : idle_ns;
