@@ -176,7 +176,8 @@ static void follow_slots(struct object *taker)
         bool has_addend = taker->data_relocations.stride == sizeof(ElfW(Rela)) &&
                           ((const ElfW(Rela) *)relocation)->r_addend;
         bool is_own = slot_read(slot) - image->start < image->end - image->start;
-        if (import != settled && SYMBOL_TYPE(import) != STT_OBJECT && import->st_name && !has_addend &&
+        if (import != settled && SYMBOL_TYPE(import) != STT_OBJECT && import->st_name &&
+            !has_addend &&
             (!is_own || SYMBOL_TYPE(import) == STT_GNU_IFUNC ||
              (has_own_calls && type == ARCH_RELOCATION_ADDRESS)))
             settled = follow_slot(taker, slot, import) ? import : NULL;

@@ -4,6 +4,7 @@ import shutil
 from harness import Bench, Command, print_table
 
 COUNTS = (1000, 4000, 16000)
+WAYS: dict[str, list[str]] = {"Opening libraries and calling each once": [], "Closing each too": ["close"]}
 
 
 def run(bench: Bench) -> None:
@@ -16,7 +17,7 @@ def run(bench: Bench) -> None:
         shutil.copy(model, folder / f"{number}.so")
     idle = bench.compile("idle_auditor.c", "idle_auditor.so", "-shared", "-fPIC", "-nostdlib")
 
-    for title, options in ("Opening libraries and calling each once", []), ("Closing each too", ["close"]):
+    for title, options in WAYS.items():
         rows = []
         for count in COUNTS:
             def measure(tool: str) -> float:
