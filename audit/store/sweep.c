@@ -17,8 +17,9 @@ enum {
     /* A sweep looks at every file, so a large folder gets fewer. This is about ten names. */
     FOLDER_BYTES_PER_START = 256,
     FOLDER_BYTES_PER_START_WHEN_SHORT = 16 << 10,
-    FEWEST_FILES = 64,
-    FEWEST_FILES_WHEN_SHORT = 4,
+    /* Packing costs a process as much as making its file did, so a few megabytes are let be. */
+    FEWEST_BYTES = 6 << 20,
+    FEWEST_FILES = 4, /* when room is short, or the sweep is under way */
     MOST_FILES = 256, /* in a pack */
     /* A folder that has once been large is swept seldom, so a sweep must be able to catch up. */
     MOST_PACKS = 16,
@@ -39,7 +40,7 @@ struct base {
 struct sweep {
     int folder, pack;
     uint32_t pack_bytes;
-    size_t file_count, base_count;
+    size_t file_count, file_bytes, base_count;
     struct base bases[BASES];
     struct pack_words recording, sorted;
     struct sorting sorting;
@@ -62,8 +63,10 @@ static void consider(struct sweep *sweep, const char *name, uint32_t user)
 
     if (*name >= '0' && *name <= '9' && length < FILE_NAME_BYTES &&
         !system_status_at(sweep->folder, name, AT_SYMLINK_NOFOLLOW, &status) &&
-        S_ISREG(status.mode) && status.owner == user && status.bytes <= sizeof *sweep->buffers)
+        S_ISREG(status.mode) && status.owner == user && status.bytes <= sizeof *sweep->buffers) {
         memcpy(sweep->files[sweep->file_count++].name, name, length);
+        sweep->file_bytes += status.bytes;
+    }
 }
 
 static void list_small_files(struct sweep *sweep)
@@ -226,7 +229,7 @@ static bool sweep_folder(int folder, const char *pack_name, size_t fewest_files)
         return false;
     sweep->folder = folder;
     list_small_files(sweep);
-    if (sweep->file_count >= fewest_files)
+    if (sweep->file_count >= fewest_files || sweep->file_bytes >= FEWEST_BYTES)
         make_pack(sweep, pack_name);
     bool is_full = sweep->file_count == MOST_FILES;
     SYSTEM_CALL(SYS_munmap, sweep, sizeof *sweep);
@@ -254,8 +257,8 @@ void sweep_sometimes(uint32_t pid, uint64_t unix_ns, bool is_short_of_room)
     bool goes_on = SYSTEM_CALL(SYS_flock, folder, LOCK_EX | LOCK_NB) != -EWOULDBLOCK;
     for (unsigned i = 0; goes_on && i < MOST_PACKS; i++) {
         file_name(name, PACK_PREFIX, pid, unix_ns + i);
-        goes_on = sweep_folder((int)folder, name,
-                               is_short_of_room ? FEWEST_FILES_WHEN_SHORT : FEWEST_FILES);
+        goes_on =
+            sweep_folder((int)folder, name, is_short_of_room || i ? FEWEST_FILES : MOST_FILES);
     }
     SYSTEM_CALL(SYS_close, folder);
 }
