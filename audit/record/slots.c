@@ -136,7 +136,7 @@ static bool is_full(const struct slots *slots)
 {
     size_t count = slots->mask / SLOT_BYTES;
 
-    return slots->count >= (slots->mask > 2 * SYSTEM_HUGE_PAGE_BYTES ? count / 4 * 3 : count / 2);
+    return slots->count >= (slots->mask > SYSTEM_HUGE_PAGE_BYTES / 2 ? count / 4 * 3 : count / 2);
 }
 
 struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return_address)
