@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-enum { MOST_WRAPPERS_TO_COUNT = 4, PAIRS_TO_NAME_FUNCTIONS = 10 };
+enum { MOST_WRAPPERS_TO_COUNT = 4, PROFILES_TO_FAIL = 10 };
 
 enum judging { JUDGE_ONLY, JUDGE_AND_BLAME, JUDGE_AND_BLAME_PAST_WRAPPERS };
 
@@ -258,8 +258,8 @@ static bool suits_native_runs(const struct evidence *evidence, struct profile *p
     return suits;
 }
 
-static enum next_pair next_pair_after(const struct verdict *verdict,
-                                      const struct evidence *evidence)
+static enum next_pair next_pair_for_time(const struct verdict *verdict,
+                                         const struct evidence *evidence)
 {
     const struct comparison_rules *rules = &evidence->rules;
     if (verdict->results[CHECK_TIME] == RESULT_NOT_CHECKED)
@@ -268,18 +268,21 @@ static enum next_pair next_pair_after(const struct verdict *verdict,
                                        suits_native_runs(evidence, evidence->profile));
     if (verdict->needs_more_runs || (is_native && !whole_run_is_native(rules)))
         return is_native ? NEXT_NATIVE : NEXT_PROFILED;
-    /* It takes fewer profiles to count calls than to say where a slower run spent its time. */
-    bool lacks_profiles =
-        verdict->run_count < PAIRS_TO_NAME_FUNCTIONS || verdict->needs_more_samples;
-    return verdict->results[CHECK_TIME] == RESULT_FAIL && lacks_profiles ? NEXT_PROFILED
-                                                                         : NEXT_NONE;
+    return verdict->results[CHECK_TIME] == RESULT_FAIL && verdict->needs_more_samples
+               ? NEXT_PROFILED
+               : NEXT_NONE;
 }
 
+/* A failure takes more profiles than a pass: to show the spread of counts that vary, and to say
+   where the time went. */
 enum next_pair judge_next_pair(const struct evidence *evidence)
 {
     struct verdict verdict = { 0 };
     judge_change(&verdict, evidence, JUDGE_ONLY);
-    enum next_pair next = next_pair_after(&verdict, evidence);
+    enum next_pair next = next_pair_for_time(&verdict, evidence);
+    if (next == NEXT_NONE && verdict_result(&verdict) == RESULT_FAIL &&
+        verdict.run_count < PROFILES_TO_FAIL)
+        next = NEXT_PROFILED;
     verdict_free(&verdict);
     return next;
 }

@@ -84,7 +84,7 @@ class ComparisonTest(LauncherTest):
         old = f"{self.subject} rand 100"
         result = self.compare(old, self.subject, "rand", 200, options=("-o", "p"), status=1)
         self.assertIn("rand", result.stderr)
-        self.assertEqual(self.calls("rand", self.tmp / "p", "--by", "run,symbol"), [200] * 6)
+        self.assertEqual(self.calls("rand", self.tmp / "p", "--by", "run,symbol"), [200] * 10)
         quiet = self.compare(old, self.subject, "rand", 200, options=("-q",), status=1)
         self.assertEqual(quiet.stderr, "")
 
