@@ -14,6 +14,7 @@ struct index_key {
 
 struct index_map {
     struct index_slot *slots;
+    struct index_entry *entries;
     size_t count, capacity;
 };
 
