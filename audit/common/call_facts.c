@@ -8,6 +8,7 @@
 #define WRITES(place) .size_kind = REC_SIZE_WRITTEN, .size = SIZE_##place
 #define FAILS(how) .failure = FAILS_##how
 #define FOR(place, argument) .file = FILE_BY_##place, .file_argument = ((argument)-1)
+#define IDLES(until) .role = ROLE_IDLES, .awaited = AWAITS_##until
 #define FOR_STANDARD .file = FILE_STANDARD
 
 static const struct call_facts table[] = {
@@ -94,19 +95,19 @@ static const struct call_facts table[] = {
       FAILS(WITH_CODE), .role = ROLE_LOCKS },
     { "mtx_lock mtx_timedlock flockfile ", .role = ROLE_LOCKS },
 
-    { "poll ppoll __poll_chk __ppoll_chk select pselect epoll_wait epoll_pwait epoll_pwait2 ",
-      FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES, .awaited = AWAITS_EVENTS },
-    { "nanosleep usleep ", FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES, .awaited = AWAITS_TIME },
-    { "clock_nanosleep ", FAILS(WITH_CODE), .role = ROLE_IDLES, .awaited = AWAITS_TIME },
-    { "sleep thrd_sleep ", .role = ROLE_IDLES, .awaited = AWAITS_TIME },
-    { "accept accept4 wait waitpid waitid wait3 wait4 sem_wait sem_timedwait "
-      "sem_clockwait sigtimedwait sigwaitinfo ",
-      FAILS(WITH_NEGATIVE_INT), .role = ROLE_IDLES },
-    { "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_join sigwait ",
-      FAILS(WITH_CODE), .role = ROLE_IDLES },
-    { "pause sigsuspend pthread_barrier_wait cnd_wait cnd_timedwait thrd_join "
-      "system pclose syscall ",
-      .role = ROLE_IDLES },
+    { "poll ppoll __poll_chk __ppoll_chk select pselect ", FAILS(WITH_NEGATIVE_INT), IDLES(PEERS) },
+    { "epoll_wait epoll_pwait epoll_pwait2 ", FAILS(WITH_NEGATIVE_INT), IDLES(EVENTS) },
+    { "nanosleep usleep ", FAILS(WITH_NEGATIVE_INT), IDLES(TIME) },
+    { "clock_nanosleep ", FAILS(WITH_CODE), IDLES(TIME) },
+    { "sleep thrd_sleep ", IDLES(TIME) },
+    { "accept accept4 sem_wait sem_timedwait sem_clockwait sigtimedwait sigwaitinfo ",
+      FAILS(WITH_NEGATIVE_INT), IDLES(WORK) },
+    { "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait sigwait ", FAILS(WITH_CODE),
+      IDLES(WORK) },
+    { "pause pthread_barrier_wait cnd_wait cnd_timedwait syscall ", IDLES(WORK) },
+    { "wait waitpid waitid wait3 wait4 ", FAILS(WITH_NEGATIVE_INT), IDLES(END) },
+    { "pthread_join ", FAILS(WITH_CODE), IDLES(END) },
+    { "thrd_join system pclose sigsuspend ", IDLES(END) }, /* shells wait in the last */
 
     { 0 },
 };

@@ -48,7 +48,13 @@ enum call_role {
 };
 
 /* What a function with ROLE_IDLES waits for. */
-enum awaited { AWAITS_OTHER, AWAITS_EVENTS, AWAITS_TIME };
+enum awaited {
+    AWAITS_WORK,
+    AWAITS_EVENTS, /* work, on any of many descriptors */
+    AWAITS_PEERS,  /* the same on a few, so perhaps an answer */
+    AWAITS_TIME,
+    AWAITS_END, /* of another thread or process */
+};
 
 struct call_facts {
     const char *names;     /* globs, each followed by a space */

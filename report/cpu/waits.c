@@ -4,17 +4,12 @@
 #include "common/filter.h"
 #include "profile/summary.h"
 
-/* Two kinds of idle wait are not waits for work. The first is for another thread or process of the
-   run, whose own rows tell why; the second is for a time or a peer that the thread chose. */
-static const char joins[] = "*_join wait waitpid waitid wait3 wait4 system pclose sigsuspend ";
-static const char pauses[] = "*sleep poll ppoll __*poll_chk select pselect ";
-
 /* A thread that ran for less than one part in this many did not merely lack a processor. */
 enum { MOST_RIVALS = 20 };
 
-static bool is_one_of(const char *names, const struct profile *profile, const struct row *row)
+static const struct call_facts *facts_of(const struct profile *profile, const struct row *row)
 {
-    return filter_words_match(names, profile->functions.items[row->function].mangled);
+    return call_facts_of(profile->functions.items[row->function].mangled);
 }
 
 static bool is_main_thread(const struct profile *profile, uint32_t index)
@@ -30,7 +25,7 @@ static bool *find_needed_threads(const struct profile *cpu, const struct rows *r
 {
     bool *is_joined = allocate(cpu->processes.count, sizeof *is_joined);
     ARRAY_EACH (row, *rows)
-        if (is_main_thread(cpu, row->thread) && is_one_of(joins, cpu, row) &&
+        if (is_main_thread(cpu, row->thread) && facts_of(cpu, row)->awaited == AWAITS_END &&
             row->figures.wait_ns > cpu->runs.items[row->run].wall_ns / 2)
             is_joined[row->process] = true;
     bool *is_needed = allocate(cpu->threads.count, sizeof *is_needed);
@@ -149,11 +144,13 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
     ARRAY_EACH (row, rows) {
         if (!row->figures.wait_ns)
             continue;
-        bool is_join = is_one_of(joins, source, row);
-        bool wants_work =
-            row->idle_ns > row->figures.wait_ns / 2 && !is_one_of(pauses, source, row);
-        bool is_lock =
-            call_facts_of(source->functions.items[row->function].mangled)->role == ROLE_LOCKS;
+        /* Two kinds of idle wait are not waits for work. One is for another thread or process of
+           the run, whose own rows tell why; the other is for a time or a peer that the thread
+           chose. */
+        const struct call_facts *facts = facts_of(source, row);
+        bool is_join = facts->awaited == AWAITS_END, is_lock = facts->role == ROLE_LOCKS;
+        bool wants_work = row->idle_ns > row->figures.wait_ns / 2 &&
+                          facts->awaited != AWAITS_TIME && facts->awaited != AWAITS_PEERS;
         bool may_delay = !is_join && (wants_work ? is_idle && is_main_thread(source, row->thread)
                                                  : is_lock || is_needed[row->thread]);
         add_row(may_delay ? &waits.delays : &waits.parked, may_delay ? &delays : &parked, row);

@@ -33,9 +33,10 @@ static bool *find_event_loops(const struct profile *profile, const struct call_f
     double *more_polls = allocate(profile->threads.count, sizeof *more_polls);
     ARRAY_EACH (context, profile->contexts) {
         enum awaited awaited = facts[context->function]->awaited;
-        if (awaited != AWAITS_OTHER)
-            more_polls[context->thread] +=
-                (double)context->figures.calls * (awaited == AWAITS_EVENTS ? 1 : -POLLS_PER_SLEEP);
+        if (awaited == AWAITS_EVENTS || awaited == AWAITS_PEERS)
+            more_polls[context->thread] += (double)context->figures.calls;
+        else if (awaited == AWAITS_TIME)
+            more_polls[context->thread] -= (double)context->figures.calls * POLLS_PER_SLEEP;
     }
     bool *is_loop = allocate(profile->threads.count, sizeof *is_loop);
     for (size_t i = 0; i < profile->threads.count; i++)
