@@ -27,7 +27,8 @@ struct account {
 
 /* The same of one thread. */
 struct thread_account {
-    uint64_t explained_ns; /* measured in calls, or sampled outside them */
+    uint64_t explained_ns; /* measured in calls */
+    uint64_t sampled_ns;   /* outside calls */
     uint64_t gaps_ns;
     bool is_sampled;
 };
@@ -184,7 +185,7 @@ static void claim_sampled(struct ledger *ledger)
         else if (seen->place->kind == PLACE_LOADING)
             add(&account_of(ledger, seen->thread)->seen_loading_ns, seen->ns);
         else if (seen->owner == NO_INDEX)
-            add(&thread->explained_ns, seen->ns);
+            add(&thread->sampled_ns, seen->ns);
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {
             const struct function_account *owner = function_account_of(ledger, seen->owner);
@@ -319,6 +320,26 @@ static void claim_own_code(struct ledger *ledger, uint32_t thread, const char *n
               true);
 }
 
+/* If the kernel was sampled too, time without samples is like the rest: they were only lost. */
+static bool samples_stand_for_all(const struct ledger *ledger, uint32_t thread)
+{
+    const struct run *run = &ledger->profile->runs.items[run_of(ledger->profile, thread)];
+    return run->sampling == SAMPLING_ALL &&
+           ledger->threads[thread].sampled_ns > FEW_SAMPLES * ledger->sample_ns;
+}
+
+static void claim_like_samples(struct ledger *ledger, const uint64_t *outside_ns)
+{
+    ARRAY_EACH (seen, ledger->builder->sightings)
+        if (seen->node != NO_INDEX && seen->place->kind != PLACE_LOADING &&
+            seen->owner == NO_INDEX && samples_stand_for_all(ledger, seen->thread))
+            claim(ledger, seen->thread,
+                  builder_line_node(ledger->builder, seen->node, &seen->place->source),
+                  part_of(outside_ns[seen->thread], seen->ns,
+                          ledger->threads[seen->thread].sampled_ns),
+                  true);
+}
+
 /* Gaps say where a thread's time between calls went only if no samples do. */
 static void claim_between_calls(struct ledger *ledger)
 {
@@ -326,15 +347,17 @@ static void claim_between_calls(struct ledger *ledger)
     ARRAY_EACH (gap, source->breakdowns)
         if (gap->kind == BREAKDOWN_GAP && !ledger->threads[gap->thread].is_sampled)
             add(&ledger->threads[gap->thread].gaps_ns, gap->figures.self_ns);
-    uint64_t *outside_ns = allocate(source->threads.count, sizeof *outside_ns);
+    uint64_t *outside_ns = allocate(ledger->profile->threads.count, sizeof *outside_ns);
     for (uint32_t i = 0; i < source->threads.count; i++) {
         const struct thread_account *thread = &ledger->threads[i];
         outside_ns[i] =
-            saturating_difference(source->threads.items[i].cpu_ns, thread->explained_ns);
-        if (!thread->gaps_ns)
+            saturating_difference(source->threads.items[i].cpu_ns,
+                                  saturating_sum(thread->explained_ns, thread->sampled_ns));
+        if (!thread->gaps_ns && !samples_stand_for_all(ledger, i))
             claim_own_code(ledger, i, thread->is_sampled ? OWN_CODE " not sampled" : OWN_CODE,
                            outside_ns[i]);
     }
+    claim_like_samples(ledger, outside_ns);
     ARRAY_EACH (gap, source->breakdowns) {
         uint64_t gaps_ns = ledger->threads[gap->thread].gaps_ns;
         if (gap->kind == BREAKDOWN_GAP && gaps_ns)

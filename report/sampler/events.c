@@ -350,6 +350,10 @@ static bool read_event(struct events *events, const struct head *head, struct ev
         event->parent_tid = record->parent_tid;
         return true;
     }
+    case PERF_RECORD_LOST:
+        event->kind = EVENT_LOSS;
+        event->lost_samples = events->record[1]; /* after the event's ID */
+        return head->ring->has_samples;
     default:
         return false;
     }

@@ -9,7 +9,15 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-enum event_kind { EVENT_SAMPLE, EVENT_MAP, EVENT_FORK, EVENT_EXEC, EVENT_NAME, EVENT_EXIT };
+enum event_kind {
+    EVENT_SAMPLE,
+    EVENT_MAP,
+    EVENT_FORK,
+    EVENT_EXEC,
+    EVENT_NAME,
+    EVENT_EXIT,
+    EVENT_LOSS
+};
 
 struct event_sample {
     bool in_kernel;
@@ -35,8 +43,9 @@ struct event {
     union {
         struct event_sample sample;
         struct event_map map;
-        uint32_t parent_tid; /* of a fork, which may make a thread or a process */
-        const char *name;    /* the thread's, after an exec too */
+        uint32_t parent_tid;   /* of a fork, which may make a thread or a process */
+        const char *name;      /* the thread's, after an exec too */
+        uint64_t lost_samples; /* of any thread, since a ring was full */
     };
 };
 

@@ -12,6 +12,7 @@ enum {
     THREADS_APART = 128,
     /* Past this, new stacks are cut to their innermost frame. */
     MAX_FRAMES = 2 << 20,
+    RECENT_SAMPLES = 64,
 };
 
 /* A frame of the latest stack. The next one mostly begins with the same. */
@@ -26,6 +27,7 @@ struct sampler {
     struct tasks tasks;
     struct backtrace backtrace;
     ARRAY(struct known_frame) known_frames; /* the outermost first */
+    uint32_t recent[RECENT_SAMPLES];        /* innermost frames, by the count of samples */
     struct profile *profile;
     struct index_map objects;     /* by file */
     ARRAY(struct image *) images; /* of each sampled thread */
@@ -157,7 +159,18 @@ static void add_sample(struct sampler *sampler, struct task *task, const struct 
     unwind(&task->image->space, &sampler->tasks.files, event, &sampler->backtrace);
     add_stack(sampler, &stack, event->sample.in_kernel);
     sampler->profile->samples.items[stack.parent].cpu_ns += sampler->period_ns;
-    sampler->profile->runs.items[0].sample_count++;
+    sampler->recent[sampler->profile->runs.items[0].sample_count++ % RECENT_SAMPLES] = stack.parent;
+}
+
+/* A ring fills up when a busy command keeps the launcher from running. The samples from just before
+   stand for those that were lost, or the busiest phases would look the shortest. */
+static void make_up_for_loss(struct sampler *sampler, uint64_t lost_samples)
+{
+    uint64_t count = sampler->profile->runs.items[0].sample_count;
+    count = count < RECENT_SAMPLES ? count : RECENT_SAMPLES;
+    for (size_t i = 0; i < count; i++)
+        sampler->profile->samples.items[sampler->recent[i]].cpu_ns +=
+            lost_samples * sampler->period_ns / count;
 }
 
 bool sampler_read(struct sampler *sampler)
@@ -169,6 +182,8 @@ bool sampler_read(struct sampler *sampler)
         struct task *task = tasks_follow(&sampler->tasks, &event);
         if (task && event.kind == EVENT_SAMPLE)
             add_sample(sampler, task, &event);
+        else if (event.kind == EVENT_LOSS)
+            make_up_for_loss(sampler, event.lost_samples);
     }
     return true;
 }

@@ -62,7 +62,7 @@ def run(bench: Bench) -> None:
     redis, memcached = free_port(), free_port()
     jobs: list[tuple[str, str, Command, Callable[[], None] | None]] = [
         ("gzip", r"(gzip\+|\(own code\)).* gzip", ["gzip", "-k", text / "all"], None),
-        ("rg", NOT_WAITING, ["rg", "-j2", "-c", r"(\w)+[0-3]\w{9}$", text / "parts"], None),
+        ("rg", r"rg\+0x|between|regex|memchr", ["rg", "-j2", "-c", r"(\w)+[0-3]\w{9}$", text / "parts"], None),
         ("redis-server", NOT_WAITING, ["redis-server", "--bind", LOOPBACK, "--port", redis, "--save", "", "--dir", text],
          lambda: load_server(redis, b"SET key value\r\n", b"+OK\r\n")),
         ("memcached", NOT_WAITING, ["memcached", "-l", LOOPBACK, "-p", memcached, "-U", 0,

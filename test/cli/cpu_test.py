@@ -79,6 +79,13 @@ class Sampled(BusyTest):
         self.assertRegex(self.heaviest_stack("signal"), r"^main;raise;.*on_signal;spin;inlined_loop$")
         self.assertRegex(self.heaviest_stack("thread"), r"^[^(].*;worker;spin;inlined_loop$")
 
+    def test_samples_that_the_launcher_missed_are_made_up_for(self):
+        """The kernel tells of a loss with the next sample on the same processor."""
+        stacks = self.shown("--folded", "taskset", "-c", min(os.sched_getaffinity(0)), self.busy,
+                            "pause", "spin", "spin", "spin", "resume", "spin")
+        self.assertGreater(sum(int(line.split()[-1]) for line in stacks.splitlines() if ";spin" in line),
+                           3 * JOB_NS)
+
     def test_a_constructor_keeps_its_name(self):
         self.env["BUSY_CONSTRUCTOR"] = "1"
         self.assert_leads(self.cpu(self.busy), symbol="slow_constructor")

@@ -261,6 +261,19 @@ START_TEST(parked_threads_never_lead)
     profile_free(source);
 }
 
+START_TEST(samples_stand_for_lost_ones_unless_the_kernel_is_hidden)
+{
+    struct profile *source = begin(100 * MS, 100 * MS, 100 * MS);
+    source->runs.items[0].sampling = _i ? SAMPLING_ALL : SAMPLING_USER;
+    sample(source, NO_INDEX, "search", PROGRAM, 0x108, 30);
+    sample(source, NO_INDEX, "print", PROGRAM, 0x208, 10);
+    struct profile *cpu = cpu_profile_charged(source);
+    ck_assert_uint_eq(self_of(cpu, "search"), (_i ? 75 : 30) * MS);
+    ck_assert_uint_eq(self_of(cpu, "(own code) not sampled"), (_i ? 0 : 60) * MS);
+    profile_free(cpu);
+    profile_free(source);
+}
+
 START_TEST(a_busy_machine_makes_no_call_a_wait)
 {
     struct profile *source = begin(1000 * MS, 100 * MS, 100 * MS);
@@ -279,6 +292,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, without_samples_the_recorder_accounts_for_all);
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
+    tcase_add_loop_test(tests, samples_stand_for_lost_ones_unless_the_kernel_is_hidden, 0, 2);
     tcase_add_test(tests, a_busy_machine_makes_no_call_a_wait);
     tcase_add_loop_test(tests, the_recorder_overrules_a_stray_sample_but_not_many, 0, 2);
     tcase_add_test(tests, samples_survive_saving_and_merging);

@@ -143,6 +143,8 @@ int main(int argc, char **argv)
             sleep(1);
         else if (strcmp(job, "lock") == 0)
             hold_lock();
+        else if (strcmp(job, "pause") == 0 || strcmp(job, "resume") == 0)
+            kill(getppid(), *job == 'p' ? SIGSTOP : SIGCONT);
         else if (strcmp(job, "refuse") == 0)
             deny(SECCOMP_RET_ERRNO | EPERM, argv + i + 1);
         else if (strcmp(job, "kill") == 0)
