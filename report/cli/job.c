@@ -109,7 +109,8 @@ static void print_notices(const struct report *report)
 {
     const struct query *query = report->query;
     if (report->profile && query->view != &unseen_view) {
-        struct notices notices = notices_of(report->profile);
+        bool adds_marks = query->format && query->format->has_no_remarks;
+        struct notices notices = (adds_marks ? notices_with_marks : notices_of)(report->profile);
         ARRAY_EACH (sentence, notices)
             notice("%s", *sentence);
         notices_free(&notices);

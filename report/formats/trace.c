@@ -1,6 +1,7 @@
 #include "formats/trace.h"
 
 #include "formats/json_value.h"
+#include "profile/coverage.h"
 #include "profile/slow_calls.h"
 
 struct writer {
@@ -36,6 +37,9 @@ static json_t *details_of(const struct profile *profile, const struct slow_call 
                                 (call->flags & SLOW_CALL_IN_PROGRESS) != 0, "estimated",
                                 (call->flags & SLOW_CALL_ESTIMATED) != 0);
     free(callers);
+    if (coverage_may_be_short(
+            profile, &profile->functions.items[slow_call_context(profile, call)->function]))
+        json_object_set_new(details, "undercounted", json_true());
     if (slow_call_state(call)) {
         json_object_set_new(details, "state", json_string(slow_call_state(call)));
         json_object_set_new(details, "wait_ns", json_integer((json_int_t)call->wait_ns));

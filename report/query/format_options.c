@@ -51,7 +51,8 @@ static const struct format markdown_format = { .write_table = markdown_write };
 static const struct format junit_format = { .write_table = junit_write_table,
                                             .write_tests = junit_write,
                                             .for_programs = true };
-static const struct format folded_format = { .write_profile = write_folded };
+static const struct format folded_format = { .write_profile = write_folded,
+                                             .has_no_remarks = true };
 static const struct format callgrind_format = { .write_profile = write_callgrind };
 static const struct format pprof_format = { .write_profile = write_pprof, .needs_file = true };
 static const struct format trace_format = { .write_profile = write_trace, .of_single_calls = true };

@@ -18,6 +18,7 @@ struct format {
     void (*write_profile)(FILE *stream, const struct profile *profile, const bool *selected,
                           const struct query *query);
     bool of_single_calls; /* it writes the slow calls, and not the tree */
+    bool has_no_remarks;  /* it cannot say that a count may be short, so a notice does */
     bool needs_file;      /* it is of no use on a terminal */
     bool for_programs;    /* no rows are left out unless --top says so */
 };

@@ -37,9 +37,18 @@ class Routes(DrivenTest):
         rows = json.loads(PRODUCT.report(self.output, "--json").stdout)["rows"]
         self.assertEqual([row["undercounted"] for row in rows if row["symbol"] == "write"], [1])
         self.assertRegex(PRODUCT.report(self.output, "--callgrind").stdout, "may be short: .*write")
+        self.assertRegex(PRODUCT.report(self.output, "--folded-calls").stderr, "may be short: .*write")
         unseen = {row["name"] for row in PRODUCT.rows(self.output, "--unseen")}
         self.assertLessEqual({"work_mark", "write"}, unseen)
         self.assertFalse(unseen & {"stdout", "_start", "_init", "_fini", "__gmon_start__"})
+
+    def test_a_trace_marks_a_short_count(self) -> None:
+        for engine, marks in ("plt", [True]), ("stubs", [False]):
+            self.use_new_output()
+            self.succeed(self.profiled("sleep", "0.05", engine=engine))
+            events = json.loads(PRODUCT.report(self.output, "--trace").stdout)["traceEvents"]
+            self.assertEqual(["undercounted" in event["args"] for event in events
+                              if event["name"] == "nanosleep"], marks)
 
     @unittest.skipUnless(shutil.which("gdb"), "needs gdb")
     def test_breakpoints_are_hit_on_every_route(self) -> None:
