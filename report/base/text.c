@@ -89,7 +89,11 @@ char *text_shorten(const char *clean, size_t width)
     if (width < 2)
         return format_text("%.*s", (int)width, ".");
     /* The end of a qualified name or a path says more than its start. */
-    const char *head_end = pass_columns(clean, (width - 2) / 3, &head_width);
+    const char *last_colon = strrchr(clean, ':');
+    size_t head_room = (width - 2) / 3, name_width = last_colon ? text_width(last_colon + 1) : 0;
+    if (name_width <= width - 2 && head_room > width - 2 - name_width)
+        head_room = width - 2 - name_width;
+    const char *head_end = pass_columns(clean, head_room, &head_width);
     size_t to_skip = full_width - (width - 2 - head_width);
     const char *tail = pass_columns(clean, to_skip, &skipped);
     if (skipped < to_skip)

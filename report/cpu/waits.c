@@ -62,6 +62,19 @@ static void add_row(struct rows *rows, struct index_map *indexes, const struct r
     figures_add(&rows->items[index].figures, &blocked);
 }
 
+/* So that a function has the same calls and mean here as among those that used the processor. */
+static void add_calls_that_never_waited(struct rows *delays, const struct index_map *indexes,
+                                        const struct rows *rows)
+{
+    ARRAY_EACH (row, *rows) {
+        uint32_t index = index_map_find(indexes, (struct index_key){ .a = row->function });
+        struct figures calls = row->figures;
+        calls.self_ns = calls.total_ns = 0;
+        if (index != NO_INDEX && !calls.wait_ns)
+            figures_add(&delays->items[index].figures, &calls);
+    }
+}
+
 static int compare_waits(const void *left, const void *right)
 {
     const struct row *a = left, *b = right;
@@ -155,6 +168,7 @@ struct waits waits_of(const struct profile *source, const struct profile *cpu)
                                                  : is_lock || is_needed[row->thread]);
         add_row(may_delay ? &waits.delays : &waits.parked, may_delay ? &delays : &parked, row);
     }
+    add_calls_that_never_waited(&waits.delays, &delays, &rows);
     keep_longest(&waits.delays, summary.wall_ns / 100);
     keep_longest(&waits.parked, summary.wall_ns / 100);
     waits.lead =

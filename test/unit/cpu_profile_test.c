@@ -274,6 +274,22 @@ START_TEST(samples_stand_for_lost_ones_unless_the_kernel_is_hidden)
     profile_free(source);
 }
 
+START_TEST(a_wait_shows_the_calls_of_all_threads)
+{
+    struct profile *source = begin(100 * MS, 10 * MS, 5 * MS);
+    profile_add_thread(source, &(struct thread){ .tid = PID + 1, .count = 1, .cpu_ns = 5 * MS });
+    count(source, 0, "write", 0x110, 7, MS, 80 * MS);
+    count(source, 1, "write", 0x110, 2, MS, 0);
+    struct profile *cpu = cpu_profile_charged(source);
+    struct waits waits = waits_of(source, cpu);
+    ck_assert_uint_eq(waits.delays.count, 1);
+    ck_assert_uint_eq(waits.delays.items->figures.calls, 9);
+    ck_assert_uint_eq(waits.delays.items->figures.wait_ns, 80 * MS);
+    waits_free(&waits);
+    profile_free(cpu);
+    profile_free(source);
+}
+
 START_TEST(a_busy_machine_makes_no_call_a_wait)
 {
     struct profile *source = begin(1000 * MS, 100 * MS, 100 * MS);
@@ -293,6 +309,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
     tcase_add_loop_test(tests, samples_stand_for_lost_ones_unless_the_kernel_is_hidden, 0, 2);
+    tcase_add_test(tests, a_wait_shows_the_calls_of_all_threads);
     tcase_add_test(tests, a_busy_machine_makes_no_call_a_wait);
     tcase_add_loop_test(tests, the_recorder_overrules_a_stray_sample_but_not_many, 0, 2);
     tcase_add_test(tests, samples_survive_saving_and_merging);

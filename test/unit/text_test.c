@@ -29,6 +29,7 @@ START_TEST(shortened_text_fits_and_stays_whole)
         free(shortened);
     }
     assert_text(text_shorten("one::two::three::four", 14), "one:..ee::four");
+    assert_text(text_shorten("one::two::three_four", 14), "on..three_four");
 }
 END_TEST
 
