@@ -7,8 +7,8 @@
 
    The entry stub runs the fast path of record/fast.h, or else a thunk that asks the
    callee's handler where to resume. A return stub ends in arch_leave_fast, or in arch_leave_thunk
-   for the slow path. A leaf's untimed call has no return stub, and that of a function with facts
-   calls arch_observe_thunk in the function's place. Stubs and thunks keep every register that
+   for the slow path. A leaf's untimed call has no return stub, and that of a function whose result
+   counts ends in arch_leave_with_result. Stubs and thunks keep every register that
    either side could rely on, and the stack exactly as the caller made it. The C code uses general
    registers only.
 
@@ -52,6 +52,21 @@
 #ifndef AUDITPROF_ARCH_ARCH_H
 #define AUDITPROF_ARCH_ARCH_H
 
+#ifndef __ASSEMBLER__
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* What the fast path reads of the callee and the module, for an entry stub that keeps copies. */
+struct entry_inputs {
+    uintptr_t key, target, leaf_below;
+    bool copies;
+    bool is_prepared; /* else the two before it are not known yet */
+    const void *fast_state;
+    const volatile uint32_t *tick_word;
+};
+#endif
+
 #include "machine.h"
 
 #ifndef ARCH_TABLE_FINDER_NAME
@@ -91,10 +106,6 @@
 #define ARCH_RETURN_AREA_BYTES (ARCH_RETURN_AREA_MB << 20)
 
 #ifndef __ASSEMBLER__
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #pragma GCC visibility push(hidden)
 
 struct callee;
@@ -113,7 +124,6 @@ extern const char arch_return_template[ARCH_TEMPLATE_BYTES];
 /* Zero-filled, aligned to a page, and covered by unwind tables. */
 extern char arch_entry_area[ARCH_ENTRY_AREA_BYTES];
 extern char arch_return_area[ARCH_RETURN_AREA_BYTES];
-void arch_observe_thunk(void);
 void arch_leave_fast(void);
 void arch_leave_with_result(void);
 void arch_leave_thunk(void);
@@ -139,11 +149,9 @@ static inline bool arch_claim(uintptr_t *word);
 /* Adds to a counter that only this thread writes, in the same kind of step. */
 static inline void arch_add(uint64_t *counter, uint64_t amount);
 
-/* Makes an entry stub lead to the callee. `key`, `target` and the fast path's other inputs are for
-   a stub that keeps copies. */
-static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
-                                   uintptr_t target, const void *fast_state,
-                                   const volatile uint32_t *tick_word);
+/* Makes an entry stub lead to the callee. */
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee,
+                                   const struct entry_inputs *inputs);
 
 /* The address in the thread's control block of its vector of TLS blocks. */
 static inline const void *arch_tls_vector(void);

@@ -41,14 +41,10 @@ struct entry_cell {
 
 __attribute__((visibility("hidden"))) void arm_family_enter_fast(void);
 
-static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
-                                   uintptr_t target, const void *fast_state,
-                                   const volatile uint32_t *tick_word)
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee,
+                                   const struct entry_inputs *inputs)
 {
-    (void)key;
-    (void)target;
-    (void)fast_state;
-    (void)tick_word;
+    (void)inputs;
     *cell = (struct entry_cell){ arm_family_enter_fast, callee };
 }
 

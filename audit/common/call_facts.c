@@ -25,6 +25,7 @@ static const struct call_facts table[] = {
       "__mempcpy_chk __memset_chk __strncpy_chk __stpncpy_chk ",
       COPIES(ARGUMENT_3) },
     { "bzero explicit_bzero __explicit_bzero_chk ", COPIES(ARGUMENT_2) },
+    { "memcmp bcmp __memcmpeq strncmp strncasecmp memchr memrchr ", .compares = 1 },
 
     { "read pread pread64 readv preadv preadv64 preadv2 preadv64v2 recv recvfrom recvmsg "
       "getdents64 __read_chk __pread_chk __pread64_chk __recv_chk __recvfrom_chk __read_nocancel ",

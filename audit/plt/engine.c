@@ -35,11 +35,10 @@ static const struct return_cell *no_route(uintptr_t return_address)
 
 /* The loader's trampoline sees every return, and there is no fast path. */
 static uintptr_t direct_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address,
-                              uintptr_t word, bool needs_arguments)
+                              uintptr_t word)
 {
     (void)owned;
     (void)return_address;
-    (void)needs_arguments;
     return word & ROUTE_TIMED ? target : 0;
 }
 

@@ -13,6 +13,7 @@ enum {
     /* The processor's speed changes, so this is repeated, at a pace that slows as the run grows. */
     LEAST_SPACING_US = 2000,
     RUN_PARTS_PER_SPACING = 16,
+    SPACING_PER_DURATION = 32, /* under a tracer, it may take longer than the others allow */
     LEAST_GUARD_BYTES = 4096,
 };
 
@@ -48,14 +49,14 @@ static uintptr_t like_a_plt_entry(uintptr_t state)
     return target(state);
 }
 
-static const struct call_facts like_memcpy = { .names = "", .size = SIZE_ARGUMENT_1 };
+static const struct call_facts like_malloc = { .names = "", .size = SIZE_ARGUMENT_1 };
 static struct function nothing;
 static struct callee callees[KINDS] = {
     [TIMED] = { .pace = PACE_EVERY_CALL },
     [TIMED_CHAIN] = { .pace = PACE_EVERY_CALL },
     [FRAMED] = { .pace = PACE_SELDOM },
-    [OBSERVED] = { .pace = PACE_SELDOM, .facts = &like_memcpy },
-    [LEAF] = { .pace = PACE_SELDOM, .is_leaf = true },
+    [OBSERVED] = { .pace = PACE_SELDOM, .facts = &like_malloc },
+    [LEAF] = { .pace = PACE_SELDOM, .leaf_below = UINTPTR_MAX },
 };
 static struct rec_costs costs;
 
@@ -192,6 +193,9 @@ void calibration_run(struct thread *thread, uintptr_t sp)
     else
         add_clock_costs();
     calibration_share();
+    int64_t ticks = (int64_t)(clock_after() - now);
+    if (ticks * SPACING_PER_DURATION > (int64_t)(load_relaxed(&calibration_due_ticks) - now))
+        store_relaxed(&calibration_due_ticks, now + ticks * SPACING_PER_DURATION);
 }
 
 void calibration_share(void)

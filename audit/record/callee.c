@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "record/object.h"
+#include "record/outcome_rules.h"
 
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
 {
@@ -111,13 +112,18 @@ void callee_prepare(struct callee *callee, bool is_straight)
     bool only_counts = is_untimed || store_header->mode == REC_MODE_COUNT;
 
     function_of(callee);
-    callee->key = callee_key(callee);
-    callee->facts = is_untimed ? NULL : facts_of(callee);
-    callee->is_leaf = !callee->facts && (only_counts || is_straight);
+    const struct call_facts *facts = is_untimed ? NULL : facts_of(callee);
+    bool compares = facts && facts->compares;
+    callee->facts = compares ? NULL : facts;
+    callee->copies = outcome_is_copy(facts);
+    callee->leaf_below = !callee->facts && (only_counts || is_straight) ? UINTPTR_MAX
+                         : compares || callee->copies                   ? FAST_SMALL_BYTES
+                                                                        : 0;
     callee->pace = only_counts                           ? PACE_SELDOM
                    : store_header->mode == REC_MODE_TIME ? PACE_EVERY_CALL
                                                          : PACE_AS_NEEDED;
     callee->counts_by_file = callee->facts && callee->facts->file && callees_count_by_file;
     if (callee->counts_by_file)
         callee->pace = PACE_EVERY_CALL;
+    store_release(&callee->key, callee_key(callee));
 }

@@ -20,10 +20,14 @@ struct function {
 enum pace { PACE_AS_NEEDED, PACE_EVERY_CALL, PACE_SELDOM };
 
 struct callee {
-    /* The stubs know where these three are. */
+    /* The stubs know where these five are. */
     callee_handler *handler;
+    uintptr_t key; /* random; 0 until it is prepared */
+    /* An untimed call whose third argument is below this needs no return stub: it is no call's
+       parent, and cannot stall. Like `copies`, it is set before the first call is recorded. */
+    uintptr_t leaf_below;
+    bool copies; /* see outcome_is_copy */
     uintptr_t target;
-    uintptr_t key; /* random */
 
     uintptr_t patched_entry; /* the ELF address of a patched function; else 0 */
     uintptr_t moved; /* the first instructions of a patched function, which `target` runs; else 0 */
@@ -36,7 +40,6 @@ struct callee {
     struct function *function;
     const struct call_facts *facts; /* NULL if there is nothing to count but calls */
     enum pace pace;
-    bool is_leaf; /* its untimed calls are no call's parent, and cannot stall */
     bool counts_by_file;
     bool needs_handler; /* on every call, so the fast path takes none */
 

@@ -75,7 +75,7 @@ struct edge *edge_for(struct thread *thread, struct path *path)
         is_listed ? list_context(thread, path) : heap_allocate_lines(sizeof *context);
     bool has_facts = path->site && path->site->callee->facts;
     if (!context ||
-        !(edge = heap_allocate_lines(has_facts ? sizeof *edge : offsetof(struct edge, factors))))
+        !(edge = heap_allocate_lines(has_facts ? sizeof *edge : offsetof(struct edge, fast))))
         return NULL;
     edge->context = context;
     edge->path = path;

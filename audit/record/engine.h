@@ -39,9 +39,9 @@ struct engine {
     /* The return stub that an address returns into, or NULL. Only a tail call is entered so. */
     const struct return_cell *(*route_at)(uintptr_t return_address);
     /* Where to resume so that the call's return is seen, or 0 if it cannot be. `owned` starts as 0
-       and belongs to one route. With `needs_arguments`, observe_arguments runs first. */
-    uintptr_t (*route)(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
-                       bool needs_arguments);
+       and belongs to one route. */
+    uintptr_t (*route)(uintptr_t *owned, uintptr_t target, uintptr_t return_address,
+                       uintptr_t word);
     /* An address at which to call `callee` the way the program would, or 0 if there is none. */
     uintptr_t (*calibration_stub)(uintptr_t *owned, struct callee *callee);
 };

@@ -1,11 +1,21 @@
 /* What the fast path reads and writes; stubs/ARCH/stubs.S has its code. It takes a call that is
    known and not due to be timed:
 
-       if (*tick_word != fast.tick) take the slow path;
-       key = return_address * FAST_SPREAD + callee.key + fast.path;
-       slot = the one in fast.slots with that key;
-       if (there is none, or --slot.context.countdown < 0) take the slow path;
-       if (the callee is a leaf) go to it;
+       count_call:
+           key = return_address * FAST_SPREAD + callee.key + fast.path;
+           slot = the one in fast.slots with that key;
+           if (there is none, or --slot.context.countdown < 0) take the slow path;
+
+       if (the third argument < callee.leaf_below) {
+           if (!fast.tick) take the slow path;
+           count_call;
+           if (callee.copies) count that argument as its size;
+           go to the function;
+       }
+       if (callee.copies || *tick_word != fast.tick) take the slow path;
+       count_call;
+       if (!slot.path) go to the function;
+       if (slot.path is a struct fast_edge) keep the arguments there, and take its path;
        fast.path = *fast.shown = slot.path;
        go to slot.resume;
 
@@ -25,14 +35,24 @@
 
 #define SLOT_KEY 0
 #define SLOT_CONTEXT (1 * FAST_WORD)
-#define SLOT_RESUME (2 * FAST_WORD)
-#define SLOT_PATH (3 * FAST_WORD)
-#define SLOT_RETURN_ADDRESS 16 /* with 32-bit keys only */
+#define SLOT_RESUME (8 + FAST_WORD)
+#define SLOT_PATH (8 + 2 * FAST_WORD)
 #define SLOT_BYTES 32
 
+#define CONTEXT_BYTES 8
 #define CONTEXT_SP 16
-#define CALLEE_TARGET (1 * FAST_WORD)
-#define CALLEE_KEY (2 * FAST_WORD)
+#define CALLEE_KEY (1 * FAST_WORD)
+#define CALLEE_LEAF_BELOW (2 * FAST_WORD)
+#define CALLEE_COPIES (3 * FAST_WORD)
+#define CALLEE_TARGET (4 * FAST_WORD)
+
+#define EDGE_PATH 0
+#define EDGE_SIZES (1 * FAST_WORD)
+#define EDGE_ARGUMENTS (2 * FAST_WORD)
+#define EDGE_MARK 1 /* tells a struct fast_edge from a path's key */
+
+/* Copying or comparing fewer bytes than this is too quick to stall. A larger copy is timed. */
+#define FAST_SMALL_BYTES 0x10000
 
 /* An odd number of slots, so that neighbouring sites land far apart. */
 #define FAST_SPREAD (0x9e37 * SLOT_BYTES)
@@ -47,11 +67,22 @@ struct fast_slot {
     /* A handler may fork while the fast path reads a slot, which the child then finds zeroed. That
        is harmless, since this leads to a negative countdown and the path is read last. */
     uintptr_t context_distance; /* from the slot */
-    uintptr_t resume;           /* for a leaf, its path */
-    uintptr_t path;             /* 0 for a leaf */
 #if FAST_WORD == 4
     uintptr_t return_address;
 #endif
+    uintptr_t resume; /* for a leaf, its struct fast_edge */
+    uintptr_t path;   /* 0 for a leaf; or a marked struct fast_edge */
+};
+
+enum { CALL_ARGUMENTS = 4 };
+
+/* The fast path's part of an edge. It exists only if the callee has facts. */
+struct fast_edge {
+    uintptr_t path;
+    uint64_t *sizes; /* counts by bucket */
+    /* The arguments of its latest call, and then the numbers 1 and 0: what a size is a product of.
+     */
+    uintptr_t factors[CALL_ARGUMENTS + 2];
 };
 
 /* All zeros at first, which leads to the slow path. */
@@ -68,6 +99,9 @@ INTERNAL __thread struct fast_state fast;
 
 _Static_assert(offsetof(struct fast_state, tick) == (size_t)FAST_TICK &&
                    sizeof(struct fast_slot) == SLOT_BYTES &&
+                   offsetof(struct fast_slot, path) == (size_t)SLOT_PATH &&
+                   offsetof(struct fast_edge, factors) == (size_t)EDGE_ARGUMENTS &&
+                   offsetof(struct rec_context, bytes) == CONTEXT_BYTES &&
                    offsetof(struct rec_context, sp) == CONTEXT_SP,
                "the stubs know these");
 #endif

@@ -63,7 +63,7 @@ static struct file_name *name_of_stream(char *buffer, struct edge *edge, uintptr
 /* NULL if the call is for no file, as with a stream in memory. */
 static struct file_name *name_of_call(char *buffer, struct edge *edge)
 {
-    const uintptr_t *argument = &edge->factors[edge->facts->file_argument];
+    const uintptr_t *argument = &edge->fast.factors[edge->facts->file_argument];
 
     switch (edge->facts->file) {
     case FILE_BY_DESCRIPTOR:

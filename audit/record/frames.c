@@ -116,7 +116,7 @@ static void book_usage(struct thread *thread, const struct frame *frame, uint32_
 static void book_contention(struct thread *thread, const struct frame *frame, int64_t ticks,
                             uint32_t weight)
 {
-    uintptr_t address = frame->edge->factors[0];
+    uintptr_t address = frame->edge->fast.factors[0];
     struct image *image = image_at(address);
     rec_offset object = image_record(image);
 
@@ -136,8 +136,9 @@ static void book_nesting(struct thread *thread, const struct frame *frame, int64
         store_relaxed(&caller->context->flags, caller->context->flags | REC_CONTEXT_FOLDED_CALLS);
     edge_add(edge_tally(thread, caller, REC_TALLY_NESTED, 0, 0), 1, 0);
     if (weight > 1)
-        edge_add(edge_tally(thread, caller, REC_TALLY_NESTED, 1 + path->site->callee->is_leaf, 0),
-                 weight - 1, own_ticks * (weight - 1));
+        edge_add(
+            edge_tally(thread, caller, REC_TALLY_NESTED, path->site->callee->leaf_below ? 2 : 1, 0),
+            weight - 1, own_ticks * (weight - 1));
 }
 
 static void book_long_call(struct thread *thread, const struct frame *frame, int64_t ticks,

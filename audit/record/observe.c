@@ -4,17 +4,6 @@
 #include "record/engine.h"
 #include "record/outcome_rules.h"
 
-ARCH_KEEPS_REGISTERS uintptr_t observe_arguments(uintptr_t first, uintptr_t second, uintptr_t third,
-                                                 uintptr_t fourth)
-{
-    const struct path *path = path_of_key(fast.path);
-    struct edge *edge = thread_edge(fast.thread, path);
-
-    if (likely(edge))
-        outcome_enter(edge, first, second, third, fourth);
-    return path->site->callee->target;
-}
-
 ARCH_KEEPS_REGISTERS bool observe_result(uintptr_t word, uintptr_t result)
 {
     const struct path *call = (const struct path *)(word - ROUTE_NEEDS_RESULT);

@@ -58,14 +58,14 @@ bool outcome_succeed(struct edge *edge, uintptr_t result)
 {
     const struct call_facts *facts = edge->facts;
 
-    if (unlikely(has_failed(facts, edge->factors, result)))
+    if (unlikely(has_failed(facts, edge->fast.factors, result)))
         return false;
     if (!facts->size)
         return true;
-    uintptr_t bytes = size_of(facts->size, edge->factors, result);
+    uintptr_t bytes = size_of(facts->size, edge->fast.factors, result);
     if (!edge_skips_callers(edge, bytes))
         return false;
-    outcome_add_bytes(edge, &edge->on_return, bytes);
+    outcome_add_bytes(edge, bytes);
     return true;
 }
 
@@ -90,9 +90,9 @@ static bool count_result(struct thread *thread, struct edge *edge, uintptr_t res
 
     if (outcome_succeed(edge, result))
         return false;
-    if (!has_failed(facts, edge->factors, result)) {
-        uintptr_t bytes = size_of(facts->size, edge->factors, result);
-        outcome_add_bytes(edge, &edge->on_return, bytes);
+    if (!has_failed(facts, edge->fast.factors, result)) {
+        uintptr_t bytes = size_of(facts->size, edge->fast.factors, result);
+        outcome_add_bytes(edge, bytes);
         callers_count(thread, edge, bytes);
         return false;
     }
@@ -104,7 +104,7 @@ static bool count_result(struct thread *thread, struct edge *edge, uintptr_t res
     else
         add_atomically(&((struct rec_site *)store_at(edge->context->site))->loose_errors, 1);
     if (facts->failure == FAILS_SHORT)
-        outcome_add_bytes(edge, &edge->on_return, size_of(facts->size, edge->factors, result));
+        outcome_add_bytes(edge, size_of(facts->size, edge->fast.factors, result));
     return true;
 }
 

@@ -1,11 +1,13 @@
 #include "record/outcome_rules.h"
 
+enum { FACTOR_ONE = CALL_ARGUMENTS, FACTOR_ZERO };
+
 /* Indexed by enum size_place. The sizes that are not here need more than a product. */
 static const uint8_t factors_of[][2] = {
     [SIZE_NOWHERE] = { FACTOR_ZERO, FACTOR_ZERO }, [SIZE_ARGUMENT_1] = { 0, FACTOR_ONE },
     [SIZE_ARGUMENT_2] = { 1, FACTOR_ONE },         [SIZE_ARGUMENT_3] = { 2, FACTOR_ONE },
     [SIZE_ARGUMENT_1_TIMES_2] = { 0, 1 },          [SIZE_ARGUMENT_2_TIMES_3] = { 1, 2 },
-    [SIZE_ONE] = { FACTOR_ONE, FACTOR_ONE },       [SIZE_RESULT] = { FACTOR_RESULT, FACTOR_ONE },
+    [SIZE_ONE] = { FACTOR_ONE, FACTOR_ONE },       [SIZE_RESULT] = { FACTOR_ZERO, FACTOR_ONE },
 };
 
 /* For when the recording has no room. */
@@ -21,18 +23,16 @@ static void set_success(struct edge *edge, uintptr_t addend, uintptr_t mask, uin
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes)
 {
     const struct call_facts *facts = edge->facts;
-    struct size_rule none = { &edge->unsized_calls, { FACTOR_ZERO, FACTOR_ZERO } }, rule = none;
 
-    edge->factors[FACTOR_ONE] = 1;
+    edge->fast.path = path_key(edge->path);
+    edge->fast.sizes = !facts->size ? &edge->unsized_calls : sizes ? sizes->calls : lost_sizes;
+    edge->fast.factors[FACTOR_ONE] = 1;
     edge->callers.worth_left = facts->size_kind == REC_SIZE_ALLOCATED ? 0 : UINTPTR_MAX;
+    edge->size_mask = facts->size == SIZE_RESULT ? UINTPTR_MAX : 0;
     if (facts->size < COUNT_OF(factors_of)) {
-        rule.factors[0] = factors_of[facts->size][0];
-        rule.factors[1] = factors_of[facts->size][1];
+        edge->size_factors[0] = factors_of[facts->size][0];
+        edge->size_factors[1] = factors_of[facts->size][1];
     }
-    if (facts->size)
-        rule.sizes = sizes ? sizes->calls : lost_sizes;
-    edge->on_entry = outcome_needs_result(facts) ? none : rule;
-    edge->on_return = rule;
     if (facts->size >= COUNT_OF(factors_of) || facts->failure == FAILS_SHORT)
         set_success(edge, 0, 0, 0);
     else if (facts->failure == FAILS_WITH_NULL)

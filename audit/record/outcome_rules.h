@@ -8,10 +8,16 @@
 /* From the edge's facts. `sizes` is NULL if it has none, or if there was no room. */
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes);
 
+/* The fast path counts these as they begin. */
+static inline bool outcome_is_copy(const struct call_facts *facts)
+{
+    return facts && facts->size == SIZE_ARGUMENT_3 && !facts->failure;
+}
+
 /* Whether there is anything to count when the function returns. */
 static inline bool outcome_needs_result(const struct call_facts *facts)
 {
-    return facts && (facts->failure || facts->size >= SIZE_ONE);
+    return facts && (facts->failure || (facts->size && !outcome_is_copy(facts)));
 }
 
 static inline bool outcome_needs_arguments(const struct call_facts *facts)
@@ -21,43 +27,38 @@ static inline bool outcome_needs_arguments(const struct call_facts *facts)
                       facts->size != SIZE_ONE));
 }
 
-ALWAYS_INLINE void outcome_add_bytes(struct edge *edge, const struct size_rule *rule,
-                                     uintptr_t bytes)
+ALWAYS_INLINE void outcome_add_bytes(struct edge *edge, uintptr_t bytes)
 {
     unsigned bucket =
         63 ^ __builtin_clzll(
                  ((uint64_t)bytes & ((UINT64_C(1) << (RECORDING_SIZE_BUCKETS - 1)) - 1)) << 1 | 1);
 
     arch_add(&edge->context->bytes, bytes);
-    arch_add(&rule->sizes[bucket], 1);
+    arch_add(&edge->fast.sizes[bucket], 1);
 }
 
-ALWAYS_INLINE uintptr_t outcome_size(const struct edge *edge, const struct size_rule *rule)
+/* What the fast path does too. */
+ALWAYS_INLINE void outcome_enter(struct edge *edge, const uintptr_t *arguments)
 {
-    return edge->factors[rule->factors[0]] * edge->factors[rule->factors[1]];
-}
-
-ALWAYS_INLINE void outcome_enter(struct edge *edge, uintptr_t first, uintptr_t second,
-                                 uintptr_t third, uintptr_t fourth)
-{
-    edge->factors[0] = first;
-    edge->factors[1] = second;
-    edge->factors[2] = third;
-    edge->factors[3] = fourth;
-    outcome_add_bytes(edge, &edge->on_entry, outcome_size(edge, &edge->on_entry));
+    for (int i = 0; i < CALL_ARGUMENTS; i++)
+        edge->fast.factors[i] = arguments[i];
+    if (outcome_is_copy(edge->facts))
+        outcome_add_bytes(edge, arguments[2]);
 }
 
 /* Returns false, and counts nothing, unless the call plainly succeeded and its callers are not
- * wanted. */
+   wanted. It has no branch on the function, since all share this code. */
 ALWAYS_INLINE bool outcome_succeed_plainly(struct edge *edge, uintptr_t result)
 {
+    const uintptr_t *factors = edge->fast.factors;
+
     if (unlikely(((result + edge->result_addend) & edge->result_mask) >= edge->result_bound))
         return false;
-    edge->factors[FACTOR_RESULT] = result;
-    uintptr_t bytes = outcome_size(edge, &edge->on_return);
+    uintptr_t bytes = (factors[edge->size_factors[0]] | (result & edge->size_mask)) *
+                      factors[edge->size_factors[1]];
     if (!edge_skips_callers(edge, bytes))
         return false;
-    outcome_add_bytes(edge, &edge->on_return, bytes);
+    outcome_add_bytes(edge, bytes);
     return true;
 }
 

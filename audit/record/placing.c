@@ -29,7 +29,8 @@ static struct path *find_path(struct thread *thread, struct path *caller, struct
 
 static bool takes_no_return(const struct site *site)
 {
-    return site->callee->is_leaf || (site->is_unlisted && site->callee->definer);
+    return site->callee->leaf_below == UINTPTR_MAX || site->callee->copies ||
+           (site->is_unlisted && site->callee->definer);
 }
 
 static struct site *site_of(struct thread *thread, struct callee *callee, uintptr_t return_address)
@@ -53,11 +54,15 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
         *slot =
             slots_add(&thread->slots, placing_key(caller, callee, return_address), return_address);
     if (edge && *slot) {
-        bool is_leaf = takes_no_return(edge->path->site);
         slots_disarm(&thread->slots, *slot);
-        (*slot)->path = is_leaf ? 0 : path_key(edge->path);
-        if (is_leaf)
-            (*slot)->resume = path_key(edge->path);
+        if (takes_no_return(edge->path->site)) {
+            (*slot)->path = 0;
+            (*slot)->resume = (uintptr_t)&edge->fast;
+        } else {
+            (*slot)->path = outcome_needs_arguments(edge->facts)
+                                ? (uintptr_t)&edge->fast + EDGE_MARK
+                                : path_key(edge->path);
+        }
     }
     return edge;
 }
@@ -76,8 +81,7 @@ static uintptr_t fast_route(struct thread *thread, struct edge *caller, const st
         return 0;
     uintptr_t word = outcome_needs_result(edge->facts) ? (uintptr_t)call + ROUTE_NEEDS_RESULT
                                                        : path_key(caller->path);
-    return engine->route(&call->stub, callee->target, return_address, word,
-                         outcome_needs_arguments(edge->facts));
+    return engine->route(&call->stub, callee->target, return_address, word);
 }
 
 bool placing_arm(struct thread *thread, struct edge *caller, struct edge *edge,

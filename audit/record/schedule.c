@@ -97,15 +97,22 @@ static uint32_t calls_to_skip(struct thread *thread, struct edge *edge, uint32_t
     return gap > 1 ? schedule_random(thread, 2 * gap - 1) : 0;
 }
 
+uint32_t schedule_count_apart(struct edge *edge)
+{
+    edge_count(edge, 1, (int16_t)edge->context->count);
+    edge->accounted_calls++;
+    return 1;
+}
+
 uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip, int64_t idle_ticks)
 {
     int16_t countdown = (int16_t)edge->context->count;
 
-    /* It came for another reason, so it is no fair sample of the rest. */
+    if (countdown > 0 && !may_skip)
+        return schedule_count_apart(edge);
     if (countdown > 0) {
-        edge_count(edge, 1, (int16_t)(countdown - may_skip));
-        edge->accounted_calls += !may_skip;
-        return !may_skip;
+        edge_count(edge, 1, (int16_t)(countdown - 1));
+        return 0;
     }
     uint64_t calls = edge_calls(edge) + 1;
     uint32_t weight = MINIMUM(calls - edge->accounted_calls, (uint64_t)UINT16_MAX);

@@ -10,6 +10,10 @@
 uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip,
                         int64_t idle_ticks);
 
+/* The same for a call that is timed for a reason of its own, and so is no fair sample of the rest.
+ */
+uint32_t schedule_count_apart(struct edge *edge);
+
 /* Takes in a timed call's own time. Returns how many calls it may stand for. */
 uint32_t schedule_observe(struct thread *thread, struct edge *edge, int64_t own_ticks,
                           uint32_t weight);

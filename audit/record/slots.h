@@ -46,14 +46,6 @@ ALWAYS_INLINE void slot_set_context(struct fast_slot *slot, const struct rec_con
     signal_fence();
 }
 
-/* The key of the path that its calls lead to, or 0 if that must be worked out, as for NULL. */
-ALWAYS_INLINE uintptr_t slot_path(const struct slots *slots, const struct fast_slot *slot)
-{
-    if (unlikely(!slot || slot_context(slot) == &slots->stale))
-        return 0;
-    return slot->path ? slot->path : slot->resume;
-}
-
 ALWAYS_INLINE struct fast_slot *slots_find(const struct slots *slots, uintptr_t key,
                                            uintptr_t return_address)
 {

@@ -75,7 +75,7 @@ NOINLINE static uintptr_t enter_loosely(struct callee *callee, const struct call
     outcome_enter_loose(site, call->arguments);
     return outcome_needs_result(callee->facts)
                ? engine->route(&site->timed_stub, callee->target, call->return_address,
-                               (uintptr_t)site + ROUTE_TIMED, false)
+                               (uintptr_t)site + ROUTE_TIMED)
                : 0;
 }
 
@@ -95,9 +95,9 @@ ALWAYS_INLINE uintptr_t open_frame(struct thread *thread, struct edge *edge, str
         return 0;
     if (likely(!shares_stub) &&
         !(resume = engine->route(&site->timed_stub, callee->target, return_address,
-                                 (uintptr_t)site + ROUTE_TIMED, false)))
+                                 (uintptr_t)site + ROUTE_TIMED)))
         return 0;
-    bool is_recursive = unlikely(edge->path->flags & PATH_BELOW_FOLDED) && !callee->is_leaf &&
+    bool is_recursive = unlikely(edge->path->flags & PATH_BELOW_FOLDED) && !callee->leaf_below &&
                         !(edge->path->flags & PATH_RECURSION) &&
                         frames_hold(thread, callee->function);
     /* A loop of tail calls takes no stack, so it must take no frames either. */
@@ -138,8 +138,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
     struct edge *caller = nesting_find_caller(thread, call->sp, return_address);
     struct fast_slot *slot =
         slots_find(&thread->slots, placing_key(caller, callee, return_address), return_address);
-    uintptr_t known_path = slot_path(&thread->slots, slot);
-    struct edge *edge = likely(known_path) ? thread_edge(thread, path_of_key(known_path)) : NULL;
+    struct edge *edge = thread_edge_of_slot(thread, slot);
+    bool was_placed = edge;
     int64_t idle_ticks = idle_ticks_at(thread, ticks);
 
     if (unlikely(!edge) ||
@@ -156,22 +156,27 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
         thread->gap_ticks = MAXIMUM(thread->gap_ticks, -clock_us(BOOKED_GAP_US));
         thread->latest_outer_call = edge;
     }
-    bool may_skip = unlikely((int16_t)edge->context->count > 0) && slot &&
+    bool is_large = callee->copies && call->arguments[2] >= callee->leaf_below;
+    bool may_skip = unlikely((int16_t)edge->context->count > 0) && slot && !is_large &&
                     (slot_context(slot) == edge->context ||
-                     ((known_path || !waits_for_second_call(edge, slot)) &&
+                     ((was_placed || !waits_for_second_call(edge, slot)) &&
                       placing_arm(thread, caller, edge, return_address, slot)));
-    uint32_t weight = schedule_count(thread, edge, may_skip, idle_ticks);
+    uint32_t weight = unlikely(is_large) ? schedule_count_apart(edge)
+                                         : schedule_count(thread, edge, may_skip, idle_ticks);
     edge->context->sp = call->sp;
+    if (edge->facts)
+        outcome_enter(edge, call->arguments);
     if (unlikely(!weight)) {
-        if (slot->path)
-            thread_set_current(thread, edge);
-        return slot->path ? slot->resume : 0;
+        uintptr_t resume = load_relaxed(&slot->resume);
+        signal_fence();
+        if (!slot->path || call->arguments[2] < callee->leaf_below)
+            return 0;
+        thread_set_current(thread, edge);
+        return resume;
     }
-    if (edge->facts && (edge->is_listed || !callee->definer))
-        outcome_enter(edge, call->arguments[0], call->arguments[1], call->arguments[2],
-                      call->arguments[3]);
-    else if (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped ||
-                      (!edge->is_listed && callee->definer)))
+    if (unlikely(!edge->is_listed && callee->definer) ||
+        (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped) &&
+         !outcome_needs_result(edge->facts)))
         return 0;
     if (unlikely(callee->counts_by_file) && edge->facts)
         file_use_enter(thread, edge, caller);

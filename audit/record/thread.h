@@ -5,22 +5,13 @@
 #include "record/path.h"
 #include "record/slots.h"
 
-enum { EDGE_CACHED_ROWS = 4, CALL_ARGUMENTS = 4 };
+enum { EDGE_CACHED_ROWS = 4 };
 
 /* A call as its engine sees it. */
 struct call {
     uintptr_t sp; /* the same on entering and on leaving, and lower for a nested call */
     uintptr_t return_address;
     uintptr_t arguments[CALL_ARGUMENTS];
-};
-
-/* What a size is a product of. The arguments come first. */
-enum { FACTOR_RESULT = CALL_ARGUMENTS, FACTOR_ONE, FACTOR_ZERO, FACTORS };
-
-/* Counts a size with no branch, since all functions with facts share the code that does it. */
-struct size_rule {
-    uint64_t *sizes; /* counts by bucket */
-    uint8_t factors[2];
 };
 
 /* See record/callers.h. */
@@ -54,11 +45,13 @@ struct edge {
     bool is_listed;        /* in the recording */
 
     /* The rest exists only if its callee has facts. */
-    uintptr_t factors[FACTORS]; /* of its latest call */
-    struct size_rule on_entry, on_return;
+    struct fast_edge fast;
     /* A call has plainly succeeded if (its result + addend) & mask is below the bound. */
     uintptr_t result_addend, result_mask, result_bound;
-    uint64_t unsized_calls; /* the one bucket of a rule that counts nothing */
+    /* Its size is then one factor, or else the masked result, times another. */
+    uintptr_t size_mask;
+    uint8_t size_factors[2];
+    uint64_t unsized_calls; /* the one bucket of a function with no size */
     struct trie_node *file_uses;
     uintptr_t readable_stream;
 };
@@ -172,6 +165,20 @@ static inline struct rec_frame *thread_shown(const struct thread *thread, const 
 ALWAYS_INLINE struct edge *thread_edge(const struct thread *thread, const struct path *path)
 {
     return path->number < thread->edge_capacity ? thread->edges[path->number] : NULL;
+}
+
+/* The edge that its calls lead to, or NULL if that must be worked out, as for NULL. */
+ALWAYS_INLINE struct edge *thread_edge_of_slot(const struct thread *thread,
+                                               const struct fast_slot *slot)
+{
+    if (unlikely(!slot || slot_context(slot) == &thread->slots.stale))
+        return NULL;
+    uintptr_t path = load_relaxed(&slot->path);
+    if (path && !(path & EDGE_MARK))
+        return thread_edge(thread, path_of_key(path));
+    /* A signal handler may have forked, and so zeroed the slot. */
+    uintptr_t part = path ? path - EDGE_MARK : load_relaxed(&slot->resume);
+    return part ? CONTAINER_OF((struct fast_edge *)part, struct edge, fast) : NULL;
 }
 
 /* The innermost call in progress. One that began on another thread, or before a fork, is unknown.

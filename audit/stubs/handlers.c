@@ -56,10 +56,9 @@ static uintptr_t watch(struct callee *callee, struct arch_call *call, uintptr_t 
     watchers_run(binding_of(callee)->policy->watcher, &watched);
     if (target == callee->target)
         return resume;
-    uintptr_t stub =
-        resume == callee->target
-            ? 0
-            : stubs_route(&wrappers_route, target, call->return_address, ROUTE_TIMED, false);
+    uintptr_t stub = resume == callee->target
+                         ? 0
+                         : stubs_route(&wrappers_route, target, call->return_address, ROUTE_TIMED);
     return stub ? stub : target;
 }
 

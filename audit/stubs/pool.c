@@ -196,9 +196,16 @@ uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *h
     store_release(&callee->handler, handler);
     if (!handle)
         return 0;
+    struct entry_inputs inputs = { .is_prepared = load_acquire(&callee->key) };
+    inputs.key = callee_key(callee);
+    inputs.target = callee->target;
+    inputs.leaf_below = callee->leaf_below;
+    inputs.copies = callee->copies;
+    inputs.fast_state = &fast;
+    inputs.tick_word = tick_word;
     arch_fill_entry(
         (struct entry_cell *)(stub_of(handle, sizeof(struct entry_cell)) + ARCH_ENTRY_CODE_BYTES),
-        callee, callee_key(callee), callee->target, &fast, tick_word);
+        callee, &inputs);
     return stub_of(handle, ARCH_ENTRY_STUB_BYTES);
 }
 
@@ -216,8 +223,7 @@ static stub_thunk *thunk_for(uintptr_t word, uintptr_t return_address)
     return (stub_thunk *)thunk;
 }
 
-uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
-                      bool needs_arguments)
+uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word)
 {
     uintptr_t stub = stub_of(own_stub(&returns, owned), ARCH_RETURN_STUB_BYTES);
     struct return_cell *cell = (void *)(stub + BLOCK_BYTES);
@@ -226,8 +232,6 @@ uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_addre
         store_set_flag(REC_STUBS_EXHAUSTED);
         return 0;
     }
-    if (needs_arguments)
-        target = (uintptr_t)arch_observe_thunk;
     /* Either changes only if an object was reloaded, and then no call is using the old value. */
     if (unlikely(load_acquire(&cell->target) != target || cell->return_address != return_address)) {
         store_relaxed(&cell->thunk, thunk_for(word, return_address));

@@ -21,8 +21,7 @@ uintptr_t stubs_real_return(uintptr_t return_address);
 
 /* These are the engine's functions of the same names. */
 const struct return_cell *stubs_route_at(uintptr_t return_address);
-uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word,
-                      bool needs_arguments);
+uintptr_t stubs_route(uintptr_t *owned, uintptr_t target, uintptr_t return_address, uintptr_t word);
 void stubs_expect_no_system_calls(void);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef AUDITPROF_ARCH_PLT_H
 #define AUDITPROF_ARCH_PLT_H
 
-#include "machine.h"
+#include "arch/arch.h"
 
 #include <link.h>
 

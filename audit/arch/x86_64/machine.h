@@ -8,7 +8,7 @@
 #define ARCH_STUB_PROTECTION (PROT_READ | PROT_EXEC)
 /* Each has its own copy of the fast path, so that its jumps are predicted apart from the others'.
  */
-#define ARCH_ENTRY_STUB_BYTES 192
+#define ARCH_ENTRY_STUB_BYTES 384
 #define ARCH_ENTRY_CODE_BYTES (512 * ARCH_ENTRY_STUB_BYTES)
 #define ARCH_RETURN_STUB_BYTES 32
 #define ARCH_CHAIN_STEPS 7
@@ -60,6 +60,8 @@ struct entry_cell {
     uintptr_t key, target;
     uintptr_t fast_state_offset; /* from the thread pointer */
     const volatile uint32_t *tick_word;
+    uintptr_t leaf_below;
+    bool copies;
 };
 
 __attribute__((visibility("hidden"))) void x86_enter_thunk(void);
@@ -139,16 +141,23 @@ static inline void arch_add(uint64_t *counter, uint64_t amount)
     __asm__ volatile("addq %1, %0" : "+m"(*counter) : "er"(amount) : "cc");
 }
 
-static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee, uintptr_t key,
-                                   uintptr_t target, const void *fast_state,
-                                   const volatile uint32_t *tick_word)
+static inline void arch_fill_entry(struct entry_cell *cell, struct callee *callee,
+                                   const struct entry_inputs *inputs)
 {
     uintptr_t thread_pointer;
 
     __asm__("mov %%fs:0, %0" : "=r"(thread_pointer));
-    *cell = (struct entry_cell){
-        x86_enter_thunk, callee, key, target, (uintptr_t)fast_state - thread_pointer, tick_word
-    };
+    cell->slow_path = x86_enter_thunk;
+    cell->callee = callee;
+    cell->key = inputs->key;
+    cell->target = inputs->target;
+    cell->fast_state_offset = (uintptr_t)inputs->fast_state - thread_pointer;
+    cell->tick_word = inputs->tick_word;
+    /* A thread that is still binding the import must not undo another's first call. */
+    if (inputs->is_prepared) {
+        cell->copies = inputs->copies;
+        cell->leaf_below = inputs->leaf_below;
+    }
 }
 
 static inline uintptr_t *arch_call_argument(struct arch_call *call, unsigned index)

@@ -42,18 +42,56 @@
     .cfi_def_cfa_offset 0
 .endm
 
-/* Leaves the thread's struct fast_state in `state`, and goes to `slow` unless the tick is as it says. */
-.macro check_tick state, slow
+/* Leaves the thread's struct fast_state in `state`, and its tick in w1. */
+.macro load_state state
     adrp \state, :gottprel:fast
     ldr \state, [\state, #:gottprel_lo12:fast]
     mrs x0, tpidr_el0
     add \state, \state, x0
+    ldr w1, [\state, #FAST_TICK]
+.endm
+
+.macro check_tick slow
     adrp x0, tick_word
     ldr x0, [x0, #:lo12:tick_word]
     ldr w0, [x0]
-    ldr w1, [\state, #FAST_TICK]
     cmp w0, w1
     b.ne \slow
+.endm
+
+/* From the fast state in x3, leaves the slot in x17 and its context in x2. */
+.macro count_call slow
+    ldp x0, x2, [x3, #FAST_PATH] /* and the mask */
+    ldr x1, [x16, #CALLEE_KEY]
+    add x0, x0, x1
+    mov x1, #FAST_SPREAD / SLOT_BYTES
+    mul x1, x1, x30
+    add x0, x0, x1, lsl #5
+    ldr x17, [x3, #FAST_SLOTS]
+    and x2, x2, x0
+    add x17, x17, x2
+1:  ldp x1, x2, [x17] /* the key and the context */
+    cmp x1, x0
+    b.ne 3f
+    add x2, x2, x17
+2:  ldxrh w0, [x2] /* a signal in between fails the store */
+    sub w0, w0, #1
+    tbnz w0, #15, \slow
+    stxrh w1, w0, [x2]
+    cbnz w1, 2b
+.endm
+
+/* Out of line, so that the usual way takes no jump. */
+.macro try_next_slot
+3:  add x17, x17, #SLOT_BYTES
+    cbnz x1, 1b
+.endm
+
+.macro add_at_x2 amount
+0:  ldxr x0, [x2]
+    add x0, x0, \amount
+    stxr w1, x0, [x2]
+    cbnz w1, 0b
 .endm
 
 /* Goes on at x16. The unwind rule below needs x30 to point into a return stub whenever that runs. */
@@ -86,44 +124,60 @@ symbol arm_family_enter_fast, %function
     stp x0, x1, [sp, #-32]!
     .cfi_def_cfa_offset 32
     stp x2, x3, [sp, #16]
-    check_tick x3, 4f
-    ldp x0, x2, [x3, #FAST_PATH] /* and the mask */
-    ldr x1, [x16, #CALLEE_KEY]
-    add x0, x0, x1
-    mov x1, #FAST_SPREAD / SLOT_BYTES
-    mul x1, x1, x30
-    add x0, x0, x1, lsl #5
-    ldr x17, [x3, #FAST_SLOTS]
-    and x2, x2, x0
-    add x17, x17, x2
-1:  ldp x1, x2, [x17] /* the key and the context */
-    cmp x1, x0
-    b.ne 3f
-    add x2, x2, x17
-2:  ldxrh w0, [x2] /* a signal in between fails the store */
-    sub w0, w0, #1
-    tbnz w0, #15, 4f
-    stxrh w1, w0, [x2]
-    cbnz w1, 2b
-    ldp x0, x1, [x17, #SLOT_RESUME] /* and the path */
-    cbnz x1, 5f
-    ldr x16, [x16, #CALLEE_TARGET]
+    load_state x3
+    ldr x0, [x16, #CALLEE_LEAF_BELOW]
+    cmp x2, x0
+    b.hs 7f
+    cbz w1, 4f
+    count_call 4f
+    ldrb w0, [x16, #CALLEE_COPIES]
+    cbnz w0, 6f
+5:  ldr x16, [x16, #CALLEE_TARGET]
     pop_scratch
     br x16
 
     .cfi_def_cfa_offset 32
-5:  mov x16, x0
+    try_next_slot
+    b 4f
+
+6:  ldr x17, [x17, #SLOT_RESUME]
+    cbz x17, 5b
+    ldr x3, [sp, #16]
+    add x2, x2, #CONTEXT_BYTES
+    add_at_x2 x3
+    ldr x2, [x17, #EDGE_SIZES]
+    clz x3, x3
+    add x2, x2, #64 * 8
+    sub x2, x2, x3, lsl #3
+    add_at_x2 #1
+    b 5b
+
+7:  ldrb w0, [x16, #CALLEE_COPIES]
+    cbnz w0, 4f
+    check_tick 4f
+    count_call 4f
+    ldp x0, x1, [x17, #SLOT_RESUME] /* and the path */
+    cbz x1, 5b
+    mov x16, x0
     add x0, sp, #32
     str x0, [x2, #CONTEXT_SP]
-    str x1, [x3, #FAST_PATH]
+    tbnz x1, #0, 9f /* EDGE_MARK */
+8:  str x1, [x3, #FAST_PATH]
     ldr x3, [x3, #FAST_SHOWN]
     str w1, [x3]
     pop_scratch
     resume
 
     .cfi_def_cfa_offset 32
-3:  add x17, x17, #SLOT_BYTES
-    cbnz x1, 1b
+9:  sub x1, x1, #EDGE_MARK
+    ldp x0, x2, [sp]
+    stp x0, x2, [x1, #EDGE_ARGUMENTS]
+    ldp x0, x2, [sp, #16]
+    stp x0, x2, [x1, #EDGE_ARGUMENTS + 16]
+    ldr x1, [x1, #EDGE_PATH]
+    b 8b
+
+    try_next_slot
 4:  pop_scratch
     save_registers
     ldr x2, [x16]
@@ -136,17 +190,6 @@ symbol arm_family_enter_fast, %function
     .cfi_endproc
     .size arm_family_enter_fast, . - arm_family_enter_fast
 
-symbol arch_observe_thunk, %function
-    .cfi_startproc
-    bti c
-    save_registers
-    bl observe_arguments
-    mov x16, x0
-    restore_registers
-    br x16
-    .cfi_endproc
-    .size arch_observe_thunk, . - arch_observe_thunk
-
     .balign 64
 /* x16 holds the return cell, for both of these. */
 symbol arch_leave_fast, %function
@@ -154,7 +197,8 @@ symbol arch_leave_fast, %function
     bti c
     stp x0, x1, [sp, #-16]!
     .cfi_def_cfa_offset 16
-    check_tick x17, 1f
+    load_state x17
+    check_tick 1f
     ldr x30, [x16, #CELL_RETURN_ADDRESS]
     ldr x16, [x16, #CELL_WORD]
     str x16, [x17, #FAST_PATH]

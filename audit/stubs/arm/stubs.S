@@ -22,26 +22,70 @@
     .save {r0-r5, ip, lr}
 .endm
 
-/* Leaves the thread's struct fast_state in r0, and goes to `slow` unless the tick is as it says. */
-.macro check_tick slow
+/* Leaves the thread's struct fast_state in r0, and its tick in r1. */
+.macro load_state
     ldr r0, .Lstate\@
-    ldr r1, .Ltick\@
 .Lstate_use\@:
     ldr r0, [pc, r0]
-.Ltick_use\@:
-    ldr r1, [pc, r1]
-    mrc p15, 0, r2, c13, c0, 3
-    add r0, r0, r2
-    ldr r1, [r1]
-    ldr r2, [r0, #FAST_TICK]
-    cmp r1, r2
-    bne \slow
+    mrc p15, 0, r1, c13, c0, 3
+    add r0, r0, r1
+    ldr r1, [r0, #FAST_TICK]
     .subsection 1
 .Lstate\@:
     .word fast(gottpoff) + (. - .Lstate_use\@ - 8)
+    .previous
+.endm
+
+.macro check_tick slow
+    ldr r2, .Ltick\@
+.Ltick_use\@:
+    ldr r2, [pc, r2]
+    ldr r2, [r2]
+    cmp r1, r2
+    bne \slow
+    .subsection 1
 .Ltick\@:
     .word tick_word - (.Ltick_use\@ + 8)
     .previous
+.endm
+
+/* From the fast state in r0 and the callee's key in r3, leaves the slot in r3 and its context in r4. */
+.macro count_call slow
+    movw r4, #FAST_SPREAD / SLOT_BYTES
+    mul r4, r4, lr
+    add r4, r3, r4, lsl #5
+    ldm r0, {r1-r3} /* the path, the mask and the slots */
+    add r1, r1, r4
+    and r2, r2, r1
+    add r3, r3, r2
+1:  ldm r3, {r2, r4, r5} /* the key, the context and the return address */
+    cmp r2, r1
+    cmpeq r5, lr
+    bne 3f
+    add r4, r4, r3
+2:  ldrexh r1, [r4] /* a signal in between fails the store */
+    sub r1, r1, #1
+    tst r1, #0x8000
+    bne \slow
+    strexh r2, r1, [r4]
+    cmp r2, #0
+    bne 2b
+.endm
+
+/* Out of line, so that the usual way takes no jump. */
+.macro try_next_slot
+3:  add r3, r3, #SLOT_BYTES
+    cmp r2, #0
+    bne 1b
+.endm
+
+.macro add_at_r4 amount
+0:  ldrexd r0, r1, [r4]
+    adds r0, r0, \amount
+    adc r1, r1, #0
+    strexd r2, r0, r1, [r4]
+    cmp r2, #0
+    bne 0b
 .endm
 
     .text
@@ -50,61 +94,70 @@
 symbol arm_family_enter_fast, %function
     .fnstart
     save_registers
-    check_tick 4f
-    ldm r0, {r1-r3} /* the path, the mask and the slots */
-    ldr r4, [ip, #CALLEE_KEY]
-    add r1, r1, r4
-    movw r4, #FAST_SPREAD / SLOT_BYTES
-    mul r4, r4, lr
-    add r1, r1, r4, lsl #5
-    and r2, r2, r1
-    add r3, r3, r2
-1:  ldm r3, {r2, r4} /* the key and the context */
-    ldr r5, [r3, #SLOT_RETURN_ADDRESS]
-    cmp r2, r1
-    cmpeq r5, lr
-    bne 3f
-    add r4, r4, r3
-2:  ldrexh r1, [r4] /* a signal in between fails the store */
-    sub r1, r1, #1
-    tst r1, #0x8000
+    load_state
+    ldmib ip, {r3-r5} /* the key, the bound of a leaf, and whether it copies */
+    cmp r2, r4
+    bhs 7f
+    cmp r1, #0
+    beq 4f
+    count_call 4f
+    ldrb r0, [ip, #CALLEE_COPIES]
+    cmp r0, #0
+    bne 6f
+5:  pop {r0-r5, ip, lr}
+    ldr pc, [ip, #CALLEE_TARGET]
+
+    try_next_slot
+    b 4f
+
+6:  ldr r3, [r3, #SLOT_RESUME]
+    cmp r3, #0
+    beq 5b
+    ldr r5, [sp, #8]
+    add r4, r4, #CONTEXT_BYTES
+    add_at_r4 r5
+    ldr r4, [r3, #EDGE_SIZES]
+    clz r5, r5
+    rsb r5, r5, #32
+    add r4, r4, r5, lsl #3
+    add_at_r4 #1
+    b 5b
+
+7:  tst r5, #0xff
     bne 4f
-    strexh r2, r1, [r4]
-    cmp r2, #0
-    bne 2b
+    check_tick 4f
+    count_call 4f
     ldr r1, [r3, #SLOT_RESUME]
     ldr r2, [r3, #SLOT_PATH]
     cmp r2, #0
-    ldreq r0, [ip, #CALLEE_TARGET]
-    beq 5f
+    beq 5b
+    str r1, [sp, #SAVED_IP]
     add r3, sp, #SAVED_BYTES
     str r3, [r4, #CONTEXT_SP]
-    str r2, [r0, #FAST_PATH]
+    tst r2, #EDGE_MARK
+    bne 9f
+8:  str r2, [r0, #FAST_PATH]
     ldr r0, [r0, #FAST_SHOWN]
     str r2, [r0]
-    mov r0, r1
-5:  str r0, [sp, #SAVED_IP]
     pop {r0-r5, ip, lr}
     bx ip
 
-3:  add r3, r3, #SLOT_BYTES
-    cmp r2, #0
-    bne 1b
+9:  add ip, r2, #EDGE_ARGUMENTS - EDGE_MARK
+    ldm sp, {r1, r3-r5}
+    stm ip, {r1, r3-r5}
+    ldr r2, [r2, #EDGE_PATH - EDGE_MARK]
+    b 8b
+
+    try_next_slot
 4:  ldr r2, [ip]
     mov r0, ip
     mov r1, sp
     blx r2
-    b 5b
+    str r0, [sp, #SAVED_IP]
+    pop {r0-r5, ip, lr}
+    bx ip
     .fnend
     .size arm_family_enter_fast, . - arm_family_enter_fast
-
-symbol arch_observe_thunk, %function
-    .fnstart
-    save_registers
-    bl observe_arguments
-    b 5b
-    .fnend
-    .size arch_observe_thunk, . - arch_observe_thunk
 
 /* ip holds the return cell, for these three. __aeabi_cdcmple and its kin return their result in
    the flags, so r4 keeps those. */
@@ -114,6 +167,7 @@ symbol arch_leave_fast, %function
     ldr ip, [ip, #CELL_WORD]
     save_registers
     mrs r4, apsr
+    load_state
     check_tick 1f
     str ip, [r0, #FAST_PATH]
     ldr r0, [r0, #FAST_SHOWN]

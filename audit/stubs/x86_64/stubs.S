@@ -16,6 +16,8 @@
 #define ENTRY_TARGET 24
 #define ENTRY_FAST_STATE 32
 #define ENTRY_TICK_WORD 40
+#define ENTRY_LEAF_BELOW 48
+#define ENTRY_COPIES 56
 
 /* Offsets in a return stub. */
 #define RETURN_ADDRESS_DROPPED 4
@@ -70,36 +72,14 @@
     .cfi_adjust_cfa_offset -8
 .endm
 
-/* Under clang, ARCH_KEEPS_REGISTERS leaves out those that hold the function's own arguments. */
-.macro call_keeping_arguments function
-#ifdef __clang__
-    .irp register, rdi, rsi, rdx, rcx
-    push %\register
-    .cfi_adjust_cfa_offset 8
-    .endr
-    call \function
-    .irp register, rcx, rdx, rsi, rdi
-    pop %\register
-    .cfi_adjust_cfa_offset -8
-    .endr
-#else
-    call \function
-#endif
+.macro resume how:vararg
+    mov SAVED_R10, %r10
+    mov SAVED_R11, %r11
+    \how
 .endm
 
-    .section .rodata.templates, "a"
-    .balign ARCH_TEMPLATE_BYTES
-symbol arch_entry_template, @object
-    .set number, 0
-    .rept ARCH_ENTRY_CODE_BYTES / ARCH_ENTRY_STUB_BYTES
-0:  endbr64
-    mov %r10, SAVED_R10
-    mov %r11, SAVED_R11
-    mov ENTRY_CELL + ENTRY_FAST_STATE(%rip), %r10
-    mov ENTRY_CELL + ENTRY_TICK_WORD(%rip), %r11
-    mov (%r11), %r11d
-    cmp %fs:FAST_TICK(%r10), %r11d
-    jne 4f
+/* From the fast state in r10, leaves the slot in r11 and the distance to its context in r10. */
+.macro count_call
     imul $FAST_SPREAD, (%rsp), %r11
     add ENTRY_CELL + ENTRY_KEY(%rip), %r11
     add %fs:FAST_PATH(%r10), %r11
@@ -112,30 +92,76 @@ symbol arch_entry_template, @object
     mov SLOT_CONTEXT(%r11), %r10
     decw (%r11, %r10)
     js 3f
-    mov %rsp, CONTEXT_SP(%r11, %r10)
-    mov SLOT_RESUME(%r11), %r10
-    mov SLOT_PATH(%r11), %r11
-    test %r11, %r11
-    jnz 5f
-    mov SAVED_R10, %r10
-    mov SAVED_R11, %r11
-    jmp *ENTRY_CELL + ENTRY_TARGET(%rip)
+.endm
 
+/* Its rare ways, out of line so that the usual one takes no jump. They end in the slow path. */
+.macro count_call_rarely
 3:  incw (%r11, %r10) /* the slow path counts it, once the search has run out */
 2:  cmpq $0, SLOT_KEY(%r11)
     lea SLOT_BYTES(%r11), %r11
     jne 1b
+.endm
+
+    .section .rodata.templates, "a"
+    .balign ARCH_TEMPLATE_BYTES
+symbol arch_entry_template, @object
+    .set number, 0
+    .rept ARCH_ENTRY_CODE_BYTES / ARCH_ENTRY_STUB_BYTES
+0:  endbr64
+    mov %r10, SAVED_R10
+    mov %r11, SAVED_R11
+    mov ENTRY_CELL + ENTRY_FAST_STATE(%rip), %r10
+    cmp ENTRY_CELL + ENTRY_LEAF_BELOW(%rip), %rdx
+    jae 7f
+    cmpl $0, %fs:FAST_TICK(%r10)
+    je 4f
+    count_call
+    cmpb $0, ENTRY_CELL + ENTRY_COPIES(%rip)
+    jne 6f
+5:  resume jmp *ENTRY_CELL + ENTRY_TARGET(%rip)
+    count_call_rarely
 4:  lea ENTRY_CELL(%rip), %r11
     jmp *(%r11)
 
-5:  mov %r10, WORD
+6:  add %rdx, CONTEXT_BYTES(%r11, %r10)
+    mov SLOT_RESUME(%r11), %r11
+    test %r11, %r11
+    jz 5b
+    mov EDGE_SIZES(%r11), %r11
+    lea 1(%rdx, %rdx), %r10d
+    bsr %r10d, %r10d
+    incq (%r11, %r10, 8)
+    resume jmp *ENTRY_CELL + ENTRY_TARGET(%rip)
+
+7:  cmpb $0, ENTRY_CELL + ENTRY_COPIES(%rip)
+    jne 4b
+    mov ENTRY_CELL + ENTRY_TICK_WORD(%rip), %r11
+    mov (%r11), %r11d
+    cmp %fs:FAST_TICK(%r10), %r11d
+    jne 4b
+    count_call
+    mov %rsp, CONTEXT_SP(%r11, %r10)
+    mov SLOT_RESUME(%r11), %r10
+    mov SLOT_PATH(%r11), %r11
+    test %r11, %r11
+    jz 5b
+    test $EDGE_MARK, %r11b
+    jnz 9f
+8:  mov %r10, WORD
     mov ENTRY_CELL + ENTRY_FAST_STATE(%rip), %r10
     mov %r11, %fs:FAST_PATH(%r10)
     mov %fs:FAST_SHOWN(%r10), %r10
     mov %r11d, (%r10)
-    mov SAVED_R10, %r10
-    mov SAVED_R11, %r11
-    notrack jmp *WORD
+    resume notrack jmp *WORD
+    count_call_rarely
+    jmp 4b
+
+9:  mov %rdi, EDGE_ARGUMENTS - EDGE_MARK(%r11)
+    mov %rsi, EDGE_ARGUMENTS - EDGE_MARK + 8(%r11)
+    mov %rdx, EDGE_ARGUMENTS - EDGE_MARK + 16(%r11)
+    mov %rcx, EDGE_ARGUMENTS - EDGE_MARK + 24(%r11)
+    mov EDGE_PATH - EDGE_MARK(%r11), %r11
+    jmp 8b
     .org 0b + ARCH_ENTRY_STUB_BYTES, 0xcc
     .set number, number + 1
     .endr
@@ -182,9 +208,7 @@ leave_thunk arch_leave_fast
     mov %r11, %fs:FAST_PATH(%r10)
     mov %fs:FAST_SHOWN(%r10), %r10
     mov %r11d, (%r10)
-    mov SAVED_R10, %r10
-    mov SAVED_R11, %r11
-    ret
+    resume ret
 
 leave_thunk arch_leave_thunk
     endbr64
@@ -236,20 +260,6 @@ symbol x86_enter_thunk, @function
     notrack jmp *WORD
     .cfi_endproc
     .size x86_enter_thunk, . - x86_enter_thunk
-
-    .balign 64
-symbol arch_observe_thunk, @function
-    .cfi_startproc
-    endbr64
-    push %rax
-    .cfi_adjust_cfa_offset 8
-    call_keeping_arguments observe_arguments
-    mov %rax, -8(%rsp)
-    pop %rax
-    .cfi_adjust_cfa_offset -8
-    notrack jmp *-16(%rsp)
-    .cfi_endproc
-    .size arch_observe_thunk, . - arch_observe_thunk
 
 /* Takes the bypassed stub off the shadow stack and goes to r11. */
 symbol x86_bypass_stub, @function
