@@ -13,7 +13,7 @@ enum {
     /* The processor's speed changes, so this is repeated, at a pace that slows as the run grows. */
     LEAST_SPACING_US = 2000,
     RUN_PARTS_PER_SPACING = 16,
-    SPACING_PER_DURATION = 32, /* under a tracer, it may take longer than the others allow */
+    SPACING_PER_DURATION = 8, /* for a tracer or an emulator */
     LEAST_GUARD_BYTES = 4096,
 };
 
@@ -167,19 +167,11 @@ static bool has_stack_below(uintptr_t sp)
             system_can_read((const void *)(sp - LEAST_GUARD_BYTES - LEAST_GUARD_BYTES)));
 }
 
-void calibration_run(struct thread *thread, uintptr_t sp)
+static void calibrate(struct thread *thread, uintptr_t sp)
 {
     static uintptr_t owned[KINDS];
     static step *stubs[KINDS];
-    uint64_t now = thread->record->last_ticks, due_ticks = load_relaxed(&calibration_due_ticks);
-    int64_t spacing_ticks = (int64_t)(now - store_header->start_ticks) / RUN_PARTS_PER_SPACING;
 
-    /* These calls would seem to end an adopted one. */
-    if (!thread->top->weight || thread->fork_sp || thread->is_shared ||
-        !compare_and_swap(&calibration_due_ticks, &due_ticks,
-                          now + MAXIMUM(spacing_ticks, clock_us(LEAST_SPACING_US))) ||
-        system_is_sealed() || !has_stack_below(sp))
-        return;
     for (enum kind kind = 0; kind < KINDS && !stubs[KINDS - 1]; kind++) {
         callees[kind].target = (uintptr_t)(kind == TIMED_CHAIN ? do_chain : do_nothing);
         callees[kind].function = &nothing;
@@ -193,9 +185,24 @@ void calibration_run(struct thread *thread, uintptr_t sp)
     else
         add_clock_costs();
     calibration_share();
-    int64_t ticks = (int64_t)(clock_after() - now);
-    if (ticks * SPACING_PER_DURATION > (int64_t)(load_relaxed(&calibration_due_ticks) - now))
-        store_relaxed(&calibration_due_ticks, now + ticks * SPACING_PER_DURATION);
+}
+
+void calibration_run(struct thread *thread, uintptr_t sp)
+{
+    uint64_t start = thread->record->last_ticks, due_ticks = load_relaxed(&calibration_due_ticks);
+
+    /* These calls would seem to end an adopted one. None is due while they last, however long. */
+    if (!thread->top->weight || thread->fork_sp || thread->is_shared ||
+        (int64_t)(start - due_ticks) < 0 ||
+        !compare_and_swap(&calibration_due_ticks, &due_ticks, start + INT64_MAX / 2))
+        return;
+    if (!system_is_sealed() && has_stack_below(sp))
+        calibrate(thread, sp);
+    uint64_t end = clock_after();
+    int64_t spacing_ticks =
+        MAXIMUM((int64_t)(end - store_header->start_ticks) / RUN_PARTS_PER_SPACING,
+                (int64_t)(end - start) * SPACING_PER_DURATION);
+    store_relaxed(&calibration_due_ticks, end + MAXIMUM(spacing_ticks, clock_us(LEAST_SPACING_US)));
 }
 
 void calibration_share(void)

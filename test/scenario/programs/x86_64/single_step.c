@@ -1,5 +1,6 @@
 /* The trap flag runs a signal handler after every instruction of a call, the recorder's included.
    The handler calls the library, or unwinds, or jumps out, a little later each time.
+   Calibration is stepped too, and must not start again inside itself.
    needs: native
    each: call unwind jump
    plt: unsafe because the loader's trampoline takes too many steps */
