@@ -99,6 +99,24 @@ void *heap_allocate(size_t bytes)
     return allocate(bytes, sizeof(uint64_t));
 }
 
+void *heap_allocate_among_like(size_t bytes)
+{
+    enum { RUN_BYTES = 4096, MOST_WORDS = 12 };
+    static uintptr_t runs[MOST_WORDS + 1]; /* by size: where the next one goes */
+    size_t words = align_up(bytes, sizeof(uint64_t)) / sizeof(uint64_t);
+
+    if (words > MOST_WORDS)
+        return heap_allocate(bytes);
+    for (uintptr_t next = load_relaxed(&runs[words]);;) {
+        uintptr_t start =
+            -next % RUN_BYTES >= bytes ? next : (uintptr_t)allocate(RUN_BYTES, RUN_BYTES);
+        if (!start)
+            return heap_allocate(bytes);
+        if (compare_and_swap(&runs[words], &next, start + words * sizeof(uint64_t)))
+            return (void *)start;
+    }
+}
+
 void *heap_allocate_lines(size_t bytes)
 {
     return allocate(align_up(bytes, CACHE_LINE_BYTES), CACHE_LINE_BYTES);

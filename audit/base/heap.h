@@ -7,6 +7,10 @@
 
 /* Zeroed. Returns NULL when there is no memory. */
 void *heap_allocate(size_t bytes);
+/* The same, beside others of its size. A forked child that changes a few of one kind then copies
+   few pages. */
+void *heap_allocate_among_like(size_t bytes);
+
 /* The same, on cache lines of its own. */
 void *heap_allocate_lines(size_t bytes);
 char *heap_copy_text(const char *text);

@@ -25,7 +25,7 @@ void *trie_intern(struct trie_node **root, const void *owner, uint64_t number, s
     for (struct trie_node **link = root;; path <<= TRIE_BITS) {
         struct trie_node *node = load_acquire(link);
         if (!node) {
-            if (!fresh && !(fresh = heap_allocate(bytes)))
+            if (!fresh && !(fresh = heap_allocate_among_like(bytes)))
                 return NULL;
             fresh->owner = owner;
             fresh->number = number;

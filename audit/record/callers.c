@@ -13,7 +13,8 @@ enum {
     FIRST_SPARSENESS = 7,
     MOST_GAP_BITS = 8 * sizeof(uintptr_t) - 4,
     /* Walks may take one part in this many of a thread's running time. Each time that they are this
-       far ahead or behind, the gaps between samples double or halve. */
+       far ahead, the gaps between samples grow fourfold, and each time that they are behind, they
+       halve. */
     PARTS_OF_TIME = 100,
     BALANCE_US = 25,
     WALKED_CALL_US = 250,
@@ -88,7 +89,7 @@ static void pay_for_walk(struct thread *thread)
     budget->ran_ticks = ran_ticks;
     budget->balance_ticks -= (int64_t)(clock_after() - thread->record->last_ticks);
     if (budget->balance_ticks < -clock_us(BALANCE_US))
-        budget->doublings += budget->doublings < MOST_GAP_BITS;
+        budget->doublings = MINIMUM(budget->doublings + 2, MOST_GAP_BITS);
     else if (budget->balance_ticks > clock_us(BALANCE_US))
         budget->doublings -= budget->doublings > 0;
     else
