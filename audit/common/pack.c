@@ -135,7 +135,7 @@ static void code_column(struct bit_coder *coder, struct bit_model *differs,
 }
 
 static bool code_tables(struct bit_coder *coder, struct pack_words *words,
-                        const struct pack_words *base)
+                        const struct pack_words *base, enum pack_kind end)
 {
     struct bit_model differs[WORD_CELLS] = { 0 };
     size_t done = 0, base_done = 0, count = 0;
@@ -145,7 +145,7 @@ static bool code_tables(struct bit_coder *coder, struct pack_words *words,
                 &(struct column){ (cell *)base->records, 1, PACK_KINDS, 0 });
     for (enum pack_kind kind = 0; kind < PACK_KINDS; kind++)
         count += words->records[kind] * pack_record_words(kind);
-    for (enum pack_kind kind = 0; count == words->count && kind < PACK_KINDS; kind++) {
+    for (enum pack_kind kind = 0; count == words->count && kind < end; kind++) {
         size_t stride = pack_record_words(kind) * WORD_CELLS;
         struct column own = { NULL, stride, words->records[kind], 0 };
         struct column usual = { NULL, stride, base->records[kind], 0 };
@@ -165,7 +165,7 @@ size_t pack_encode(const struct pack_words *words, const struct pack_words *base
     struct bit_coder coder = { .output = code, .capacity = PACK_MAX_CODE_BYTES };
     struct pack_words unchanged = *words;
 
-    return code_tables(&coder, &unchanged, base) ? coder.bytes : 0;
+    return code_tables(&coder, &unchanged, base, PACK_KINDS) ? coder.bytes : 0;
 }
 
 bool pack_decode(const uint8_t *code, size_t code_bytes, const struct pack_words *base,
@@ -173,5 +173,13 @@ bool pack_decode(const uint8_t *code, size_t code_bytes, const struct pack_words
 {
     struct bit_coder coder = { .input = code, .capacity = code_bytes };
 
-    return code_tables(&coder, words, base) && coder.bytes == code_bytes;
+    return code_tables(&coder, words, base, PACK_KINDS) && coder.bytes == code_bytes;
+}
+
+bool pack_decode_head(const uint8_t *code, size_t code_bytes, const struct pack_words *base,
+                      struct pack_words *words)
+{
+    struct bit_coder coder = { .input = code, .capacity = code_bytes };
+
+    return code_tables(&coder, words, base, PACK_TEXT + 1);
 }

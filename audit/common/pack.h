@@ -68,5 +68,8 @@ size_t pack_encode(const struct pack_words *words, const struct pack_words *base
 /* Returns false unless the code has just `words->count` words. */
 bool pack_decode(const uint8_t *code, size_t code_bytes, const struct pack_words *base,
                  struct pack_words *words);
+/* The same for the header and the texts alone, which is far quicker. */
+bool pack_decode_head(const uint8_t *code, size_t code_bytes, const struct pack_words *base,
+                      struct pack_words *words);
 
 #endif

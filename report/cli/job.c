@@ -68,7 +68,7 @@ unsigned job_needs(const struct job *job)
     if (options->query.format == &page_format)
         needs |= PAGE_NEEDS;
     if (options->keep.save_path)
-        needs |= NEED_SITES | WANT_THREADS;
+        needs |= NEED_SITES | WANT_THREADS | NEED_ONE_RUN_WHOLE;
     return view && view->is_live ? 0 : needs;
 }
 

@@ -77,7 +77,8 @@ static struct error *read_packed(const struct folder *folder, int descriptor, ui
                                  struct recording *recording, struct profile *profile, uint32_t run)
 {
     struct pack_words words;
-    struct error *error = packed_read(descriptor, offset, listing_bases(folder), &words);
+    struct error *error =
+        packed_read(descriptor, offset, PACKED_WHOLE, listing_bases(folder), &words);
     recording->bytes = words.items;
     recording->size = words.count * sizeof *words.items;
     if (!error)
@@ -177,6 +178,18 @@ static struct error *read_launch_records(const struct folder *folder, uint32_t r
     return error;
 }
 
+/* Each process takes about 150 kB while it is kept apart. */
+static void limit_detail(const struct folder *folder, uint32_t run, struct profile *profile)
+{
+    enum { MOST_PROCESSES_APART = 1000 };
+    size_t count = 0;
+    ARRAY_EACH (file, folder->files)
+        count += is_in(file, run);
+    if (profile->may_merge_processes && profile->detail == DETAIL_THREADS &&
+        !profile->processes.count && count > MOST_PROCESSES_APART)
+        profile->detail = DETAIL_PROGRAMS;
+}
+
 struct error *folder_read(const struct folder *folder, uint32_t run, struct profile *profile,
                           uint32_t profile_run)
 {
@@ -184,6 +197,7 @@ struct error *folder_read(const struct folder *folder, uint32_t run, struct prof
     struct run sum = { .input_count = 1 };
     uint64_t covered_until_ns = 0;
     uint32_t next_run = 0;
+    limit_detail(folder, run, profile);
     bool lacked_room = ran_out_of_room(folder, run, add_unrecorded(folder, run, profile));
     ARRAY_EACH (file, folder->files) {
         if (!is_in(file, run))

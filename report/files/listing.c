@@ -97,6 +97,19 @@ static bool add_place(struct packed_index *index, const struct folder_file *file
     return !copy;
 }
 
+/* Gets the header, and as much else as a listing needs. */
+static struct error *unpack(struct folder *folder, int descriptor, struct folder_file *file,
+                            struct source *source)
+{
+    struct packed_bases *bases = &folder->packed->bases;
+    TRY(packed_read(descriptor, file->pack_offset, PACKED_HEAD, bases, &source->words));
+    read_part(source, 0, &file->header, sizeof file->header);
+    if (!file->header.launches)
+        return NULL;
+    free(source->words.items);
+    return packed_read(descriptor, file->pack_offset, PACKED_WHOLE, bases, &source->words);
+}
+
 /* Returns false if the pack is damaged. */
 static bool add_pack(struct folder *folder, int descriptor, const char *name, struct stat status)
 {
@@ -109,9 +122,7 @@ static bool add_pack(struct folder *folder, int descriptor, const char *name, st
                                     .pack_offset = recordings.items[i].offset,
                                     .stored_bytes = recordings.items[i].stored_bytes };
         struct source source = { 0 };
-        if (!(error = packed_read(descriptor, file.pack_offset, &folder->packed->bases,
-                                  &source.words))) {
-            read_part(&source, 0, &file.header, sizeof file.header);
+        if (!(error = unpack(folder, descriptor, &file, &source))) {
             status.st_size = (off_t)(source.words.count * sizeof *source.words.items);
             if (add_place(folder->packed, &file))
                 add_recording(folder, &source, &file, &status);

@@ -60,12 +60,13 @@ static uint8_t *read_code(int descriptor, uint64_t offset, const struct pack_ent
     return NULL;
 }
 
-static bool decode(const uint8_t *code, const struct pack_entry *entry,
+static bool decode(const uint8_t *code, const struct pack_entry *entry, enum packed_part part,
                    const struct pack_words *base, struct pack_words *words)
 {
     *words = (struct pack_words){ .items = allocate(entry->words + 1, sizeof(uint64_t)),
                                   .count = entry->words };
-    return code && pack_decode(code, entry->code_bytes, base, words);
+    return code && (part == PACKED_HEAD ? pack_decode_head : pack_decode)(code, entry->code_bytes,
+                                                                          base, words);
 }
 
 static void forget_base(struct packed_base *base)
@@ -100,14 +101,14 @@ static const struct pack_words *read_base(int descriptor, uint32_t offset,
     base = &bases->items[bases->added++ % LENGTH_OF(bases->items)];
     forget_base(base);
     *base = (struct packed_base){ .code = code, .code_bytes = entry.code_bytes };
-    if (decode(code, &entry, &none, &base->words))
+    if (decode(code, &entry, PACKED_WHOLE, &none, &base->words))
         return &base->words;
     forget_base(base);
     return NULL;
 }
 
-struct error *packed_read(int descriptor, uint32_t offset, struct packed_bases *bases,
-                          struct pack_words *words)
+struct error *packed_read(int descriptor, uint32_t offset, enum packed_part part,
+                          struct packed_bases *bases, struct pack_words *words)
 {
     struct pack_entry entry;
     *words = (struct pack_words){ 0 };
@@ -116,7 +117,7 @@ struct error *packed_read(int descriptor, uint32_t offset, struct packed_bases *
     if (!base)
         return packed_damage();
     uint8_t *code = read_code(descriptor, offset, &entry);
-    bool is_sound = decode(code, &entry, base, words);
+    bool is_sound = decode(code, &entry, part, base, words);
     free(code);
     return is_sound ? NULL : packed_damage();
 }

@@ -29,9 +29,11 @@ struct packed_bases {
     size_t added;
 };
 
+enum packed_part { PACKED_HEAD, PACKED_WHOLE }; /* the head is the header and the texts */
+
 /* Free `words->items` after an error too. */
-struct error *packed_read(int descriptor, uint32_t offset, struct packed_bases *bases,
-                          struct pack_words *words);
+struct error *packed_read(int descriptor, uint32_t offset, enum packed_part part,
+                          struct packed_bases *bases, struct pack_words *words);
 void packed_bases_free(struct packed_bases *bases);
 
 /* Removes the pack itself with its last recording. */

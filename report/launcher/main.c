@@ -89,8 +89,11 @@ static struct error *prepare(struct series *series)
 
     bool by_thread =
         series->settings->repeats <= DETAILED_INPUTS || (job_needs(series->job) & NEED_THREADS);
-    if (outcome_needs_profile(series->settings))
+    if (outcome_needs_profile(series->settings)) {
         series->current.profile = profile_new(by_thread ? DETAIL_THREADS : DETAIL_PROGRAMS);
+        series->current.profile->may_merge_processes =
+            !series->settings->save_path && !(job_needs(series->job) & NEED_THREADS);
+    }
     if (series->settings->baseline.words) {
         series->current.name = "new";
         series->baseline =

@@ -255,6 +255,8 @@ enum profile_detail {
 
 struct profile {
     enum profile_detail detail;
+    /* A first input with very many processes is then read with DETAIL_PROGRAMS. */
+    bool may_merge_processes;
     /* Readers leave the weights of samples in the histograms, which only then can be subtracted. */
     bool keeps_weights;
     ARRAY(struct run) runs;

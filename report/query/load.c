@@ -98,6 +98,7 @@ struct error *load_profile(struct source *source, unsigned needs, struct profile
 {
     const struct query *query = source->query;
     *profile = profile_new(detail_for(needs));
+    (*profile)->may_merge_processes = !(needs & (NEED_THREADS | NEED_ONE_RUN_WHOLE));
     (*profile)->keeps_weights = needs & NEED_WEIGHTS;
     struct error *error = query->input_count ? NULL : read_latest_run(source, *profile);
     for (size_t i = 0; !error && i < query->input_count; i++) {

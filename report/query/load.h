@@ -13,7 +13,8 @@ enum profile_need {
     NEED_THREADS = 1 << 3, /* DETAIL_THREADS */
     /* The same, unless the inputs are many or large: those merge by program. */
     WANT_THREADS = 1 << 4,
-    NEED_WEIGHTS = 1 << 5, /* keeps_weights */
+    NEED_WEIGHTS = 1 << 5,       /* keeps_weights */
+    NEED_ONE_RUN_WHOLE = 1 << 6, /* WANT_THREADS holds however many processes it has */
 };
 
 enum { DETAILED_INPUTS = 16, DETAILED_CONTEXTS = 50000 };

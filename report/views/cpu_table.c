@@ -91,6 +91,8 @@ static struct cell own_cell(const struct row_subject *subject, unsigned value, c
         return subject->keys & BY_FUNCTION ? cell_name(function->name, function->short_name)
                                            : cell_empty();
     case VALUE_ANY_LIBRARY:
+        if ((subject->keys & BY_CODE) == BY_LIBRARY && !*function->library)
+            return cell_text("(unknown)");
         return cell_text(subject->keys & BY_CODE ? function->library : NULL);
     case VALUE_COUNTED:
         return row->figures.calls ? row_calls_cell(subject) : cell_empty();

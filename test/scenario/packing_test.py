@@ -45,6 +45,15 @@ class Packing(DrivenTest):
         for view in views:
             self.assertEqual(PRODUCT.report(self.output, view, "--top=all").stdout, before[view], view)
 
+    def test_very_many_processes_are_told_apart_only_where_that_shows(self) -> None:
+        self.start_processes(1100)
+        counts = {row["symbol"]: row["calls"] for row in PRODUCT.rows(self.output, "--cpu")}
+        self.assertEqual(counts["work_add"], "3300")
+        saved = self.folder / "saved"
+        PRODUCT.report(self.output, "--save", str(saved))
+        for source in self.output, saved:
+            self.assertGreater(len(PRODUCT.rows(source, "--cpu", "--by", "process")), 1100)
+
     def test_few_files_stay_as_they_are(self) -> None:
         self.start_processes(40)
         self.assertEqual(len(list(self.output.glob("[0-9]*.rec"))), 61)
