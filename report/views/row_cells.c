@@ -21,7 +21,8 @@ static const char *route_name(uint32_t routes)
 /* Its time is in the total of the row that made the outer call. */
 static bool is_recursive(const struct row *row)
 {
-    return (row->figures.flags & FIGURES_RECURSIVE) && row->figures.total_ns < row->figures.self_ns;
+    return (row->figures.flags & FIGURES_RECURSIVE) &&
+           (!row->figures.total_ns || row->figures.total_ns < row->figures.self_ns);
 }
 
 static struct cell remarks_cell(const struct row_subject *subject)
