@@ -72,8 +72,9 @@ struct rec_costs {
     int64_t hidden_ticks;   /* how much of a longer call overlaps with that, and does not show */
     int64_t outside_ticks;  /* what it adds to its caller beside that and overhead_ticks */
     int64_t framed_ticks;   /* what an untimed call adds */
-    int64_t observed_ticks; /* more, for looking at its arguments or at its result */
+    int64_t observed_ticks; /* more, for counting its size or its failure */
     int64_t leaf_ticks;     /* the same with no return stub */
+    int64_t missed_ticks;   /* what a jump costs more if a coin chooses its target */
 };
 
 struct rec_header {
@@ -228,6 +229,8 @@ struct rec_thread {
     uint64_t last_cpu_ns;            /* cpu_ns when the process exited, with REC_THREAD_LASTED */
     char name[RECORDING_NAME_BYTES]; /* may lack its NUL */
     int64_t held_ticks; /* the part of overhead_ticks in which it was off the processor */
+    /* Timed calls that stand for others, and those of them whose context was not the last one's. */
+    uint64_t samples, scattered_samples;
 };
 
 enum rec_frame_flag {
@@ -408,7 +411,7 @@ _Static_assert(offsetof(struct rec_header, launches) + 4 == RECORDING_V1_HEADER_
 _Static_assert(sizeof(struct rec_object) == 48, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_function) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_site) == 48, "the layout is an ABI");
-_Static_assert(sizeof(struct rec_thread) == 136, "the layout is an ABI");
+_Static_assert(sizeof(struct rec_thread) == 152, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_frame) == 32, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_context) == 128, "the layout is an ABI");
 _Static_assert(sizeof(struct rec_tally) == 40, "the layout is an ABI");

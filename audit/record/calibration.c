@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "base/valgrind.h"
 #include "record/engine.h"
+#include "record/schedule.h"
 #include "record/threads.h"
 
 enum {
@@ -29,6 +30,11 @@ struct batch {
 static uintptr_t do_nothing(uintptr_t state)
 {
     return state;
+}
+
+static uintptr_t do_nothing_else(uintptr_t state)
+{
+    return ~state;
 }
 
 /* Each step needs the one before, so the processor cannot hurry it. */
@@ -93,6 +99,36 @@ static struct batch measure(const struct rec_thread *record, step *function, uns
     if ((a.ticks < b.ticks) == (b.ticks < c.ticks))
         return b;
     return (b.ticks < a.ticks) == (a.ticks < c.ticks) ? a : c;
+}
+
+/* The same loop with the coins all alike shows what guessing them costs. */
+NOINLINE static int64_t toss_coins(uint64_t coins)
+{
+    static step *const sides[] = { do_nothing, do_nothing_else };
+    uint64_t start = clock_fenced();
+
+#pragma GCC unroll 1
+    for (unsigned i = 0; i < UNTIMED_CALLS; i++) {
+        step *volatile side = sides[coins >> i & 1];
+        side(i);
+    }
+    return (int64_t)(clock_fenced() - start) * TIMED_CALLS / UNTIMED_CALLS;
+}
+
+static void add_missed_cost(struct thread *thread)
+{
+    int64_t alike_ticks = INT64_MAX, tossed_ticks = INT64_MAX;
+
+    for (int i = 0; i < 3; i++) {
+        int64_t ticks = toss_coins(0);
+        alike_ticks = MINIMUM(alike_ticks, ticks);
+    }
+    for (int i = 0; i < 3; i++) {
+        int64_t ticks = toss_coins((uint64_t)schedule_random(thread, UINT32_MAX) << 32 |
+                                   schedule_random(thread, UINT32_MAX));
+        tossed_ticks = MINIMUM(tossed_ticks, ticks);
+    }
+    costs.missed_ticks += tossed_ticks - alike_ticks;
 }
 
 static void add_untimed_costs(const struct rec_thread *record, step *const *stubs)
@@ -180,6 +216,8 @@ static void calibrate(struct thread *thread, uintptr_t sp)
         if (!stubs[kind])
             break;
     }
+    if (store_header->mode == REC_MODE_SAMPLE)
+        add_missed_cost(thread);
     if (stubs[KINDS - 1])
         call_through_stubs(thread, sp, stubs);
     else

@@ -87,9 +87,11 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
     if (current == thread->frames->edge)
         thread->gap_ticks -= usage.blocked_ticks + usage.preempted_ticks;
     if (!has_stalled && current != thread->top->edge) {
-        /* Ticks fall where the time goes, which may be a slow path that samples have missed. */
-        if (is_new_tick && current->path->site)
+        /* Ticks fall where the time goes, which may be a slow path that samples have missed. One
+           alone may fall anywhere. */
+        if (is_new_tick && current->path->site && current->was_hit_by_tick)
             schedule_burst(thread, current);
+        current->was_hit_by_tick |= is_new_tick;
         adopt(thread, current, MOST_ADOPTED_CALLERS);
     }
     thread->next_checkpoint_ticks = ticks + clock_us(CHECKPOINT_SPACING_US);

@@ -21,7 +21,8 @@ enum {
     TOLERATED_US = 500,
 
     BURST_CALLS = 9000,
-    BURST_SPACING_US = 30000,
+    BURST_SPACING_US = 30000, /* of running */
+    BURST_BACKOFF = 8,
     OUTLIER_US = 20,
     /* Past this many periods with no change, the tick no longer shows stalls. */
     MISSED_TICKS = 8,
@@ -117,18 +118,23 @@ uint32_t schedule_count(struct thread *thread, struct edge *edge, bool may_skip,
     uint64_t calls = edge_calls(edge) + 1;
     uint32_t weight = MINIMUM(calls - edge->accounted_calls, (uint64_t)UINT16_MAX);
     edge->accounted_calls = calls;
+    if (weight > 1 && edge->is_listed) {
+        add_as_owner(&thread->record->samples, 1);
+        add_as_owner(&thread->record->scattered_samples, edge != thread->latest_sample);
+        thread->latest_sample = edge;
+    }
     edge_count(edge, 1, (int16_t)calls_to_skip(thread, edge, weight, idle_ticks));
     return weight ? weight : 1;
 }
 
 void schedule_burst(struct thread *thread, struct edge *edge)
 {
-    uint64_t now = thread->record->last_ticks;
+    uint64_t now = thread_now(thread) - thread->wait_ticks;
 
-    if ((int64_t)(now - thread->next_burst_ticks) < 0 ||
+    if ((thread->next_burst_ticks && (int64_t)(now - thread->next_burst_ticks) < 0) ||
         edge->accounted_calls < MAXIMUM(edge->next_burst_calls, BURST_CALLS))
         return;
-    edge->next_burst_calls = 2 * (edge->accounted_calls + BURST_CALLS);
+    edge->next_burst_calls = BURST_BACKOFF * (edge->accounted_calls + BURST_CALLS);
     thread->next_burst_ticks = now + clock_us(BURST_SPACING_US);
     edge->burst_calls = BURST_CALLS;
     edge_count(edge, 0, 0);

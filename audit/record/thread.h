@@ -42,6 +42,7 @@ struct edge {
     uint16_t burst_calls;  /* left to be timed in a row */
     uint16_t bought_paths; /* if it is folded; see record/placing.h */
     bool is_long;          /* its latest timed call was, or waited or faulted */
+    bool was_hit_by_tick;  /* in an untimed call */
     bool is_listed;        /* in the recording */
 
     /* The rest exists only if its callee has facts. */
@@ -114,7 +115,7 @@ struct thread {
     int64_t excused_faults; /* that the slow path may have caused since that reading */
     int64_t wait_ticks;     /* in all */
     int64_t gap_ticks;      /* of its own code, and not yet in a tally */
-    struct edge *latest_outer_call;
+    struct edge *latest_outer_call, *latest_sample;
 
     struct slots slots;
     struct walk_budget walks;

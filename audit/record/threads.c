@@ -59,7 +59,7 @@ static void begin(struct thread *thread)
     add_as_owner(&record->cpu_ns, cpu_ns);
     store_relaxed(&record->first_ticks, now - thread->gap_ticks);
     add_as_owner(&record->earlier_ticks, earlier_ticks);
-    thread->next_checkpoint_ticks = thread->next_burst_ticks = thread->tick_ticks = now;
+    thread->next_checkpoint_ticks = thread->tick_ticks = now;
 }
 
 static struct thread *add_thread(void)

@@ -102,26 +102,25 @@ static void charge_parents(const struct context_sums *sums, size_t count,
         struct charge *charge = &accounts[sums[i].parent].children;
         charge->untimed_ns += own->untimed_ns;
         charge->untimed_cost_ns +=
-            times[i].untimed_calls * (sums[i].is_leaf
-                                          ? costs->leaf
-                                          : costs->framed + sums[i].observations * costs->observed);
+            times[i].untimed_calls *
+            (sums[i].is_leaf ? costs->leaf : costs->framed + sums[i].is_observed * costs->observed);
         charge->timed_cost_ns += sums[i].timed_calls * costs->outside;
     }
 }
 
 /* An estimate is bounded by what was measured around it. Where the children ask for too much, the
-   fast path may have run in the shadow of a long call, or a short call may have read long: the
-   larger of the two is the surer. Returns the cost that fitted. */
-static double fit_children(struct account *account, double share, struct context_times *times)
+   cost that may have run in their shadow gives way first, and then they do. Returns the cost that
+   fitted. */
+static double fit_children(struct account *account, double share, const struct call_costs *costs,
+                           struct context_times *times)
 {
     const struct charge *children = &account->children;
     double own_ns = fmax(account->timed_ns + share * account->untimed_ns, 0);
     double left_ns = fmax(own_ns - children->timed_cost_ns, 0), asked_ns = uncertain_ns(children);
 
     double excess_ns = fmax(asked_ns - left_ns, 0);
-    double calls_ns = children->untimed_ns -
-                      (excess_ns > 0 ? excess_ns * children->untimed_cost_ns / asked_ns : 0);
-    calls_ns = fmin(fmax(calls_ns, 0), left_ns);
+    double shadowed_ns = fmin(excess_ns, children->untimed_cost_ns * costs->shadowed_share);
+    double calls_ns = fmin(fmax(children->untimed_ns - (excess_ns - shadowed_ns), 0), left_ns);
     account->child_share = children->untimed_ns > 0 ? calls_ns / children->untimed_ns : 1;
     double running_ns = fmax(left_ns - asked_ns, 0);
     times->self_ns = running_ns + account->preempted_ns;
@@ -129,8 +128,8 @@ static double fit_children(struct account *account, double share, struct context
 }
 
 /* A folded context's callers are many, so it gets the mean of the shares in the known tree. */
-static double fit_all(const struct context_sums *sums, size_t count, struct account *accounts,
-                      struct context_times *times)
+static double fit_all(const struct context_sums *sums, size_t count, const struct call_costs *costs,
+                      struct account *accounts, struct context_times *times)
 {
     double cost_ns = 0, asked_ns = 0, fitted_ns = 0;
     for (int below_folded = 0; below_folded <= 1; below_folded++) {
@@ -143,7 +142,7 @@ static double fit_all(const struct context_sums *sums, size_t count, struct acco
                 continue;
             cost_ns += fit_children(
                 &accounts[i], parent == NO_INDEX ? folded_share : accounts[parent].child_share,
-                &times[i]);
+                costs, &times[i]);
             asked_ns += sums[i].nested.untimed_ns;
             fitted_ns += sums[i].nested.untimed_ns * accounts[i].child_share;
         }
@@ -206,7 +205,7 @@ double estimate_times(const struct context_sums *sums, size_t count, const struc
         shown_ns += fmax(sums[i].own_ns, 0);
         cost_ns += fmin(sums[i].timed_calls * times[i].inside_ns, fmax(sums[i].own_ns, 0));
     }
-    cost_ns = fmin(cost_ns + fit_all(sums, count, accounts, times), shown_ns);
+    cost_ns = fmin(cost_ns + fit_all(sums, count, costs, accounts, times), shown_ns);
     times[0].total_ns = shown_ns - cost_ns;
     fit_thread(count, accounts[0].preempted_ns, times);
     add_up_totals(sums, count, shown_ns > 0 ? times[0].total_ns / shown_ns : 1, accounts, times);

@@ -11,6 +11,7 @@
 /* Of one call; see struct rec_costs. */
 struct call_costs {
     double inside, hidden, outside, framed, observed, leaf;
+    double shadowed_share; /* of the fast path's cost, how much the calls may hide */
 };
 
 /* What a context's calls add to the own time of their caller. */
@@ -25,7 +26,7 @@ struct context_sums {
     uint32_t function;
     uint32_t flags; /* enum rec_context_flag */
     bool is_leaf;
-    unsigned observations; /* of its arguments and of its result */
+    bool is_observed; /* its size or its failure is counted */
     double calls, timed_calls, skipped_calls, unfinished_calls;
     double own_ns; /* for the root, all that no timed call claimed */
     double skipped_ns, total_ns;

@@ -18,16 +18,24 @@ uint32_t staged_thread_find(const struct parser *parser, const struct staged_thr
                : NO_INDEX;
 }
 
-static struct call_costs read_costs(const struct parser *parser)
+/* Calibration is a tight loop, in which the processor guesses each jump to a return stub, and a
+   call's latency can hide the stubs. As far as a thread's calls are scattered, neither holds. */
+static struct call_costs read_costs(const struct parser *parser, const struct rec_thread *thread)
 {
     const struct rec_costs *costs = &parser->header.costs;
     double ns = costs->calls ? parser->ns_per_tick / (double)costs->calls : 0;
-    int64_t ticks[] = { costs->inside_ticks, costs->hidden_ticks,   costs->outside_ticks,
-                        costs->framed_ticks, costs->observed_ticks, costs->leaf_ticks };
-    double each[LENGTH_OF(ticks)];
-    for (size_t i = 0; i < LENGTH_OF(ticks); i++)
-        each[i] = fmax((double)ticks[i], 0) * ns;
-    return (struct call_costs){ each[0], each[1], each[2], each[3], each[4], each[5] };
+    double scatter = fmin((double)thread->scattered_samples / ((double)thread->samples + 1), 1);
+    double missed_ticks = scatter * fmax((double)costs->missed_ticks, 0);
+
+    return (struct call_costs){
+        .inside = (fmax((double)costs->inside_ticks, 0) + missed_ticks) * ns,
+        .hidden = fmax((double)costs->hidden_ticks, 0) * ns,
+        .outside = fmax((double)costs->outside_ticks, 0) * ns,
+        .framed = (fmax((double)costs->framed_ticks, 0) + missed_ticks) * ns,
+        .observed = fmax((double)costs->observed_ticks, 0) * ns,
+        .leaf = fmax((double)costs->leaf_ticks, 0) * ns,
+        .shadowed_share = 1 - scatter,
+    };
 }
 
 static void read_contexts(struct parser *parser, struct staged_thread *thread)
@@ -114,8 +122,7 @@ static void read_sums(struct parser *parser, struct staged_thread *thread)
             .function = i ? parser_function(parser, context->site.function) : NO_INDEX,
             .flags = record->flags,
             .is_leaf = context->site.flags & REC_SITE_LEAF,
-            .observations = !!(context->site.flags & REC_SITE_SIZED) +
-                            !!(context->site.flags & REC_SITE_FALLIBLE),
+            .is_observed = context->site.flags & (REC_SITE_SIZED | REC_SITE_FALLIBLE),
             .calls = (double)rec_context_calls(record->count),
             .timed_calls = (double)record->timed_calls,
             .skipped_calls = (double)record->skipped_calls,
@@ -254,8 +261,9 @@ static double last_wait_ticks(const struct parser *parser, const struct staged_t
 void staged_thread_read(struct parser *parser, rec_offset offset, struct staged_thread *thread)
 {
     struct rec_thread *record = &thread->record;
-    *thread = (struct staged_thread){ .costs = read_costs(parser) };
+    *thread = (struct staged_thread){ 0 };
     records_fetch(&parser->records, offset, record, sizeof *record);
+    thread->costs = read_costs(parser, record);
     read_contexts(parser, thread);
     read_sums(parser, thread);
     /* Frames are read after the contexts, so that a call that returns meanwhile is not timed both
