@@ -6,12 +6,20 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from driven import PRODUCT, DrivenTest, driver
+from driven import DRIVERS, PRODUCT, TOOLCHAIN, DrivenTest, driver
 
 SOUGHT = Path(__file__).resolve().parents[2] / "audit/loader/sought.c"
 
 
 class Routes(DrivenTest):
+    def test_a_caller_is_not_taken_for_the_one_that_had_its_address(self) -> None:
+        plugin = TOOLCHAIN.compile(DRIVERS / "turns.plugin.c", "libturns.so", ["-shared", "-fPIC"])
+        copies = [shutil.copy(plugin, self.folder / name) for name in ("libmany.so", "libfew.so")]
+        self.succeed(self.profiled(driver("turns"), *copies, MODE="sample", EXCLUDE="turn_run"))
+        rows = PRODUCT.rows(self.output, "--by", "site", "--include", "work_mark")
+        self.assertEqual({row["caller_library"]: row["calls"] for row in rows},
+                         {"libmany.so": "10000", "libfew.so": "100"})
+
     def test_an_ordinary_program_has_no_notice_and_no_mark(self) -> None:
         self.succeed(self.profiled(driver("routes")))
         self.assert_calls(work_mark=5, work_add=5, write=10)
