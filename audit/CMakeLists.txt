@@ -36,7 +36,7 @@ add_library(audprof MODULE ${stub_engine})
 add_library(audprof-plt MODULE ${plt_engine})
 # For plans of very many functions. Its address space would break programs under tight limits.
 add_library(audprof-large MODULE ${stub_engine})
-target_compile_definitions(audprof-large PRIVATE ARCH_RETURN_AREA_MB=96)
+target_compile_definitions(audprof-large PRIVATE ARCH_ENTRY_AREA_MB=32 ARCH_RETURN_AREA_MB=64)
 foreach(module audprof audprof-plt audprof-large)
   # The compiler's own helpers, such as 64-bit division on ARMv7, are linked in statically.
   target_link_libraries(${module} PRIVATE audprof-recorder gcc)

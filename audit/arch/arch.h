@@ -99,10 +99,11 @@ struct entry_inputs {
 #define ARCH_ENTRY_TEMPLATE_BYTES ARCH_TEMPLATE_BYTES
 #endif
 /* Unwinders only find stubs that lie inside the module, so room for them is set aside there. */
-#define ARCH_ENTRY_AREA_BYTES (2 << 20)
 #ifndef ARCH_RETURN_AREA_MB
+#define ARCH_ENTRY_AREA_MB 2
 #define ARCH_RETURN_AREA_MB 6
 #endif
+#define ARCH_ENTRY_AREA_BYTES (ARCH_ENTRY_AREA_MB << 20)
 #define ARCH_RETURN_AREA_BYTES (ARCH_RETURN_AREA_MB << 20)
 
 #ifndef __ASSEMBLER__
