@@ -47,6 +47,17 @@ static uint64_t gap_for_spread(const struct thread *thread, const struct edge *e
     return error * error / (edge->squares - edge->largest_square + 1);
 }
 
+/* The limits above suit a timed call that costs a tenth of a microsecond. Among very many paths it
+   misses the cache and costs ten times that, so they are relaxed while timing takes too much. */
+static int64_t thrift(const struct thread *thread)
+{
+    enum { MANY_SLOTS = 32 << 10, PARTS_OF_PROGRAM = 8, FACTOR = 16 };
+    int64_t program_ticks = thread_now(thread) - (int64_t)thread->record->first_ticks;
+    bool is_costly = (int64_t)thread->record->overhead_ticks > program_ticks / PARTS_OF_PROGRAM;
+
+    return thread->slots.count > MANY_SLOTS && is_costly ? FACTOR : 1;
+}
+
 static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, uint32_t weight,
                          int64_t idle_ticks)
 {
@@ -60,13 +71,13 @@ static uint64_t mean_gap(const struct thread *thread, const struct edge *edge, u
     if (earlier_calls < MOST_GAP * FUNCTION_CALLS_PER_GAP)
         store_relaxed(function_calls, earlier_calls + weight);
     if (earlier_calls < RARE_CALLS || !context->timed_calls ||
-        mean_ticks >= clock_us(LONG_CALL_US) ||
+        mean_ticks >= clock_us(LONG_CALL_US) * thrift(thread) ||
         (int64_t)(thread->record->last_ticks - thread->tick_ticks) >=
             MISSED_TICKS * tick_period_ticks)
         return 1;
     uint64_t gap = MINIMUM(earlier_calls / FUNCTION_CALLS_PER_GAP, MOST_GAP);
     gap = MINIMUM(gap, edge->accounted_calls * GAPS_PER_CONTEXT_CALL);
-    gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) /
+    gap = MINIMUM(gap, (uint64_t)(clock_us(OWN_US_PER_GAP) * thrift(thread) /
                                   MAXIMUM(mean_ticks - calibration_inside_ticks(), 1)));
     if (idle_ticks > clock_us(THREAD_US_PER_GAP))
         gap = MINIMUM(gap, (uint64_t)(weight * clock_us(THREAD_US_PER_GAP) / idle_ticks));
