@@ -66,11 +66,14 @@ void survey_choose(struct sweep *sweep, struct routine *routine)
     if (!routine->piece || routine->isa->patches_only_padding)
         return;
     struct piece *piece = &map->pieces.items[routine->piece];
-    sweep_piece(sweep, piece);
     if (routine->isa == &isa_x86_64) {
         routine->padding_before_bytes = unreached_padding_before(map, piece);
         watch_entry(map, routine);
     }
+    /* The previous routine's jump tables may lead into the padding. */
+    if (routine->padding_before_bytes && routine->piece >= 2 && piece[-2].routine)
+        sweep_piece(sweep, &piece[-2]);
+    sweep_piece(sweep, piece);
 }
 
 static bool may_read_flags_first(const struct code_span *code, size_t at)
@@ -81,7 +84,8 @@ static bool may_read_flags_first(const struct code_span *code, size_t at)
             continue;
         if (instruction.reads)
             return true;
-        if (instruction.writes || instruction.flow != FLOW_NEXT)
+        if (instruction.writes || instruction_ends_flow(&instruction) ||
+            instruction_calls(&instruction))
             break;
     }
     return false;
@@ -89,7 +93,7 @@ static bool may_read_flags_first(const struct code_span *code, size_t at)
 
 static void sweep_instruction_holding(struct code_map *map, const struct code_span *code, size_t at)
 {
-    struct instruction instruction;
+    struct instruction instruction = { 0 };
     size_t next = x86_search_boundary(code, at);
     for (; next <= at; next += instruction.length)
         instruction_decode_x86_64(code, next, &instruction);

@@ -1,5 +1,5 @@
-/* Fills a code map with all that bears on the chosen routines: the marks around their entries, and
-   their facts, are what a sweep of the whole object would give. */
+/* Fills a code map with all that bears on the chosen routines: their facts, and the marks around
+   their entries. */
 #ifndef AUDITPROF_PLAN_SURVEY_H
 #define AUDITPROF_PLAN_SURVEY_H
 

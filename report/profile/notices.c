@@ -27,7 +27,7 @@ static void add_losses(struct notices *notices, const struct summary *summary)
         { REC_TIMING_STOPPED, "timing stopped early in a process; its later calls were only "
                               "counted" },
         { REC_STUBS_EXHAUSTED, "a process had too many call sites; calls from some were only "
-                               "counted" },
+                               "counted, so profile fewer functions" },
     };
     for (size_t i = 0; i < LENGTH_OF(by_flag); i++)
         if (summary->process_flags & by_flag[i].flag)

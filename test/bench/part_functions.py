@@ -1,8 +1,10 @@
-"""--functions: the cost of a call beside uftrace -P ., and the time to plan 50,000 functions."""
+"""--functions: the cost of a call beside uftrace -P ., of planning, and of all of a compiler."""
+import shutil
 import subprocess
 from pathlib import Path
 
 from harness import MODES, Bench, Command, at_least, at_most, print_table, ratio
+from part_startup import SOURCE as SHORT_SOURCE
 
 FUNCTIONS = 50_000
 DISTINCT_BODIES = 500
@@ -29,6 +31,15 @@ HEADER = """#include <string>
 #include <vector>
 struct Item { long key, weight; std::string name; };
 long outside(long);
+"""
+LONG_SOURCE = """#include <iostream>
+#include <regex>
+int main(int, char **argv) {
+    std::regex pattern(argv[1]);
+    for (std::string line; getline(std::cin, line);)
+        if (std::regex_search(line, pattern))
+            std::cout << line;
+}
 """
 
 
@@ -94,6 +105,26 @@ def time_planning(bench: Bench) -> None:
                  for case, seconds in bench.interleave(cases, measure).items()])
 
 
+def time_compiler(bench: Bench) -> None:
+    launcher: Command = [bench.build / "bin" / "auditprof", "--report", bench.scratch / "report",
+                         "--functions", "*"]
+    rows: list[dict[str, str | float]] = []
+    for name, text in ("Short", SHORT_SOURCE), ("Long", LONG_SOURCE):
+        source = bench.scratch / "source.cpp"
+        source.write_text(text)
+        command: Command = ["clang++", "-c", source, "-o", bench.scratch / "source.o"]
+        ways = {"native": command, "sample": [*launcher, *command],
+                "count": [*launcher, "--mode", "count", *command]}
+        ms = bench.interleave(ways, lambda way: bench.run(
+            "native", ["sh", "-c", '"$@" 2>/dev/null', "sh", *ways[way]]).elapsed_ns / 1e6)
+        rows.append({"Source": name, "Native, ms": ms["native"],
+                     "Times native": at_most(ms["sample"] / ms["native"], 5),
+                     "With `--mode count`": ms["count"] / ms["native"]})
+    print_table("`clang++ -c` under `--functions '*'`, with planning and the report", rows)
+
+
 def run(bench: Bench) -> None:
     time_calls(bench)
     time_planning(bench)
+    if shutil.which("clang++"):
+        time_compiler(bench)

@@ -47,6 +47,16 @@ class Compiled(PlannedTest):
             self.assertGreater(len(patched), 15)
             self.assert_planned_calls(patched)
 
+    @unittest.skipUnless(ARCH == "x86_64", "the other architectures decode all code")
+    def test_code_that_was_not_chosen_still_counts_in_the_proof(self) -> None:
+        library = self.build("reached.so", "reached_x86_64.S", "-shared", "-nostdlib")
+        reasons = {name.removeprefix("victim_of_"): row["reason"]
+                   for name, row in self.listing("victim_*", library).items()}
+        entered, trusted = "other code refers to its first bytes", "it has a private calling convention"
+        self.assertEqual(reasons, {"nothing": "", "lookalike": "", "jump": entered, "branch": entered,
+                                   "short_jump": entered, "operand": entered, "flags": trusted,
+                                   "red_zone": trusted})
+
     def test_every_mode_counts(self) -> None:
         program = self.build("shapes", "shapes.c")
         plan = self.save_plan("*@shapes", program)
