@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 3);
+    CHECK(argc == 3 && add_in_65536_contexts(0)); /* so that most slots lie idle */
     for (int i = 0; i < 20; i++) {
         void *plugin = load(argv[1 + i % 2], RTLD_LAZY);
         long (*run)(long (*)(long), long) = dlsym(plugin, "turn_run");
