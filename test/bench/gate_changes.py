@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -62,7 +63,7 @@ def own_project() -> Project:
                         "-o", "program"], cwd=folder, check=True)
 
     walk = ("count_nodes", "node = node->next")
-    return Project("job.c", JOB.parent, build, lambda small: ["2000" if small else "20000"], [
+    return Project("job.c", JOB.parent, build, lambda small: ["2000" if small else "8000"], [
         *common_changes("*line*@program", "-DRENAMED"),
         Change("a loop becomes memchr", 0, "-DMEMCHR"),
         Change("a quadratic loop, small input", 1, "-DQUADRATIC", small=True, blames=walk),
@@ -82,7 +83,7 @@ def cmark_project(source: Path, scratch: Path) -> Project:
 
     def arguments(small: bool) -> list[str]:
         document = scratch / f"{small}.md"
-        document.write_text((source / "test/spec.txt").read_text() * (2 if small else 10))
+        document.write_text((source / "test/spec.txt").read_text() * (1 if small else 4))
         return [str(document)]
 
     walk = ("src/blocks.c", "child->parent = parent;",
@@ -122,23 +123,31 @@ def is_blamed(finding: dict[str, Any], function: str, text: str) -> bool:
 
 
 def try_change(launcher: Path, project: Project, change: Change, builds: Path,
-               options: list[str]) -> dict[str, str | float]:
+               options: list[str]) -> dict[str, Any]:
     arguments = project.arguments(change.small)
     old = [*(f"{name}=" for name in change.settings), str(make(project, project.changes[0], builds)), *arguments]
     new = [str(make(project, change, builds)), *arguments]
     began = time.monotonic()
     result = subprocess.run([launcher, "--json", "--report", builds / "verdict", *change.options, *options,
                              "--baseline-command", shlex.join(old), "--", *new], env=os.environ | change.settings,
-                            stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-    row: dict[str, str | float] = {"Program": project.name, "Change": change.title}
+                            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                            text=True, check=False)
     if result.returncode > 1:
-        return row | {"Verdict": result.stderr.strip()[:200], "Right": verdict(False)}
+        sys.exit(f"{project.name}, {change.title}: {result.stderr}")
     document = json.loads((builds / "verdict").read_text())
     is_right = result.returncode == change.status and (
         not change.blames or any(is_blamed(finding, *change.blames) for finding in document["findings"]))
-    return row | {"Verdict": document["headline"],
-                  "Processor time, %": document["whole_run"][0]["change_percent"],
-                  "Pairs": str(document["runs"]), "Seconds": time.monotonic() - began, "Right": verdict(is_right)}
+    return {"right": is_right, "inconclusive": "inconclusive" in document["headline"], "pairs": document["runs"],
+            "percent": document["whole_run"][0]["change_percent"], "seconds": time.monotonic() - began}
+
+
+def row(project: Project, change: Change, trials: list[dict[str, Any]]) -> dict[str, str | float]:
+    right = sum(trial["right"] for trial in trials)
+    medians = {title: statistics.median(trial[key] for trial in trials)
+               for title, key in (("Processor time, %", "percent"), ("Pairs", "pairs"), ("Seconds", "seconds"))}
+    return {"Program": project.name, "Change": change.title, "Should": "fail" if change.status else "pass",
+            **medians, "Inconclusive": str(sum(trial["inconclusive"] for trial in trials)),
+            "Right": f"{right} of {len(trials)}: {verdict(right == len(trials))}"}
 
 
 def main() -> None:
@@ -148,6 +157,7 @@ def main() -> None:
     parser.add_argument("--cmark", type=Path, help="the source of cmark 0.30")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the builds for the next time")
     parser.add_argument("--only", default="", help="only the changes whose titles hold this")
+    parser.add_argument("--trials", type=int, default=1, help="of each change")
     parser.add_argument("--max-seconds", help="for each change, in place of the default")
     args = parser.parse_args()
     options = ["--max-seconds", args.max_seconds] if args.max_seconds else []
@@ -155,7 +165,8 @@ def main() -> None:
         builds = (args.keep or Path(scratch)).resolve()
         projects = [own_project(), *([cmark_project(args.cmark.resolve(), Path(scratch))] if args.cmark else [])]
         print_table("The gate on changes", [
-            try_change(args.build.resolve() / "bin/auditprof", project, change, builds, options)
+            row(project, change, [try_change(args.build.resolve() / "bin/auditprof", project, change, builds, options)
+                                  for _ in range(args.trials)])
             for project in projects for change in project.changes if args.only in change.title])
 
 
