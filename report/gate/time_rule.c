@@ -79,8 +79,8 @@ static bool has_clear_growth(const struct inquiry *inquiry)
     return false;
 }
 
-/* Only pairs can tell a slower program from a slower machine. So batches fail only with the whole
-   interval over the user's limit. `*is_clear` says whether it is all on one side of the limit. */
+/* Batches cannot tell a slower program from a slower machine, so the run's own interval must be
+   over the user's whole limit. `*is_clear` says whether it is all on one side of the limit. */
 static enum run_speed speed_of(const struct inquiry *inquiry, const struct change *change,
                                double limit, bool *is_clear)
 {
@@ -94,7 +94,7 @@ static enum run_speed speed_of(const struct inquiry *inquiry, const struct chang
         return change->low > limit ? RUN_SLOWER : RUN_NO_SLOWER;
     if (!change_exceeds(change, limit, 0))
         return RUN_SEEMS_NO_SLOWER;
-    return is_paired && (change->low > 0 || has_clear_growth(inquiry)) ? RUN_SLOWER
+    return (is_paired && change->low > 0) || has_clear_growth(inquiry) ? RUN_SLOWER
                                                                        : RUN_SEEMS_SLOWER;
 }
 

@@ -31,12 +31,22 @@ START_TEST(time_fails_only_if_the_run_is_slower)
     ck_assert_int_eq(verdict.results[CHECK_TIME], times[row].result);
 }
 
-START_TEST(only_pairs_fail_a_run_that_is_over_half_the_limit)
+START_TEST(a_function_that_grew_halves_the_limit)
 {
     rules.design = _i ? DESIGN_PAIRS : DESIGN_BATCHES;
     for (size_t run = 0; run < 10; run++) {
         add_timed_run(before, 20, 10);
         add_timed_run(after, 20, 12);
+    }
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+}
+
+START_TEST(only_pairs_fail_a_run_whose_interval_is_only_above_zero)
+{
+    rules.design = _i ? DESIGN_PAIRS : DESIGN_BATCHES;
+    for (int run = 0; run < 10; run++) {
+        add_timed_run(before, run ? 22 : 20, 10);
+        add_timed_run(after, run < 4 ? 23.5 : 26, 10);
     }
     judged();
     ck_assert_int_eq(verdict.results[CHECK_TIME], _i ? RESULT_FAIL : RESULT_INCONCLUSIVE);
@@ -191,7 +201,8 @@ void add_tests(TCase *tests)
                         LENGTH_OF(native_times));
     tcase_add_test(tests, a_process_that_nobody_waits_for_needs_the_profiler_to_time_it);
     tcase_add_loop_test(tests, time_fails_only_if_the_run_is_slower, 0, 2 * LENGTH_OF(times));
-    tcase_add_loop_test(tests, only_pairs_fail_a_run_that_is_over_half_the_limit, 0, 2);
+    tcase_add_loop_test(tests, a_function_that_grew_halves_the_limit, 0, 2);
+    tcase_add_loop_test(tests, only_pairs_fail_a_run_whose_interval_is_only_above_zero, 0, 2);
     tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
     tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
     tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
