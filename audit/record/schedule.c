@@ -21,7 +21,9 @@ enum {
     TOLERATED_US = 500,
 
     BURST_CALLS = 9000,
-    BURST_SPACING_US = 30000, /* of running */
+    /* Bursts are a quarter of the running time apart, within these bounds. */
+    LEAST_BURST_SPACING_US = 30000,
+    MOST_BURST_SPACING_US = 120000,
     BURST_BACKOFF = 8,
     OUTLIER_US = 20,
     /* Past this many periods with no change, the tick no longer shows stalls. */
@@ -146,7 +148,9 @@ void schedule_burst(struct thread *thread, struct edge *edge)
         edge->accounted_calls < MAXIMUM(edge->next_burst_calls, BURST_CALLS))
         return;
     edge->next_burst_calls = BURST_BACKOFF * (edge->accounted_calls + BURST_CALLS);
-    thread->next_burst_ticks = now + clock_us(BURST_SPACING_US);
+    int64_t spacing_ticks = (int64_t)(now - thread->record->first_ticks) / 4;
+    spacing_ticks = MAXIMUM(spacing_ticks, clock_us(LEAST_BURST_SPACING_US));
+    thread->next_burst_ticks = now + MINIMUM(spacing_ticks, clock_us(MOST_BURST_SPACING_US));
     edge->burst_calls = BURST_CALLS;
     edge_count(edge, 0, 0);
 }

@@ -8,12 +8,12 @@ from typing import Sequence
 
 from catalog import scenarios_in
 from product import Outcome, Product, execute
-from toolchain import Toolchain
+from toolchain import HOST, Toolchain
 
 DRIVERS = Path(__file__).resolve().parent / "drivers"
 PRODUCT = Product()
 REPORT = PRODUCT.tools / "auditprof-report"
-TOOLCHAIN = Toolchain(PRODUCT.tools.parent / "scenario-cache")
+TOOLCHAIN = Toolchain(PRODUCT.tools.parent / "scenario-cache", os.environ.get("ARCH", HOST))
 OTHER_USER = 65534
 
 needs_root = unittest.skipUnless(os.geteuid() == 0, "needs root")
