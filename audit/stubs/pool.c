@@ -80,8 +80,7 @@ static bool map_template(char *block, const struct pool *pool)
    may not become code, the module's own file still may. */
 static bool fill(char *block, const struct pool *pool)
 {
-    if (pool->is_mapped_at_start && !process_is_loaded &&
-        (size_t)(block - pool->area) < pool->area_bytes) {
+    if (pool->is_mapped_at_start && !process_is_loaded) {
         if (map_template(block, pool))
             return true;
         if (!system_map(block, pool->code_bytes, PROT_READ | PROT_WRITE,
