@@ -35,11 +35,19 @@ def cost(bench: Bench, command: Command, stdin: Path, repeat: int, pause: float 
     return ms["off"], ms["on"]
 
 
+def interruption_percent(bench: Bench) -> float:
+    program = bench.compile("interrupted.c", "interrupted")
+    lost = bench.interleave(("off", "997"), lambda rate: bench.run(
+        "native", [*launcher(bench, "--exclude", "*", "--cpu-samples", rate), program]).number())
+    return lost["997"] - lost["off"]
+
+
 def run(bench: Bench) -> None:
     programs = jobs(bench.scratch)
     print_table("Agreement with perf record, in percent",
                 [compare(bench, name, *job) for name, job in programs.items()])
-    rows: list[dict[str, str | float]] = []
+    rows: list[dict[str, str | float]] = [
+        {"Program": "A loop that adds up its interruptions", "Added, %": at_most(interruption_percent(bench), 3)}]
     for name in "gzip", "python3", "clang -c":
         off, on = cost(bench, *programs[name], repeat=1)
         rows.append({"Program": name, "Off, ms": off, "Added, %": at_most(100 * (on / off - 1), 3)})
