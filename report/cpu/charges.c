@@ -27,8 +27,7 @@ struct account {
 
 /* The same of one thread. */
 struct thread_account {
-    uint64_t explained_ns; /* measured in calls */
-    uint64_t sampled_ns;   /* outside calls */
+    uint64_t explained_ns; /* measured in calls, or sampled outside them */
     uint64_t gaps_ns;
     bool is_sampled;
 };
@@ -133,6 +132,45 @@ static void open_accounts(struct ledger *ledger)
     }
 }
 
+static uint64_t with_lost_samples(const struct ledger *ledger, const uint64_t *sampled_ns,
+                                  uint32_t thread, uint64_t ns)
+{
+    /* Less is the process's exit. With more, the rest are no fair picture of the run. */
+    enum { LEAST_LOST_PART = 10, MOST_FACTOR = 4 };
+    const struct profile *profile = ledger->profile;
+    uint32_t index = profile->threads.items[thread].process;
+    const struct process *process = &profile->processes.items[index];
+    uint64_t lost_ns = saturating_difference(process->cpu_ns, sampled_ns[index]);
+    if (profile->runs.items[process->run].sampling != SAMPLING_ALL ||
+        sampled_ns[index] / FEW_SAMPLES < ledger->sample_ns ||
+        lost_ns < process->cpu_ns / LEAST_LOST_PART ||
+        process->cpu_ns / MOST_FACTOR > sampled_ns[index])
+        return ns;
+    return part_of(process->cpu_ns, ns, sampled_ns[index]);
+}
+
+/* Where the kernel is sampled too, a process's samples should add up to its time. The kernel does
+   not always tell of those that it lost. */
+static void weigh_samples(struct ledger *ledger)
+{
+    struct builder *builder = ledger->builder;
+    uint64_t all_ns = 0,
+             *sampled_ns = allocate(ledger->profile->processes.count, sizeof *sampled_ns);
+    ARRAY_EACH (seen, builder->sightings) {
+        add(&all_ns, seen->ns);
+        add(&sampled_ns[ledger->profile->threads.items[seen->thread].process], seen->ns);
+    }
+    if (all_ns)
+        ledger->sample_ns = part_of(all_ns, 1, samples_count(builder->source));
+    ARRAY_EACH (seen, builder->sightings) {
+        uint64_t ns = with_lost_samples(ledger, sampled_ns, seen->thread, seen->ns);
+        if (seen->owner != NO_INDEX)
+            add(&builder->owned_ns[seen->owner], saturating_difference(ns, seen->ns));
+        seen->ns = ns;
+    }
+    free(sampled_ns);
+}
+
 static void open_function_accounts(struct ledger *ledger)
 {
     const struct builder *builder = ledger->builder;
@@ -153,11 +191,6 @@ static void open_function_accounts(struct ledger *ledger)
         add(&account->unsampled_ns, saturating_difference(cpu_ns, builder->owned_ns[i]));
         add(&ledger->threads[context->thread].explained_ns, cpu_ns);
     }
-    uint64_t sampled_ns = 0;
-    ARRAY_EACH (seen, builder->sightings)
-        add(&sampled_ns, seen->ns);
-    if (sampled_ns)
-        ledger->sample_ns = part_of(sampled_ns, 1, samples_count(source));
 }
 
 static const struct function_account *function_account_of(const struct ledger *ledger,
@@ -185,7 +218,7 @@ static void claim_sampled(struct ledger *ledger)
         else if (seen->place->kind == PLACE_LOADING)
             add(&account_of(ledger, seen->thread)->seen_loading_ns, seen->ns);
         else if (seen->owner == NO_INDEX)
-            add(&thread->sampled_ns, seen->ns);
+            add(&thread->explained_ns, seen->ns);
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {
             const struct function_account *owner = function_account_of(ledger, seen->owner);
@@ -320,26 +353,6 @@ static void claim_own_code(struct ledger *ledger, uint32_t thread, const char *n
               true);
 }
 
-/* If the kernel was sampled too, time without samples is like the rest: they were only lost. */
-static bool samples_stand_for_all(const struct ledger *ledger, uint32_t thread)
-{
-    const struct run *run = &ledger->profile->runs.items[run_of(ledger->profile, thread)];
-    return run->sampling == SAMPLING_ALL &&
-           ledger->threads[thread].sampled_ns > FEW_SAMPLES * ledger->sample_ns;
-}
-
-static void claim_like_samples(struct ledger *ledger, const uint64_t *outside_ns)
-{
-    ARRAY_EACH (seen, ledger->builder->sightings)
-        if (seen->node != NO_INDEX && seen->place->kind != PLACE_LOADING &&
-            seen->owner == NO_INDEX && samples_stand_for_all(ledger, seen->thread))
-            claim(ledger, seen->thread,
-                  builder_line_node(ledger->builder, seen->node, &seen->place->source),
-                  part_of(outside_ns[seen->thread], seen->ns,
-                          ledger->threads[seen->thread].sampled_ns),
-                  true);
-}
-
 /* Gaps say where a thread's time between calls went only if no samples do. */
 static void claim_between_calls(struct ledger *ledger)
 {
@@ -347,17 +360,15 @@ static void claim_between_calls(struct ledger *ledger)
     ARRAY_EACH (gap, source->breakdowns)
         if (gap->kind == BREAKDOWN_GAP && !ledger->threads[gap->thread].is_sampled)
             add(&ledger->threads[gap->thread].gaps_ns, gap->figures.self_ns);
-    uint64_t *outside_ns = allocate(ledger->profile->threads.count, sizeof *outside_ns);
+    uint64_t *outside_ns = allocate(source->threads.count, sizeof *outside_ns);
     for (uint32_t i = 0; i < source->threads.count; i++) {
         const struct thread_account *thread = &ledger->threads[i];
         outside_ns[i] =
-            saturating_difference(source->threads.items[i].cpu_ns,
-                                  saturating_sum(thread->explained_ns, thread->sampled_ns));
-        if (!thread->gaps_ns && !samples_stand_for_all(ledger, i))
+            saturating_difference(source->threads.items[i].cpu_ns, thread->explained_ns);
+        if (!thread->gaps_ns)
             claim_own_code(ledger, i, thread->is_sampled ? OWN_CODE " not sampled" : OWN_CODE,
                            outside_ns[i]);
     }
-    claim_like_samples(ledger, outside_ns);
     ARRAY_EACH (gap, source->breakdowns) {
         uint64_t gaps_ns = ledger->threads[gap->thread].gaps_ns;
         if (gap->kind == BREAKDOWN_GAP && gaps_ns)
@@ -403,6 +414,7 @@ void charges_add(struct builder *builder)
     };
     open_accounts(&ledger);
     ledger.threads = allocate(profile->threads.count, sizeof *ledger.threads);
+    weigh_samples(&ledger);
     open_function_accounts(&ledger);
 
     claim_sampled(&ledger);
