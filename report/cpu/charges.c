@@ -143,7 +143,7 @@ static uint64_t with_lost_samples(const struct ledger *ledger, const uint64_t *s
     uint64_t lost_ns = saturating_difference(process->cpu_ns, sampled_ns[index]);
     if (profile->runs.items[process->run].sampling != SAMPLING_ALL ||
         sampled_ns[index] / FEW_SAMPLES < ledger->sample_ns ||
-        lost_ns < process->cpu_ns / LEAST_LOST_PART ||
+        lost_ns <= process->cpu_ns / LEAST_LOST_PART ||
         process->cpu_ns / MOST_FACTOR > sampled_ns[index])
         return ns;
     return part_of(process->cpu_ns, ns, sampled_ns[index]);
