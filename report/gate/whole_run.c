@@ -23,27 +23,30 @@ static struct run_sums *sum_processes(const struct profile *profile)
     return sums;
 }
 
-/* Preemption inside the profiler only adds to its estimate of its own cost, so the least is the
- * best.
- */
-static double least_profiler_ns(const struct profile *profile)
+static struct spread profiler_spread(const struct profile *profile)
 {
     struct run_sums *sums = sum_processes(profile);
-    double least_ns = INFINITY;
+    double *values = allocate(profile->runs.count, sizeof *values);
     for (size_t run = 0; run < profile->runs.count; run++)
-        least_ns = fmin(least_ns, sums[run].profiler_ns);
+        values[run] = sums[run].profiler_ns;
+    struct spread spread = spread_of(values, profile->runs.count);
+    free(values);
     free(sums);
-    return least_ns;
+    return spread;
 }
 
-/* One figure for every run, and where it can be for both sides, adds no noise to their ratios. */
+/* Preemption only adds to the profiler's estimate of its own cost, so the least is the best. One
+   figure for every run, and for both sides unless they plainly differ, adds no noise to the ratios.
+ */
 static double profiler_ns_of(const struct tallies *tallies, const struct tallies *other)
 {
     double calls = (double)tallies->summary.calls / (double)tallies->run_count;
     double other_calls = (double)other->summary.calls / (double)other->run_count;
-    double ns = least_profiler_ns(tallies->profile);
-    bool are_alike = fabs(calls - other_calls) <= NEGLIGIBLE_SHARE * fmin(calls, other_calls);
-    return are_alike ? fmin(ns, least_profiler_ns(other->profile)) : ns;
+    struct spread cost = profiler_spread(tallies->profile),
+                  other_cost = profiler_spread(other->profile);
+    bool are_alike = fabs(calls - other_calls) <= NEGLIGIBLE_SHARE * fmin(calls, other_calls) &&
+                     cost.least <= other_cost.most;
+    return are_alike ? fmin(cost.least, other_cost.least) : cost.least;
 }
 
 static double measure_run(const struct run *run, const struct run_sums *sums, enum measure measure)

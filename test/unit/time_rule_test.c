@@ -77,7 +77,7 @@ START_TEST(the_profilers_cost_is_no_slowdown)
     for (size_t run = 0; run < 5; run++) {
         add_timed_run(before, 20, 10);
         add_timed_run(after, 20, 10);
-        CALLS(after, "work", .count = 5);
+        CALLS(after, "work", .count = _i ? 5 : 0);
         after->threads.items[run].overhead_ns = after->processes.items[run].setup_ns = 10ULL * MS;
         after->runs.items[run].elapsed_ns += 20ULL * MS;
         after->processes.items[run].cpu_ns += 20ULL * MS;
@@ -205,7 +205,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_pairs_fail_a_run_whose_interval_is_only_above_zero, 0, 2);
     tcase_add_loop_test(tests, a_function_confirms_a_slowdown_that_noise_hides_in_the_run, 0, 2);
     tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
-    tcase_add_test(tests, the_profilers_cost_is_no_slowdown);
+    tcase_add_loop_test(tests, the_profilers_cost_is_no_slowdown, 0, 2);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
 }
