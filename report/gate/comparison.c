@@ -41,11 +41,11 @@ enum lookup compare_choose_lookup(struct sides counted, const struct comparison_
         return LOOK_IN_CALLS;
     if (samples_can_show(counted.after->profile, &cpu.change))
         return LOOK_IN_PROCESSOR_PROFILES;
-    return one_call_explains_most(counted, rules, &cpu.change) ? LOOK_IN_CALLS
+    return one_call_explains_most(counted, rules, &cpu.change) ? LOOK_IN_CPU_OF_CALLS
                                                                : LOOK_IN_SCARCE_SAMPLES;
 }
 
-void compare(struct verdict *verdict, struct sides counted, struct sides timed,
+void compare(struct verdict *verdict, struct sides counted, struct sides timed, enum lookup lookup,
              const struct comparison_rules *rules)
 {
     bool by_processor = timed.after != counted.after;
@@ -54,8 +54,11 @@ void compare(struct verdict *verdict, struct sides counted, struct sides timed,
         by_processor ? pairing_of(timed.before, timed.after) : (struct pairing){ 0 };
     count_rule_find(verdict, &pairing, rules);
     bool fails_at_any_speed = verdict_count(verdict, CHECK_CALLS, OUTCOME_REGRESSION);
-    enum run_speed speed =
-        time_rule_judge(verdict, &pairing, by_processor ? &processor : NULL, rules);
+    enum run_speed speed = time_rule_judge(verdict, &pairing,
+                                           by_processor                     ? &processor
+                                           : lookup == LOOK_IN_CPU_OF_CALLS ? &pairing
+                                                                            : NULL,
+                                           rules);
     count_rule_conclude(verdict, &pairing, rules, speed);
     if (fails_at_any_speed || verdict->results[CHECK_BYTES] == RESULT_FAIL ||
         verdict->results[CHECK_MEMORY] == RESULT_FAIL)

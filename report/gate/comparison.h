@@ -14,6 +14,7 @@ struct sides {
    samples are far noisier than timed calls. */
 enum lookup {
     LOOK_IN_CALLS,
+    LOOK_IN_CPU_OF_CALLS, /* which a busy machine does not disturb */
     LOOK_IN_PROCESSOR_PROFILES,
     LOOK_IN_SCARCE_SAMPLES, /* the same, though more runs would make it surer */
 };
@@ -22,7 +23,7 @@ enum lookup compare_choose_lookup(struct sides counted, const struct comparison_
 
 /* Adds the checks of time, calls, bytes and memory. `timed` is `counted`, or the same runs'
    processor profiles. */
-void compare(struct verdict *verdict, struct sides counted, struct sides timed,
+void compare(struct verdict *verdict, struct sides counted, struct sides timed, enum lookup lookup,
              const struct comparison_rules *rules);
 
 #endif

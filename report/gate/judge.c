@@ -160,15 +160,16 @@ static void compare_sides(struct verdict *verdict, const struct evidence *eviden
     struct sides counted = { &before->tallies, &after->tallies }, timed = counted;
     struct side cpu_before = { 0 }, cpu_after = { 0 };
     enum lookup lookup = compare_choose_lookup(counted, &evidence->rules);
-    verdict->needs_more_samples = profile->runs.items[0].sampling >= SAMPLING_USER &&
-                                  (lookup == LOOK_IN_SCARCE_SAMPLES ||
-                                   (lookup != LOOK_IN_CALLS && !samples_suffice(baseline)));
-    if (lookup != LOOK_IN_CALLS && have_processor_profiles(baseline, profile)) {
+    bool wants_profiles = lookup >= LOOK_IN_PROCESSOR_PROFILES;
+    verdict->needs_more_samples =
+        profile->runs.items[0].sampling >= SAMPLING_USER &&
+        (lookup == LOOK_IN_SCARCE_SAMPLES || (wants_profiles && !samples_suffice(baseline)));
+    if (wants_profiles && have_processor_profiles(baseline, profile)) {
         cpu_before = processor_side_of(evidence, baseline, true);
         cpu_after = processor_side_of(evidence, profile, true);
         timed = (struct sides){ &cpu_before.tallies, &cpu_after.tallies };
     }
-    compare(verdict, counted, timed, &evidence->rules);
+    compare(verdict, counted, timed, lookup, &evidence->rules);
 
     const struct tallies *callers = evidence->baseline.has_callers ? counted.before : NULL;
     find_callers(verdict, CHECK_CALLS, evidence, callers, counted.after, judging);

@@ -54,11 +54,13 @@ static void add_function(const struct inquiry *inquiry, struct finding finding, 
 static void add_functions(const struct inquiry *inquiry, const struct pairing *pairing,
                           enum measure shown_as)
 {
+    /* A processor profile's self times hold no waiting. */
+    enum measure measure = pairing == inquiry->pairing ? shown_as : MEASURE_SELF;
     ARRAY_EACH (pair, pairing->pairs)
         add_function(inquiry,
                      pairing_finding(inquiry->verdict, pairing, pair, CHECK_TIME, shown_as),
-                     tallies_measure(pairing->before, pair->before, MEASURE_SELF),
-                     tallies_measure(pairing->after, pair->after, MEASURE_SELF));
+                     tallies_measure(pairing->before, pair->before, measure),
+                     tallies_measure(pairing->after, pair->after, measure));
 }
 
 static void add_own_code(const struct inquiry *inquiry)

@@ -16,7 +16,7 @@ enum run_speed {
 
 /* Adds the whole run's times, a finding for every pair that was timed, and the result of
    CHECK_TIME. Findings of calls that may have only moved must be there already. Functions are
-   taken from `processor`, unless that is NULL. */
+   compared by processor time in `processor`, which may be `pairing`; with NULL, by self time. */
 enum run_speed time_rule_judge(struct verdict *verdict, const struct pairing *pairing,
                                const struct pairing *processor,
                                const struct comparison_rules *rules);

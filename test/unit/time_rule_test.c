@@ -194,9 +194,27 @@ START_TEST(a_process_that_nobody_waits_for_needs_the_profiler_to_time_it)
     ck_assert_int_eq(next_pair(), NEXT_PROFILED);
 }
 
+START_TEST(preemption_does_not_hide_the_call_that_computes_for_longer)
+{
+    rules.design = DESIGN_PAIRS;
+    for (int run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        add_timed_run(after, 20, 16);
+        struct figures *old = &before->contexts.items[2 * (size_t)run].figures;
+        old->wait_ns = run % 2 ? 50ULL * MS : 0;
+        old->self_ns += old->wait_ns;
+        old->flags |= FIGURES_SPLIT;
+        after->contexts.items[2 * (size_t)run].figures.flags |= FIGURES_SPLIT;
+    }
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
+    ck_assert_int_eq(found(CHECK_TIME, "work")->measure, MEASURE_CPU);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, preemption_does_not_hide_the_call_that_computes_for_longer);
     tcase_add_loop_test(tests, native_runs_give_the_times_and_profiles_the_place, 0,
                         LENGTH_OF(native_times));
     tcase_add_test(tests, a_process_that_nobody_waits_for_needs_the_profiler_to_time_it);
