@@ -4,6 +4,7 @@
 
 #include "arch/arch.h"
 #include "common/call_facts.h"
+#include "record/fast.h"
 #include "record/image.h"
 
 /* Runs on entry, and returns the address to go on at. */
@@ -20,13 +21,15 @@ struct function {
 enum pace { PACE_AS_NEEDED, PACE_EVERY_CALL, PACE_SELDOM };
 
 struct callee {
-    /* The stubs know where these five are. */
+    /* The stubs know where these are, up to `target`. */
     callee_handler *handler;
     uintptr_t key; /* random; 0 until it is prepared */
     /* An untimed call whose third argument is below this needs no return stub: it is no call's
        parent, and cannot stall. Like `copies`, it is set before the first call is recorded. */
     uintptr_t leaf_below;
     bool copies; /* see outcome_is_copy */
+    bool counts_by_file;
+    bool needs_handler; /* on every call, so the fast path takes none */
     uintptr_t target;
 
     uintptr_t patched_entry; /* the ELF address of a patched function; else 0 */
@@ -37,15 +40,17 @@ struct callee {
     uint32_t flags;         /* enum rec_function_flag */
 
     /* Set before the first call is recorded. */
+    enum pace pace;
     struct function *function;
     const struct call_facts *facts; /* NULL if there is nothing to count but calls */
-    enum pace pace;
-    bool counts_by_file;
-    bool needs_handler; /* on every call, so the fast path takes none */
 
     struct trie_node *sites, *sizes;
     uintptr_t errno_location;
 };
+
+_Static_assert(offsetof(struct callee, copies) == (size_t)CALLEE_COPIES &&
+                   offsetof(struct callee, target) == (size_t)CALLEE_TARGET,
+               "the stubs know these");
 
 /* The file name of the object that makes the call, or "". */
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call);

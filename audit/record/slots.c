@@ -9,6 +9,11 @@ enum {
     /* Room past the last home slot, for those that collide there. */
     TAIL_SLOTS = 32,
     SLOTS_PER_LOG_ENTRY = 32,
+    /* Moving a slot costs less than a few missed guesses. */
+    CALLS_PER_MOVED_SLOT = 32,
+    REORDER_BACKOFF = 4,
+    CALLS_RATIO_OF_PASSES = 8,
+    FEW_CALLS = 4096, /* such slots need no order among them */
     CHUNK_BYTES = 64 << 10,
     SANDBOX_BYTES = 4 << 20,
     FAR_FROM_WRAPPING = 0xc000, /* as a countdown */
@@ -73,6 +78,7 @@ void slots_expect_no_system_calls(void)
 void slots_start(struct slots *slots)
 {
     slots->items = &free_slot;
+    slots->next_reorder = FEW_CALLS * CALLS_PER_MOVED_SLOT;
     slots->unarmed.count = slots->stale.count = FAR_FROM_WRAPPING;
 }
 
@@ -81,13 +87,13 @@ static struct fast_slot *end_of(struct fast_slot *items, uintptr_t mask)
     return mask ? items + mask / SLOT_BYTES + TAIL_SLOTS : items;
 }
 
-static struct fast_slot *free_place(struct fast_slot *items, uintptr_t mask, uintptr_t key)
+/* NULL if the same is there already, or if there is no room. */
+static struct fast_slot *place_for(struct fast_slot *items, uintptr_t mask,
+                                   const struct fast_slot *wanted)
 {
-    struct fast_slot *slot = (struct fast_slot *)((char *)items + (key & mask));
+    struct fast_slot *slot = slots_search(items, mask, wanted->key, slot_return_address(wanted));
 
-    while (slot->key)
-        slot++;
-    return slot < end_of(items, mask) ? slot : NULL;
+    return !slot->key && slot < end_of(items, mask) ? slot : NULL;
 }
 
 /* It stays mapped, for a fast path that a signal handler interrupted. That finds zeros, as it
@@ -107,28 +113,63 @@ static struct slot_log *full_log(size_t capacity)
     return log;
 }
 
-static void enlarge(struct slots *slots)
+static uint64_t calls_of(const struct slots *slots, const struct fast_slot *slot)
 {
-    struct fast_slot *old_items = slots->items;
-    size_t old_bytes = slots->mask + SLOT_BYTES;
-    size_t count = slots->mask
-                       ? old_bytes / SLOT_BYTES * (old_bytes < SYSTEM_HUGE_PAGE_BYTES ? 4 : 2)
-                       : FIRST_SLOTS;
-    uintptr_t mask = (count - 1) * SLOT_BYTES;
+    const struct rec_context *context = slot_context(slot);
+
+    return context == &slots->unarmed || context == &slots->stale
+               ? 0
+               : rec_context_calls(context->count);
+}
+
+/* Into a new table, since a fast path that a signal handler interrupted may be reading the old one.
+   Each pass takes the slots with at least so many calls, down to none. */
+static void move(struct slots *slots, size_t count, uint64_t least_calls)
+{
+    struct fast_slot *old_items = slots->items, *end = end_of(old_items, slots->mask);
     struct fast_slot *items = allocate(count + TAIL_SLOTS), *place;
+    size_t old_bytes = slots->mask + SLOT_BYTES;
+    uintptr_t mask = (count - 1) * SLOT_BYTES;
 
     if (!items)
         return;
-    for (struct fast_slot *slot = slots->items; slot < end_of(slots->items, slots->mask); slot++) {
-        if (slot->key && (place = free_place(items, mask, slot->key))) {
-            *place = *slot;
-            slot_set_context(place, slot_context(slot));
+    for (bool is_last = false; !is_last; least_calls /= CALLS_RATIO_OF_PASSES) {
+        is_last = !least_calls;
+        for (struct fast_slot *slot = old_items; slot < end; slot++) {
+            if (slot->key && (is_last || calls_of(slots, slot) >= least_calls) &&
+                (place = place_for(items, mask, slot))) {
+                *place = *slot;
+                slot_set_context(place, slot_context(slot));
+            }
         }
+        least_calls *= least_calls >= FEW_CALLS;
     }
     store_release(&slots->log, full_log(count / SLOTS_PER_LOG_ENTRY));
     store_release(&slots->items, items);
     store_release(&slots->mask, mask);
     give_back(old_items, old_bytes);
+}
+
+static void enlarge(struct slots *slots)
+{
+    size_t bytes = slots->mask + SLOT_BYTES;
+
+    move(slots,
+         slots->mask ? bytes / SLOT_BYTES * (bytes < SYSTEM_HUGE_PAGE_BYTES ? 4 : 2) : FIRST_SLOTS,
+         0);
+}
+
+/* Each move keeps address space, so they soon become rare. */
+void slots_reorder(struct slots *slots)
+{
+    uint64_t displaced_calls = slots->displaced_calls;
+    size_t count = slots->mask / SLOT_BYTES + 1;
+
+    slots->next_reorder = displaced_calls * REORDER_BACKOFF;
+    if (displaced_calls < count * CALLS_PER_MOVED_SLOT)
+        slots->next_reorder = count * CALLS_PER_MOVED_SLOT;
+    else
+        move(slots, count, displaced_calls / CALLS_RATIO_OF_PASSES);
 }
 
 /* A search in a huge table misses the cache anyway, and then a few more steps cost little. */
@@ -144,9 +185,9 @@ struct fast_slot *slots_add(struct slots *slots, uintptr_t key, uintptr_t return
     if (is_full(slots))
         enlarge(slots);
     bool has_room = key && !is_full(slots);
-    struct fast_slot *slot = has_room ? free_place(slots->items, slots->mask, key) : NULL;
+    struct fast_slot *slot = slots_search(slots->items, slots->mask, key, return_address);
 
-    if (!slot)
+    if (!has_room || slot->key || slot >= end_of(slots->items, slots->mask))
         return NULL;
     slots->count++;
     slot_set_context(slot, &slots->stale);

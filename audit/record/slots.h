@@ -17,6 +17,7 @@ struct slots {
     uintptr_t mask; /* in bytes */
     size_t count;
     struct slot_log *log; /* or NULL */
+    uint64_t displaced_calls, next_reorder;
     /* In no recording, and always due: for slots that are not armed, and not up to date. */
     struct rec_context unarmed, stale;
 };
@@ -32,6 +33,9 @@ void slots_disarm(struct slots *slots, struct fast_slot *slot);
 /* Makes the slow path work out every slot again. Any thread may call it. */
 void slots_forget(struct slots *slots, bool is_owner);
 
+/* For slots_note_calls. */
+void slots_reorder(struct slots *slots);
+
 /* Gets memory for the tables to come. */
 void slots_expect_no_system_calls(void);
 
@@ -46,21 +50,52 @@ ALWAYS_INLINE void slot_set_context(struct fast_slot *slot, const struct rec_con
     signal_fence();
 }
 
+/* 0 where keys are wide enough to need none. */
+ALWAYS_INLINE uintptr_t slot_return_address(const struct fast_slot *slot)
+{
+#if FAST_WORD == 4
+    return slot->return_address;
+#else
+    (void)slot;
+    return 0;
+#endif
+}
+
+ALWAYS_INLINE struct fast_slot *slots_home(struct fast_slot *items, uintptr_t mask, uintptr_t key)
+{
+    return (struct fast_slot *)((char *)items + (key & mask));
+}
+
+/* The key's slot, or else the free one where it would go. */
+ALWAYS_INLINE struct fast_slot *slots_search(struct fast_slot *items, uintptr_t mask, uintptr_t key,
+                                             uintptr_t return_address)
+{
+    struct fast_slot *slot = slots_home(items, mask, key);
+
+    while (unlikely(slot->key != key ||
+                    (FAST_WORD == 4 && slot_return_address(slot) != return_address)) &&
+           slot->key)
+        slot++;
+    return slot;
+}
+
 ALWAYS_INLINE struct fast_slot *slots_find(const struct slots *slots, uintptr_t key,
                                            uintptr_t return_address)
 {
-    struct fast_slot *slot = (struct fast_slot *)((char *)slots->items + (key & slots->mask));
+    struct fast_slot *slot = slots_search(slots->items, slots->mask, key, return_address);
 
-    for (; likely(slot->key); slot++) {
-#if FAST_WORD == 4
-        if (slot->return_address != return_address)
-            continue;
-#endif
-        if (likely(slot->key == key))
-            return slot;
-    }
-    (void)return_address;
-    return NULL;
+    return likely(slot->key) ? slot : NULL;
+}
+
+/* Tells of calls that went through the slot, which may be gone afterwards. One that is not where
+   its search begins makes the processor guess wrong, which costs more than all the rest of the fast
+   path. So the busiest are given their own places now and then. */
+ALWAYS_INLINE void slots_note_calls(struct slots *slots, const struct fast_slot *slot,
+                                    uint32_t calls)
+{
+    if (slot != slots_home(slots->items, slots->mask, slot->key) &&
+        unlikely((slots->displaced_calls += calls) >= slots->next_reorder))
+        slots_reorder(slots);
 }
 
 #endif

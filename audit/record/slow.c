@@ -174,6 +174,8 @@ ALWAYS_INLINE uintptr_t enter(struct thread *thread, struct callee *callee, cons
         thread_set_current(thread, edge);
         return resume;
     }
+    if (weight > 1 && slot)
+        slots_note_calls(&thread->slots, slot, weight);
     if (unlikely(!edge->is_listed && callee->definer) ||
         (unlikely(callee->pace == PACE_SELDOM || clock_is_stopped) &&
          !outcome_needs_result(edge->facts)))

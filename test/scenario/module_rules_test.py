@@ -41,7 +41,7 @@ class ModuleRules(unittest.TestCase):
             for line in tool("objdump", "-dl", "--no-show-raw-insn", "--no-addresses", module).splitlines():
                 if line.startswith("/"):
                     source = line
-                elif re.search(r"audit/(\./)?(base|format|loader|probe|store)/", source):
+                elif re.search(r"audit/(\./)?(base|common|guard|loader|patch|record|store)/", source):
                     portable.append(line)
             if not portable:
                 self.skipTest("needs debug information")
