@@ -109,8 +109,8 @@ static void charge_parents(const struct context_sums *sums, size_t count,
 }
 
 /* An estimate is bounded by what was measured around it. Where the children ask for too much, the
-   cost that may have run in their shadow gives way first, and then they do. Returns the cost that
-   fitted. */
+   cost that may have run in their shadow gives way first, and then all the rest alike. Returns the
+   cost that fitted. */
 static double fit_children(struct account *account, double share, const struct call_costs *costs,
                            struct context_times *times)
 {
@@ -120,8 +120,8 @@ static double fit_children(struct account *account, double share, const struct c
 
     double excess_ns = fmax(asked_ns - left_ns, 0);
     double shadowed_ns = fmin(excess_ns, children->untimed_cost_ns * costs->shadowed_share);
-    double calls_ns = fmin(fmax(children->untimed_ns - (excess_ns - shadowed_ns), 0), left_ns);
-    account->child_share = children->untimed_ns > 0 ? calls_ns / children->untimed_ns : 1;
+    account->child_share = excess_ns > shadowed_ns ? left_ns / (asked_ns - shadowed_ns) : 1;
+    double calls_ns = account->child_share * children->untimed_ns;
     double running_ns = fmax(left_ns - asked_ns, 0);
     times->self_ns = running_ns + account->preempted_ns;
     return own_ns - calls_ns - running_ns;

@@ -18,8 +18,9 @@ uint32_t staged_thread_find(const struct parser *parser, const struct staged_thr
                : NO_INDEX;
 }
 
-/* Calibration is a tight loop, in which the processor guesses each jump to a return stub, and a
-   call's latency can hide the stubs. As far as a thread's calls are scattered, neither holds. */
+/* Calibration is a tight loop, in which the processor guesses every jump, and a call's latency can
+   hide the stubs. As far as a thread's calls are scattered, each is taken to add a jump that is
+   guessed no better than a coin, and to hide nothing. */
 static struct call_costs read_costs(const struct parser *parser, const struct rec_thread *thread)
 {
     const struct rec_costs *costs = &parser->header.costs;

@@ -60,7 +60,7 @@ START_TEST(preemption_makes_no_room_for_an_estimate)
 }
 
 /* The calls alone fill their caller, so either they read long or they hid the stubs. */
-START_TEST(only_cost_that_may_be_shadowed_gives_way_to_the_calls)
+START_TEST(shadowed_cost_gives_way_first_and_other_cost_in_proportion)
 {
     struct context_sums sums[] = { root_with(990 * 20 + 10 * costs.outside), sampled_leaf(20) };
     struct context_times scattered[2] = { 0 }, looping[2] = { 0 };
@@ -69,7 +69,8 @@ START_TEST(only_cost_that_may_be_shadowed_gives_way_to_the_calls)
 
     estimate_times(sums, 2, &costs, scattered);
     estimate_times(sums, 2, &in_a_loop, looping);
-    ck_assert_double_eq_tol(scattered[1].total_ns, 1000 * 20 - 990 * costs.leaf, 1e-3);
+    ck_assert_double_eq_tol(scattered[1].total_ns, 10 * 20 + 990 * 20 * 20 / (20 + costs.leaf),
+                            1e-3);
     ck_assert_double_eq_tol(looping[1].total_ns, 1000 * 20, 1e-3);
 }
 
@@ -129,6 +130,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, untimed_calls_move_from_the_caller_and_the_cost_goes);
     tcase_add_test(tests, preemption_makes_no_room_for_an_estimate);
-    tcase_add_test(tests, only_cost_that_may_be_shadowed_gives_way_to_the_calls);
+    tcase_add_test(tests, shadowed_cost_gives_way_first_and_other_cost_in_proportion);
     tcase_add_test(tests, no_tree_gives_an_impossible_figure);
 }
