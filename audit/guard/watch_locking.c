@@ -15,12 +15,12 @@ static int (*real_mlockall)(int flags);
 ARCH_CALLS_PROGRAM static int lock_without_spare(int flags)
 {
     uint64_t paused_ticks = slow_pause(), signal_mask = system_block_signals();
-    size_t used_bytes = engine->unmap_spare();
 
+    engine->unmap_spare();
     slow_resume(paused_ticks);
     int result = real_mlockall(flags);
     paused_ticks = slow_pause();
-    engine->remap_spare(used_bytes);
+    engine->remap_spare();
     system_restore_signals(signal_mask);
     slow_resume(paused_ticks);
     return result;

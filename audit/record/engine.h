@@ -24,10 +24,10 @@ struct engine {
     void (*object_opened)(struct object *object);
     /* Gets what it would need system calls for later. */
     void (*expect_no_system_calls)(void);
-    /* Take unused address space away and put it back, given the former's result. Only for an engine
-       that lets watchers wrap a function. */
-    size_t (*unmap_spare)(void);
-    void (*remap_spare)(size_t used_bytes);
+    /* Take unused address space away, and put it back. Only for an engine that lets watchers wrap a
+       function. */
+    void (*unmap_spare)(void);
+    void (*remap_spare)(void);
 
     /* The address to call in the function's place. 0 for NULL, or if there is none. */
     uintptr_t (*stub_for)(struct binding *binding);

@@ -25,7 +25,7 @@ struct pool {
     char *area;
     size_t area_bytes;
     bool may_leave_area, is_mapped_at_start;
-    size_t area_used_bytes;
+    size_t area_used_bytes, used_bytes_before_unmapping;
     uintptr_t next; /* a handle; 0 when the block is used up */
     uintptr_t spare_blocks[SANDBOX_BLOCKS];
 };
@@ -167,25 +167,39 @@ void stubs_start(void)
     SYSTEM_CALL(SYS_mprotect, arch_return_area, ARCH_RETURN_AREA_BYTES, PROT_NONE);
 }
 
-/* One pair of blocks stays, to be lengthened again. */
-size_t stubs_unmap_spare(void)
+/* A little stays, to be lengthened again. */
+static void unmap_spare(struct pool *pool)
 {
-    size_t used_bytes = returns.area_used_bytes, kept_bytes = used_bytes + PAIR_BYTES;
+    size_t kept_bytes = pool->area_used_bytes + PAIR_BYTES;
 
-    if (kept_bytes < returns.area_bytes &&
-        !SYSTEM_CALL(SYS_munmap, returns.area + kept_bytes, returns.area_bytes - kept_bytes))
-        returns.area_used_bytes = returns.area_bytes;
-    return used_bytes;
+    pool->used_bytes_before_unmapping = pool->area_used_bytes;
+    if (kept_bytes < pool->area_bytes &&
+        !SYSTEM_CALL(SYS_munmap, pool->area + kept_bytes, pool->area_bytes - kept_bytes))
+        pool->area_used_bytes = pool->area_bytes;
 }
 
 /* Under MCL_FUTURE a new mapping would be locked, but an unlocked one may grow. */
-void stubs_remap_spare(size_t used_bytes)
+static void remap_spare(struct pool *pool)
 {
-    char *spare = returns.area + used_bytes;
+    size_t used_bytes = pool->used_bytes_before_unmapping;
+    char *spare = pool->area + used_bytes;
 
-    if (returns.area_used_bytes != used_bytes && !SYSTEM_CALL(SYS_munlock, spare, PAIR_BYTES) &&
-        SYSTEM_CALL(SYS_mremap, spare, PAIR_BYTES, returns.area_bytes - used_bytes) == (long)spare)
-        returns.area_used_bytes = used_bytes;
+    if (pool->area_used_bytes == pool->area_bytes && used_bytes + PAIR_BYTES < pool->area_bytes &&
+        !SYSTEM_CALL(SYS_munlock, spare, PAIR_BYTES) &&
+        SYSTEM_CALL(SYS_mremap, spare, PAIR_BYTES, pool->area_bytes - used_bytes) == (long)spare)
+        pool->area_used_bytes = used_bytes;
+}
+
+void stubs_unmap_spare(void)
+{
+    unmap_spare(&entries);
+    unmap_spare(&returns);
+}
+
+void stubs_remap_spare(void)
+{
+    remap_spare(&entries);
+    remap_spare(&returns);
 }
 
 uintptr_t stubs_entry(uintptr_t *owned, struct callee *callee, callee_handler *handler)

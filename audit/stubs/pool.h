@@ -7,10 +7,10 @@
 /* Keeps the unused return stubs from counting as data, and from being locked into memory. */
 void stubs_start(void);
 
-/* Takes the unused return stubs out of the address space. Nothing may be mapped until the result
-   is given to stubs_remap_spare, since the loader and unwinders take the gap for the module's. */
-size_t stubs_unmap_spare(void);
-void stubs_remap_spare(size_t used_bytes);
+/* Takes the unused stubs out of the address space. Nothing may be mapped until stubs_remap_spare,
+   since the loader and unwinders take the gaps for the module's. */
+void stubs_unmap_spare(void);
+void stubs_remap_spare(void);
 
 /* Makes the callee's entry stub run `handler`, and returns it, or 0 if none can be had. `owned`
    starts as 0 and remembers the stub. */
