@@ -122,6 +122,20 @@ void *heap_allocate_lines(size_t bytes)
     return allocate(align_up(bytes, CACHE_LINE_BYTES), CACHE_LINE_BYTES);
 }
 
+/* What stays is enough for any allocation that a signal handler has interrupted. */
+void heap_unmap_spare(void)
+{
+    struct chunk *chunk = load_acquire(&current);
+    uintptr_t end = chunk->end, kept_end = align_up(chunk->next + CHUNK_BYTES, CHUNK_BYTES / 4);
+
+    if (chunk == &first_chunk || kept_end >= end ||
+        SYSTEM_CALL(SYS_munmap, kept_end, end - kept_end))
+        return;
+    chunk->end = kept_end;
+    chunk->held_back_bytes = CHUNK_BYTES / HELD_BACK_SHARE;
+    add_atomically(&mapped_bytes, kept_end - end);
+}
+
 char *heap_copy_text(const char *text)
 {
     return heap_join((const char *const[]){ text, NULL });

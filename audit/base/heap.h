@@ -28,4 +28,7 @@ size_t heap_used_bytes(void);
 /* Adds memory of the module's that was mapped elsewhere to that figure, or takes it off. */
 void heap_count_other(ptrdiff_t bytes);
 
+/* Gives back most of its unused address space. Only in a process with one thread. */
+void heap_unmap_spare(void);
+
 #endif

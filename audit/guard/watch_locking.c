@@ -4,6 +4,7 @@
    unmapped for the length of the call. */
 #include "guard/watch_locking.h"
 
+#include "base/heap.h"
 #include "base/system.h"
 #include "record/engine.h"
 #include "record/slow.h"
@@ -16,6 +17,7 @@ ARCH_CALLS_PROGRAM static int lock_without_spare(int flags)
 {
     uint64_t paused_ticks = slow_pause(), signal_mask = system_block_signals();
 
+    heap_unmap_spare();
     engine->unmap_spare();
     slow_resume(paused_ticks);
     int result = real_mlockall(flags);
