@@ -233,11 +233,11 @@ static struct error *run_round(struct series *series, struct progress *progress,
     return goes_on(series) ? take_turn(series, &turn, progress) : NULL;
 }
 
-/* For another round like those so far. */
+/* For another round like those so far, and as long again for the report. */
 static bool is_time_up(const struct series *series, const struct progress *progress)
 {
     double spent_ns = (double)(clock_now_ns() - progress->began_ns);
-    return spent_ns + spent_ns / (double)progress->rounds_done >
+    return spent_ns + 2 * spent_ns / (double)progress->rounds_done >
            series->settings->max_seconds * 1e9;
 }
 

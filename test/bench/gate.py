@@ -112,7 +112,8 @@ EXPERIMENTS = {
     "same": Experiment(0, 10, "at most 1% fail, 5% inconclusive", lambda counts, hundredth:
                        counts["fail"] <= hundredth and counts["inconclusive"] <= 5 * hundredth),
     "20": Experiment(20, 10, "99% named", lambda counts, hundredth: counts["named"] >= 99 * hundredth),
-    "2.5": Experiment(2.5, 1, "90% fail", lambda counts, hundredth: counts["fail"] >= 90 * hundredth),
+    "2.5": Experiment(2.5, 1, "90% fail in a minute", lambda counts, hundredth:
+                      counts["in time"] >= 90 * hundredth),
 }
 
 
@@ -170,6 +171,7 @@ def row(job: Job, experiment: Experiment, trials: list[Trial]) -> dict[str, str 
         "Inconclusive": str(counts["inconclusive"])}
     if "seconds" not in trials[0]:
         return cells
+    counts["in time"] = sum(trial["result"] == "fail" and trial["seconds"] <= 60 for trial in trials)
     for title, key in (("Pairs", "runs"), ("Seconds", "seconds"), ("Load", "load")):
         values = [trial[key] for trial in trials]
         cells[f"{title}: median, most"] = f"{statistics.median(values):.3g}, {max(values):.3g}"
