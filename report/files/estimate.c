@@ -9,12 +9,18 @@
 /* With fewer samples, a context's estimate yields to those of the calls that it made. */
 enum { TRUSTED_SAMPLES = 32 };
 
+/* Of the untimed calls in a context's own time, the shares that fit there. */
+struct fit {
+    double sure, doubtful;
+};
+
 /* Own times, which hold those of the untimed calls inside. */
 struct account {
     double timed_ns, untimed_ns;
+    double sure_ns;      /* of untimed_ns */
     double preempted_ns; /* no room for untimed calls, whose estimates leave preemption out */
     struct charge children;
-    double child_share; /* of what the children charge, the part that fits */
+    struct fit fit;
     double subtree_ns;
     bool has_folded_calls, is_below_folded;
 };
@@ -84,9 +90,31 @@ static void open_accounts(const struct context_sums *sums, size_t count,
     free(pools);
 }
 
-static double uncertain_ns(const struct charge *charge)
+static double untimed_and_cost_ns(const struct charge *charge)
 {
     return charge->untimed_ns + charge->untimed_cost_ns;
+}
+
+/* A sample runs with colder caches than the rest, and may read long by half of what timing takes.
+ */
+static double sure_part_ns(const struct call_costs *costs, double ns, double calls, double samples)
+{
+    return fmax(ns - ns / sqrt(fmax(samples, 1)) - calls * costs->inside / 2, 0);
+}
+
+/* An estimate grows to hold its children's sure time, or all of it if its own samples are few. */
+static void make_room(const struct context_sums *sums, const struct call_costs *costs,
+                      double untimed_calls, struct account *account)
+{
+    const struct charge *children = &account->children;
+
+    account->sure_ns =
+        fmax(sure_part_ns(costs, account->untimed_ns, untimed_calls, sums->timed_calls),
+             children->sure_ns - account->timed_ns);
+    account->untimed_ns = fmax(account->untimed_ns, account->sure_ns);
+    if (sums->timed_calls < TRUSTED_SAMPLES)
+        account->untimed_ns =
+            fmax(account->untimed_ns, untimed_and_cost_ns(children) - account->timed_ns);
 }
 
 static void charge_parents(const struct context_sums *sums, size_t count,
@@ -95,12 +123,13 @@ static void charge_parents(const struct context_sums *sums, size_t count,
 {
     for (size_t i = count; i-- > 0;) {
         struct account *own = &accounts[i];
-        if (times[i].is_estimate && sums[i].timed_calls < TRUSTED_SAMPLES)
-            own->untimed_ns = fmax(own->untimed_ns, uncertain_ns(&own->children) - own->timed_ns);
+        if (times[i].is_estimate)
+            make_room(&sums[i], costs, times[i].untimed_calls, own);
         if (!is_charged_to_parent(&sums[i]))
             continue;
         struct charge *charge = &accounts[sums[i].parent].children;
         charge->untimed_ns += own->untimed_ns;
+        charge->sure_ns += own->sure_ns;
         charge->untimed_cost_ns +=
             times[i].untimed_calls *
             (sums[i].is_leaf ? costs->leaf : costs->framed + sums[i].is_observed * costs->observed);
@@ -108,32 +137,45 @@ static void charge_parents(const struct context_sums *sums, size_t count,
     }
 }
 
-/* An estimate is bounded by what was measured around it. Where the children ask for too much, the
-   cost that may have run in their shadow gives way first, and then all the rest alike. Returns the
-   cost that fitted. */
-static double fit_children(struct account *account, double share, const struct call_costs *costs,
-                           struct context_times *times)
+static double fitted_ns(struct fit fit, double untimed_ns, double sure_ns)
 {
-    const struct charge *children = &account->children;
-    double own_ns = fmax(account->timed_ns + share * account->untimed_ns, 0);
-    double left_ns = fmax(own_ns - children->timed_cost_ns, 0), asked_ns = uncertain_ns(children);
-
-    double excess_ns = fmax(asked_ns - left_ns, 0);
-    double shadowed_ns = fmin(excess_ns, children->untimed_cost_ns * costs->shadowed_share);
-    account->child_share = excess_ns > shadowed_ns ? left_ns / (asked_ns - shadowed_ns) : 1;
-    double calls_ns = account->child_share * children->untimed_ns;
-    double running_ns = fmax(left_ns - asked_ns, 0);
-    times->self_ns = running_ns + account->preempted_ns;
-    return own_ns - calls_ns - running_ns;
+    return fit.sure * sure_ns + fit.doubtful * (untimed_ns - sure_ns);
 }
 
-/* A folded context's callers are many, so it gets the mean of the shares in the known tree. */
+static double share_of(double part, double whole)
+{
+    return part < whole ? fmax(part, 0) / whole : 1;
+}
+
+/* An estimate is bounded by what was measured around it. Where the children ask for too much, the
+   cost that may have run in their shadow gives way first, then the other cost and their doubtful
+   time alike, and their sure time last. Returns the cost that fitted. */
+static double fit_children(struct account *account, struct fit outer,
+                           const struct call_costs *costs, struct context_times *times)
+{
+    const struct charge *children = &account->children;
+    double own_ns =
+        fmax(account->timed_ns + fitted_ns(outer, account->untimed_ns, account->sure_ns), 0);
+    double left_ns = fmax(own_ns - children->timed_cost_ns, 0),
+           asked_ns = untimed_and_cost_ns(children);
+    double shadowed_ns = children->untimed_cost_ns * costs->shadowed_share;
+
+    account->fit.sure = share_of(left_ns, children->sure_ns);
+    account->fit.doubtful =
+        share_of(left_ns - children->sure_ns, asked_ns - shadowed_ns - children->sure_ns);
+    double running_ns = fmax(left_ns - asked_ns, 0);
+    times->self_ns = running_ns + account->preempted_ns;
+    return own_ns - running_ns - fitted_ns(account->fit, children->untimed_ns, children->sure_ns);
+}
+
+/* A folded context's callers are many, so its doubtful time gets their mean share in the known
+ * tree. */
 static double fit_all(const struct context_sums *sums, size_t count, const struct call_costs *costs,
                       struct account *accounts, struct context_times *times)
 {
-    double cost_ns = 0, asked_ns = 0, fitted_ns = 0;
+    double cost_ns = 0, asked_ns = 0, granted_ns = 0;
     for (int below_folded = 0; below_folded <= 1; below_folded++) {
-        double folded_share = asked_ns > 0 ? fitted_ns / asked_ns : 1;
+        struct fit folded = { 1, share_of(granted_ns, asked_ns) };
         for (size_t i = 0; i < count; i++) {
             uint32_t parent = sums[i].parent;
             accounts[i].is_below_folded =
@@ -141,10 +183,9 @@ static double fit_all(const struct context_sums *sums, size_t count, const struc
             if (accounts[i].is_below_folded != below_folded)
                 continue;
             cost_ns += fit_children(
-                &accounts[i], parent == NO_INDEX ? folded_share : accounts[parent].child_share,
-                costs, &times[i]);
+                &accounts[i], parent == NO_INDEX ? folded : accounts[parent].fit, costs, &times[i]);
             asked_ns += sums[i].nested.untimed_ns;
-            fitted_ns += sums[i].nested.untimed_ns * accounts[i].child_share;
+            granted_ns += sums[i].nested.untimed_ns * accounts[i].fit.doubtful;
         }
     }
     return cost_ns;

@@ -17,6 +17,7 @@ struct call_costs {
 /* What a context's calls add to the own time of their caller. */
 struct charge {
     double untimed_ns;      /* the untimed ones themselves */
+    double sure_ns;         /* the part of that which no error of measuring explains */
     double untimed_cost_ns; /* the fast path */
     double timed_cost_ns;
 };

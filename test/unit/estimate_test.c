@@ -60,7 +60,7 @@ START_TEST(preemption_makes_no_room_for_an_estimate)
 }
 
 /* The calls alone fill their caller, so either they read long or they hid the stubs. */
-START_TEST(shadowed_cost_gives_way_first_and_other_cost_in_proportion)
+START_TEST(a_loop_may_hide_the_cost_but_scattered_calls_pay_some)
 {
     struct context_sums sums[] = { root_with(990 * 20 + 10 * costs.outside), sampled_leaf(20) };
     struct context_times scattered[2] = { 0 }, looping[2] = { 0 };
@@ -69,9 +69,25 @@ START_TEST(shadowed_cost_gives_way_first_and_other_cost_in_proportion)
 
     estimate_times(sums, 2, &costs, scattered);
     estimate_times(sums, 2, &in_a_loop, looping);
-    ck_assert_double_eq_tol(scattered[1].total_ns, 10 * 20 + 990 * 20 * 20 / (20 + costs.leaf),
-                            1e-3);
+    ck_assert_double_lt(scattered[1].total_ns, 1000 * 20 - 990 * costs.leaf / 2);
+    ck_assert_double_gt(scattered[1].total_ns, 1000 * 20 - 990 * costs.leaf);
     ck_assert_double_eq_tol(looping[1].total_ns, 1000 * 20, 1e-3);
+}
+
+START_TEST(tiny_calls_that_read_long_take_little_from_a_long_one)
+{
+    struct context_sums sums[] = { root_with(990 * 300 + 1e5), sampled_leaf(300), sampled_leaf(4) };
+    struct context_times times[3] = { 0 };
+    sums[1].timed_calls = 1000;
+    sums[1].own_ns *= 100;
+    sums[1].calls = 1990;
+    sums[2].function = 1;
+    sums[2].calls = sums[2].skipped_calls = 99000;
+    sums[2].skipped_ns *= 100;
+
+    estimate_times(sums, 3, &costs, times);
+    ck_assert_double_gt(times[1].total_ns, 0.97 * 1990 * 300);
+    ck_assert_double_lt(times[2].total_ns, 99000 * 1.0);
 }
 
 static unsigned below(unsigned *seed, unsigned limit)
@@ -130,6 +146,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, untimed_calls_move_from_the_caller_and_the_cost_goes);
     tcase_add_test(tests, preemption_makes_no_room_for_an_estimate);
-    tcase_add_test(tests, shadowed_cost_gives_way_first_and_other_cost_in_proportion);
+    tcase_add_test(tests, a_loop_may_hide_the_cost_but_scattered_calls_pay_some);
+    tcase_add_test(tests, tiny_calls_that_read_long_take_little_from_a_long_one);
     tcase_add_test(tests, no_tree_gives_an_impossible_figure);
 }
