@@ -71,6 +71,7 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
     if (clock_is_stopped)
         return;
     struct usage usage = { 0 };
+    needs_usage &= (int64_t)(ticks - since_ticks) >= thread->usage_rest_ticks;
     if (needs_usage || is_new_tick || is_long)
         usage = usage_read(thread, ticks, is_new_tick || is_long);
     /* Any event after a tick comes here. So a longer spell without one was spent in `current`, as

@@ -112,9 +112,11 @@ struct thread {
     uint64_t tick_ticks; /* when it first saw that tick */
     uint64_t next_checkpoint_ticks, next_burst_ticks;
     struct kernel_usage kernel;
-    int64_t excused_faults; /* that the slow path may have caused since that reading */
-    int64_t wait_ticks;     /* in all */
-    int64_t gap_ticks;      /* of its own code, and not yet in a tally */
+    int64_t asking_ticks;     /* that the latest exact reading took */
+    int64_t usage_rest_ticks; /* from that reading until a call may ask for another */
+    int64_t excused_faults;   /* that the slow path may have caused since that reading */
+    int64_t wait_ticks;       /* in all */
+    int64_t gap_ticks;        /* of its own code, and not yet in a tally */
     struct edge *latest_outer_call, *latest_sample;
 
     struct slots slots;

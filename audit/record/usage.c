@@ -52,6 +52,17 @@ static int64_t scale(int64_t value, int64_t multiplier, int64_t divisor)
     return value / divisor * multiplier + value % divisor * multiplier / divisor;
 }
 
+/* Under a tracer each reading stops the thread, so that the next call seems to wait, and is read
+   again. One slow reading alone is only a preemption. */
+static void ration_readings(struct thread *thread, int64_t asking_ticks)
+{
+    enum { USUAL_US = 5, PARTS_OF_TIME = 8 };
+    int64_t steady_ticks = MINIMUM(asking_ticks, thread->asking_ticks);
+
+    thread->asking_ticks = asking_ticks;
+    thread->usage_rest_ticks = MAXIMUM(steady_ticks - clock_us(USUAL_US), 0) * PARTS_OF_TIME;
+}
+
 struct usage usage_read(struct thread *thread, uint64_t ticks, bool is_exact)
 {
     struct rec_thread *record = thread->record;
@@ -73,6 +84,7 @@ struct usage usage_read(struct thread *thread, uint64_t ticks, bool is_exact)
         int64_t held_ticks =
             MAXIMUM((int64_t)(ticks - asked_ticks) - clock_us(LONGEST_ASKING_US), 0);
         add_as_owner(&record->held_ticks, held_ticks);
+        ration_readings(thread, (int64_t)(ticks - asked_ticks));
         wait_ticks = (int64_t)(ticks - record->usage_ticks) - held_ticks -
                      scale((int64_t)(now.cpu_ns - before->cpu_ns), clock_ticks_per_us, NS_PER_US);
         wait_ticks = MAXIMUM(MINIMUM(wait_ticks, passed_ticks), 0);
