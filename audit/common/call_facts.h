@@ -5,6 +5,8 @@
 
 #include "recording.h"
 
+#include <stdbool.h>
+
 /* Arguments count from 1. */
 enum size_place {
     SIZE_NOWHERE,
@@ -67,6 +69,12 @@ struct call_facts {
     uint8_t file;          /* enum file_place */
     uint8_t file_argument; /* from 0 */
 };
+
+/* Such a call can be counted whole as it begins. False for NULL. */
+static inline bool call_facts_are_a_copy(const struct call_facts *facts)
+{
+    return facts && facts->size == SIZE_ARGUMENT_3 && !facts->failure;
+}
 
 /* Never NULL. */
 const struct call_facts *call_facts_of(const char *name);

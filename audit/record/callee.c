@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "record/object.h"
-#include "record/outcome_rules.h"
 
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call)
 {
@@ -115,7 +114,7 @@ void callee_prepare(struct callee *callee, bool is_straight)
     const struct call_facts *facts = is_untimed ? NULL : facts_of(callee);
     bool compares = facts && facts->compares;
     callee->facts = compares ? NULL : facts;
-    callee->copies = outcome_is_copy(facts);
+    callee->copies = call_facts_are_a_copy(facts);
     callee->leaf_below = !callee->facts && (only_counts || is_straight) ? UINTPTR_MAX
                          : compares || callee->copies                   ? FAST_SMALL_BYTES
                                                                         : 0;

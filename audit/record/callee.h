@@ -27,7 +27,7 @@ struct callee {
     /* An untimed call whose third argument is below this needs no return stub: it is no call's
        parent, and cannot stall. Like `copies`, it is set before the first call is recorded. */
     uintptr_t leaf_below;
-    bool copies; /* see outcome_is_copy */
+    bool copies; /* see call_facts_are_a_copy */
     bool counts_by_file;
     bool needs_handler; /* on every call, so the fast path takes none */
     uintptr_t target;

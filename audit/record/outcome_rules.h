@@ -8,16 +8,10 @@
 /* From the edge's facts. `sizes` is NULL if it has none, or if there was no room. */
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes);
 
-/* The fast path counts these as they begin. */
-static inline bool outcome_is_copy(const struct call_facts *facts)
-{
-    return facts && facts->size == SIZE_ARGUMENT_3 && !facts->failure;
-}
-
 /* Whether there is anything to count when the function returns. */
 static inline bool outcome_needs_result(const struct call_facts *facts)
 {
-    return facts && (facts->failure || (facts->size && !outcome_is_copy(facts)));
+    return facts && (facts->failure || (facts->size && !call_facts_are_a_copy(facts)));
 }
 
 static inline bool outcome_needs_arguments(const struct call_facts *facts)
@@ -42,7 +36,7 @@ ALWAYS_INLINE void outcome_enter(struct edge *edge, const uintptr_t *arguments)
 {
     for (int i = 0; i < CALL_ARGUMENTS; i++)
         edge->fast.factors[i] = arguments[i];
-    if (outcome_is_copy(edge->facts))
+    if (call_facts_are_a_copy(edge->facts))
         outcome_add_bytes(edge, arguments[2]);
 }
 
