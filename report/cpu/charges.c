@@ -149,6 +149,13 @@ static uint64_t with_lost_samples(const struct ledger *ledger, const uint64_t *s
     return part_of(process->cpu_ns, ns, sampled_ns[index]);
 }
 
+static void reweigh(struct builder *builder, struct sighting *seen, uint64_t ns)
+{
+    if (seen->owner != NO_INDEX)
+        add(&builder->owned_ns[seen->owner], saturating_difference(ns, seen->ns));
+    seen->ns = ns;
+}
+
 /* Where the kernel is sampled too, a process's samples should add up to its time. The kernel does
    not always tell of those that it lost. */
 static void weigh_samples(struct ledger *ledger)
@@ -162,13 +169,38 @@ static void weigh_samples(struct ledger *ledger)
     }
     if (all_ns)
         ledger->sample_ns = part_of(all_ns, 1, samples_count(builder->source));
-    ARRAY_EACH (seen, builder->sightings) {
-        uint64_t ns = with_lost_samples(ledger, sampled_ns, seen->thread, seen->ns);
-        if (seen->owner != NO_INDEX)
-            add(&builder->owned_ns[seen->owner], saturating_difference(ns, seen->ns));
-        seen->ns = ns;
-    }
+    ARRAY_EACH (seen, builder->sightings)
+        reweigh(builder, seen, with_lost_samples(ledger, sampled_ns, seen->thread, seen->ns));
     free(sampled_ns);
+}
+
+/* Samples overstate our cost, since the program's work goes on in the shadow of a stub, and the
+   recorder understates it, since it misses the caches. So the program gets half of the difference.
+ */
+static void share_disputed_cost(struct ledger *ledger)
+{
+    struct builder *builder = ledger->builder;
+    struct {
+        uint64_t our_ns, program_ns;
+    } *sums = allocate(ledger->profile->processes.count, sizeof *sums);
+    ARRAY_EACH (seen, builder->sightings) {
+        uint32_t process = ledger->profile->threads.items[seen->thread].process;
+        add(seen->node == NO_INDEX ? &sums[process].our_ns : &sums[process].program_ns, seen->ns);
+    }
+    ARRAY_EACH (seen, builder->sightings) {
+        uint32_t process = ledger->profile->threads.items[seen->thread].process;
+        uint64_t our_ns = sums[process].our_ns, program_ns = sums[process].program_ns;
+        uint64_t recorded_ns = ledger->processes[process].overhead_ns;
+        if (!recorded_ns || our_ns <= recorded_ns || program_ns / FEW_SAMPLES < ledger->sample_ns ||
+            !program_ns)
+            continue;
+        uint64_t half_ns = (our_ns - recorded_ns) / 2;
+        reweigh(builder, seen,
+                seen->node == NO_INDEX
+                    ? part_of(our_ns - half_ns, seen->ns, our_ns)
+                    : part_of(saturating_sum(program_ns, half_ns), seen->ns, program_ns));
+    }
+    free(sums);
 }
 
 static void open_function_accounts(struct ledger *ledger)
@@ -415,6 +447,7 @@ void charges_add(struct builder *builder)
     open_accounts(&ledger);
     ledger.threads = allocate(profile->threads.count, sizeof *ledger.threads);
     weigh_samples(&ledger);
+    share_disputed_cost(&ledger);
     open_function_accounts(&ledger);
 
     claim_sampled(&ledger);

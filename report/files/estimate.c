@@ -158,7 +158,9 @@ static double fit_children(struct account *account, struct fit outer,
         fmax(account->timed_ns + fitted_ns(outer, account->untimed_ns, account->sure_ns), 0);
     double left_ns = fmax(own_ns - children->timed_cost_ns, 0),
            asked_ns = untimed_and_cost_ns(children);
-    double shadowed_ns = children->untimed_cost_ns * costs->shadowed_share;
+    /* The longer the calls, the more they can hide. */
+    double shadowed_ns = children->untimed_cost_ns * costs->shadowed_share *
+                         share_of(children->untimed_ns, asked_ns);
 
     account->fit.sure = share_of(left_ns, children->sure_ns);
     account->fit.doubtful =

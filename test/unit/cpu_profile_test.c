@@ -129,6 +129,21 @@ START_TEST(hidden_kernel_time_goes_to_the_call_that_was_measured)
     profile_free(source);
 }
 
+START_TEST(cost_that_only_samples_saw_is_split)
+{
+    struct profile *source = begin(100 * MS, 100 * MS, 60 * MS);
+    source->threads.items[0].overhead_ns = 40 * MS;
+    sample(source, NO_INDEX, "main", PROGRAM, 0x108, 30);
+    sample(source, NO_INDEX, "parse", PROGRAM, 0x208, 10);
+    sample_place(source, NO_INDEX, (struct place){ .kind = PLACE_PROFILER }, 60);
+    struct profile *cpu = cpu_profile_charged(source);
+    ck_assert_uint_eq(self_of(cpu, "main"), 3 * self_of(cpu, "parse"));
+    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).total_ns, 50 * MS);
+    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).overhead_ns, 50 * MS);
+    profile_free(cpu);
+    profile_free(source);
+}
+
 START_TEST(the_recorder_overrules_a_stray_sample_but_not_many)
 {
     uint64_t samples = _i ? 50 : 1;
@@ -307,6 +322,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_samples_the_recorder_accounts_for_all);
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
+    tcase_add_test(tests, cost_that_only_samples_saw_is_split);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
     tcase_add_loop_test(tests, samples_stand_for_lost_ones_unless_the_kernel_is_hidden, 0, 2);
     tcase_add_test(tests, a_wait_shows_the_calls_of_all_threads);

@@ -71,7 +71,7 @@ START_TEST(a_loop_may_hide_the_cost_but_scattered_calls_pay_some)
     estimate_times(sums, 2, &in_a_loop, looping);
     ck_assert_double_lt(scattered[1].total_ns, 1000 * 20 - 990 * costs.leaf / 2);
     ck_assert_double_gt(scattered[1].total_ns, 1000 * 20 - 990 * costs.leaf);
-    ck_assert_double_eq_tol(looping[1].total_ns, 1000 * 20, 1e-3);
+    ck_assert_double_eq_tol(looping[1].total_ns, 1000 * 20, 990 * costs.leaf / 10);
 }
 
 START_TEST(tiny_calls_that_read_long_take_little_from_a_long_one)
