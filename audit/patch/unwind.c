@@ -127,9 +127,10 @@ static const struct table *table_for(uintptr_t address)
     if (startup_is_in_module(address))
         return NULL;
     struct image *image = image_at(address);
-    struct origin added =
-        image ? (struct origin){ entry_proof_stray_jump(object_of(image), address), 0 }
-              : added_code_origin(address);
+    /* Added code may lie in the gap that the kernel leaves between an image's segments. */
+    struct origin added = added_code_origin(address);
+    if (!added.address && image)
+        added = (struct origin){ entry_proof_stray_jump(object_of(image), address), 0 };
     if (added.address)
         return make_table(address, added);
     for (const struct planned_object *planned = load_acquire(&planned_objects); planned;
