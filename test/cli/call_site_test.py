@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 from callers_harness import SOURCES, CallersTest
-from harness import LAUNCHER
+from harness import LAUNCHER, needs_samples
 
 
 class Callers(CallersTest):
@@ -168,6 +168,7 @@ class Files(CallersTest):
         self.env["DEBUGINFOD_URLS"] = f"file://{self.tmp}/server"
         self.assert_site(self.sites(run), "getpid", "plain")
 
+    @needs_samples
     def test_the_usual_report_takes_only_what_was_downloaded_before(self):
         if "libdebuginfod" not in self.tool("/sbin/ldconfig", "-p"):
             self.skipTest("libdebuginfod is not installed")
@@ -186,9 +187,7 @@ class Files(CallersTest):
             return subprocess.run([LAUNCHER, *options, self.app], env=self.env, check=True, text=True,
                                   stderr=subprocess.PIPE).stderr
 
-        if "app+0x" not in launch():
-            self.skipTest("needs the kernel's sampler")
-        self.assertIn("run --cpu to ask DEBUGINFOD_URLS", launch())
+        self.assertRegex(launch(), r"(?s)app\+0x.*run --cpu to ask DEBUGINFOD_URLS")
         self.assertFalse((self.tmp / "cache").exists())
         self.assertIn("spin", launch("--cpu"))
         self.assertIn("spin", launch())

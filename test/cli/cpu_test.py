@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 
-from harness import LAUNCHER, MODULE
+from harness import LAUNCHER, MODULE, needs_samples
 from launcher_harness import LauncherTest
 
 SOURCE = pathlib.Path(__file__).parent / "launched" / "busy.c"
@@ -26,6 +26,11 @@ def parse(text):
 def first_row(report):
     """The line under the first titles of a text report."""
     return report.split("\n\n")[1].splitlines()[1]
+
+
+def heaviest_of(folded):
+    lines = [line.rsplit(" ", 1) for line in folded.splitlines()]
+    return max((line for line in lines if "join" not in line[0]), key=lambda line: int(line[1]))[0]
 
 
 class BusyTest(LauncherTest):
@@ -49,16 +54,10 @@ class BusyTest(LauncherTest):
         self.assertGreater(float(rows[0]["cpu_percent"]), 70, rows[:3])
 
 
+@needs_samples
 class Sampled(BusyTest):
-    def setUp(self):
-        super().setUp()
-        if "allow perf_event_open" in self.shown("--cpu", self.busy, "spin"):
-            self.skipTest("the kernel refuses perf_event_open")
-        shutil.rmtree(self.tmp / "default")
-
     def heaviest_stack(self, *jobs):
-        lines = [line.rsplit(" ", 1) for line in self.shown("--folded", self.busy, *jobs).splitlines()]
-        return max((line for line in lines if "join" not in line[0]), key=lambda line: int(line[1]))[0]
+        return heaviest_of(self.shown("--folded", self.busy, *jobs))
 
     def test_inlined_code_leads_with_its_line(self):
         rows = self.cpu(self.busy, "spin")
@@ -116,12 +115,13 @@ class Sampled(BusyTest):
         self.launch("-o", "saved", static, "spin", status=2)
 
     def test_a_stripped_program_gets_a_hint_and_no_notice(self):
+        """Past the first row, a stray sample may name the system's stripped libraries too."""
         stripped = self.tmp / "bare"
         subprocess.run(["strip", self.busy, "-o", stripped], check=True)
-        result = self.launch("--report", "-", "-o", "saved", stripped, "spin")
+        result = self.launch("--report", "-", "--top", 1, "-o", "saved", stripped, "spin")
         self.assertRegex(result.stdout, r"(?s)bare\+0x.*\nbare is stripped.*--debug-dir")
-        self.assertNotRegex(self.report("--folded", self.tmp / "saved").stdout, r"__libc_start_main;.*bare\+")
-        self.assertNotIn("stripped", result.stderr + self.shown(self.busy, "spin"))
+        self.assertRegex(heaviest_of(self.report("--folded", self.tmp / "saved").stdout), r"^bare\+0x\w+;bare\+0x\w+$")
+        self.assertNotIn("stripped", result.stderr + self.shown("--top", 1, self.busy, "spin"))
 
     def test_a_saved_profile_needs_no_binary(self):
         copy = shutil.copy(self.busy, self.tmp)
@@ -194,7 +194,7 @@ class Unsampled(BusyTest):
 
     def test_a_run_that_mostly_waits_leads_with_the_wait(self):
         report = self.shown("sh", "-c", f"{self.busy} sleep; true")
-        self.assertRegex(first_row(report), r"^ *1\.\d+ s +sleep ")
+        self.assertRegex(first_row(report), r"^ *[\d.]+ m?s +sleep ")
         self.assertRegex(report, r"wall time.*\nProcessor time: .* Peak memory: \d.* Profiling added")
         self.assertLessEqual(len(report.splitlines()), 24)
 

@@ -1,9 +1,11 @@
 """What the command-line tests share."""
 
 import csv
+import ctypes
 import io
 import os
 import pathlib
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -12,6 +14,20 @@ REPORT = os.path.join(os.environ["BIN_DIR"], "auditprof-report")
 LAUNCHER = os.path.join(os.environ["BIN_DIR"], "auditprof")
 MODULE = os.path.join(os.environ["LIB_DIR"], "libaudprof.so")
 LIBC = "/lib/libc.so.6"
+
+
+def kernel_allows_samples():
+    """Asks the kernel itself, so that a broken sampler cannot pass for a refused one."""
+    perf_event_open = {"x86_64": 298, "aarch64": 241}.get(os.uname().machine, 364)
+    software, exclude_kernel = 1, 1 << 5
+    attributes = struct.pack("=II32xQ16x", software, 64, exclude_kernel)
+    descriptor = ctypes.CDLL(None).syscall(perf_event_open, attributes, 0, -1, -1, ctypes.c_ulong(0))
+    if descriptor >= 0:
+        os.close(descriptor)
+    return descriptor >= 0
+
+
+needs_samples = unittest.skipUnless(kernel_allows_samples(), "the kernel refuses to sample")
 
 
 def process(program="/bin/job", pid=100, parent=1, flags=0):
@@ -43,8 +59,9 @@ class ReportTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.tmp = pathlib.Path(folder.name)
-        self.env = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "NO_COLOR")}
-        self.env["AUDITPROF_OUTPUT"] = str(self.tmp / "default")
+        # So wide that no path, figure or extra row decides where text is wrapped or cut.
+        self.env = {**os.environ, "AUDITPROF_OUTPUT": str(self.tmp / "default"), "COLUMNS": "10000"}
+        self.env.pop("NO_COLOR", None)
 
     def recording(self, *lines, name=None):
         """A new folder of synthetic recordings."""

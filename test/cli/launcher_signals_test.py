@@ -119,7 +119,7 @@ class SignalTest(LauncherTest):
 
     def test_death_by_signal_is_reported_and_then_imitated(self):
         for number in signal.SIGSEGV, signal.SIGKILL, signal.SIGINT, signal.SIGPIPE:
-            result = self.launch(self.subject, "rand", 77, "raise", number.value, status=-number,
+            result = self.launch("--top", "all", self.subject, "rand", 77, "raise", number.value, status=-number,
                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)))
             self.assertRegex(result.stderr, r"rand .* 77 ")
 

@@ -23,7 +23,7 @@ def elf_with_interpreter(elf_class):
 
 class RecordingTest(LauncherTest):
     def test_reports_on_stderr_and_leaves_stdout_alone(self):
-        result = self.launch(self.subject, "rand", 1234, "say", "--quiet")
+        result = self.launch("--top", "all", self.subject, "rand", 1234, "say", "--quiet")
         self.assertEqual(result.stdout, "--quiet\n")
         self.assertRegex(result.stderr, r"rand .* 1,234 ")
 

@@ -66,6 +66,7 @@ class WatchTest(LiveTest):
                               encoding="utf-8", errors="replace").stdout
 
     def watch(self, options=""):
+        del self.env["COLUMNS"]  # ncurses would believe it over the terminal
         self.tmux("new-session", "-d", "-x", "120", "-y", "20", "sh", "-c",
                   f"{REPORT} --watch --interval 0.1 {options}; echo status $?; read line")
         self.addCleanup(self.tmux, "kill-server")

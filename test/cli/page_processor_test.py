@@ -2,6 +2,7 @@
 
 import re
 
+from harness import needs_samples
 from page_harness import INSTRUCTION, SOURCE_LINE, PageTest
 
 BUSY = """\
@@ -47,13 +48,9 @@ class Processor(PageTest):
         self.open(self.saved)
         self.cpu = self.rows(self.saved, "--cpu")
 
-    def open_sampled(self):
-        self.open_busy()
-        if "Times are from" not in self.report(self.saved).stdout:
-            self.skipTest("the kernel refuses to sample")
-
+    @needs_samples
     def test_summary_is_the_text_report(self):
-        self.open_sampled()
+        self.open_busy()
         text = self.report(self.saved).stdout.replace(" us", " µs")
         for figure in self.browser.texts(".tiles strong"):
             self.assertIn(figure, text)
@@ -63,8 +60,9 @@ class Processor(PageTest):
         self.assertEqual(sorted(shown), sorted((row["symbol"], row["cpu_ns"], row["calls"]) for row in self.cpu))
         self.assertEqual(self.details_title(), "stir")
 
+    @needs_samples
     def test_sampled_code_is_under_its_real_callers(self):
-        self.open_sampled()
+        self.open_busy()
         self.browser.press("3", "/", *"stir", "Enter")
         rows = self.table("Top-down")
         self.assertEqual([row["Function"] for row in rows][-3:], ["main", "grind", "stir"])
@@ -76,8 +74,9 @@ class Processor(PageTest):
         self.browser.press("ArrowUp")
         self.assertEqual(self.details_title(), "grind")
 
+    @needs_samples
     def test_code_has_a_share_for_each_instruction(self):
-        self.open_sampled()
+        self.open_busy()
         self.browser.click(".ranking button", "stir")
         self.browser.press("Enter")
         self.assertRegex(self.browser.texts(INSTRUCTION)[0], r"^[\d.]+%")

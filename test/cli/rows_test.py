@@ -42,6 +42,7 @@ class Rows(ReportTest):
             text = self.report(folder, env={**self.env, "COLUMNS": str(width)}).stdout
             self.assertLessEqual(max(map(len, text.splitlines())), width)
             self.assertIn("memcpy", text)
+        del self.env["COLUMNS"]
         self.assertIn("std::vector<>::push_back", self.report(folder).stdout)
 
     def test_text_says_how_many_rows_it_left_out(self):

@@ -67,6 +67,5 @@ class Stacks(ReportTest):
         self.record_program("growing.c", name="before")
         self.report("--save", baseline)
         self.record_program("growing.c", ["-DMORE"], name="after")
-        self.env["COLUMNS"] = "200"
         self.assertIn(f"growing.c:{line_of('growing.c', 'added')}",
                       self.report("--baseline", baseline, status=1).stdout)

@@ -43,6 +43,7 @@ class Views(ReportTest):
 
     def test_a_very_deep_tree_still_fits(self):
         folder = self.recording(*(call(f"f{i}", 1, 10**6 - i, depth=i) for i in range(20000)))
+        del self.env["COLUMNS"]
         text = self.report(folder, "--tree", "--top", 500).stdout
         self.assertLessEqual(max(map(len, text.splitlines())), 120)
         self.assertEqual(self.rows(folder, "--by", "library")[0]["total_ns"], str(10**6))

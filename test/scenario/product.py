@@ -14,6 +14,8 @@ MODULES = {"stubs": "libaudprof.so", "plt": "libaudprof-plt.so"}
 TIMEOUT_S = 120
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+# So wide that no path, figure or extra row decides where a report is wrapped or cut.
+os.environ["COLUMNS"] = "10000"
 
 
 @dataclass
