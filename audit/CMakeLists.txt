@@ -9,9 +9,10 @@ else()
 endif()
 
 # The modules link nothing, so no option may bring in a call to libc. They come last and so
-# override a distribution's flags.
+# override a distribution's flags. gcc's link-time optimizer would merge the constructors, and call
+# them without the loader's arguments.
 add_compile_options(
-  -O2 -fPIC -fvisibility=hidden -ffreestanding -fno-stack-protector -fno-sanitize=all
+  -O2 -fPIC -fvisibility=hidden -ffreestanding -fno-stack-protector -fno-sanitize=all -fno-lto
   -U_FORTIFY_SOURCE -fasynchronous-unwind-tables -ffunction-sections -fdata-sections
   -ftls-model=initial-exec
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-loop-distribute-patterns>)

@@ -52,6 +52,18 @@ _Static_assert(offsetof(struct callee, copies) == (size_t)CALLEE_COPIES &&
                    offsetof(struct callee, target) == (size_t)CALLEE_TARGET,
                "the stubs know these");
 
+/* Whether it is no call's parent. Its large calls may still take a return stub. */
+static inline bool callee_is_leaf(const struct callee *callee)
+{
+    return callee->leaf_below;
+}
+
+/* Whether no untimed call takes a return stub. A large copy is always timed. */
+static inline bool callee_returns_unseen(const struct callee *callee)
+{
+    return callee->leaf_below == UINTPTR_MAX || callee->copies;
+}
+
 /* The file name of the object that makes the call, or "". */
 const char *callee_caller_name(const struct callee *callee, const struct arch_call *call);
 /* Whether the call came to a patched entry from inside its own object. */

@@ -136,9 +136,9 @@ static void book_nesting(struct thread *thread, const struct frame *frame, int64
         store_relaxed(&caller->context->flags, caller->context->flags | REC_CONTEXT_FOLDED_CALLS);
     edge_add(edge_tally(thread, caller, REC_TALLY_NESTED, 0, 0), 1, 0);
     if (weight > 1)
-        edge_add(
-            edge_tally(thread, caller, REC_TALLY_NESTED, path->site->callee->leaf_below ? 2 : 1, 0),
-            weight - 1, own_ticks * (weight - 1));
+        edge_add(edge_tally(thread, caller, REC_TALLY_NESTED,
+                            callee_is_leaf(path->site->callee) ? 2 : 1, 0),
+                 weight - 1, own_ticks * (weight - 1));
 }
 
 static void book_long_call(struct thread *thread, const struct frame *frame, int64_t ticks,

@@ -49,7 +49,7 @@ struct path *path_find_folded(const struct site *site)
 
 static bool is_on_path(const struct path *path, const struct callee *callee)
 {
-    for (; !callee->leaf_below && path && path != &path_root; path = path_above(path))
+    for (; !callee_is_leaf(callee) && path && path != &path_root; path = path_above(path))
         if (path->site->callee->function == callee->function)
             return true;
     return false;

@@ -29,8 +29,7 @@ static struct path *find_path(struct thread *thread, struct path *caller, struct
 
 static bool takes_no_return(const struct site *site)
 {
-    return site->callee->leaf_below == UINTPTR_MAX || site->callee->copies ||
-           (site->is_unlisted && site->callee->definer);
+    return callee_returns_unseen(site->callee) || (site->is_unlisted && site->callee->definer);
 }
 
 static struct site *site_of(struct thread *thread, struct callee *callee, uintptr_t return_address)

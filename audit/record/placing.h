@@ -16,8 +16,7 @@ struct edge *placing_find(struct thread *thread, struct edge *caller, struct cal
 ALWAYS_INLINE bool placing_has_earned_path(const struct thread *thread, const struct edge *folded)
 {
     enum { SHARES = 1024, LEAST_SHARE_US = 50 };
-    int64_t thread_ticks = thread_now(thread) - (int64_t)thread->record->first_ticks;
-    int64_t share_ticks = MAXIMUM(thread_ticks / SHARES, clock_us(LEAST_SHARE_US));
+    int64_t share_ticks = MAXIMUM(thread_age(thread) / SHARES, clock_us(LEAST_SHARE_US));
 
     return folded->context->total_ticks >= (folded->bought_paths + 1) * share_ticks;
 }

@@ -42,9 +42,8 @@ static uint64_t in_units(int64_t ticks)
    square is left out, since a call that is slow only once needs no more samples. */
 static uint64_t gap_for_spread(const struct thread *thread, const struct edge *edge, int64_t ticks)
 {
-    int64_t thread_ticks = thread_now(thread) - (int64_t)thread->record->first_ticks;
     uint64_t error = in_units(MAXIMUM(MAXIMUM(ticks / PARTS_OF_TOTAL, clock_us(TOLERATED_US)),
-                                      thread_ticks / PARTS_OF_THREAD));
+                                      thread_age(thread) / PARTS_OF_THREAD));
 
     return error * error / (edge->squares - edge->largest_square + 1);
 }
@@ -54,8 +53,7 @@ static uint64_t gap_for_spread(const struct thread *thread, const struct edge *e
 static int64_t thrift(const struct thread *thread)
 {
     enum { MANY_SLOTS = 32 << 10, PARTS_OF_PROGRAM = 8, FACTOR = 16 };
-    int64_t program_ticks = thread_now(thread) - (int64_t)thread->record->first_ticks;
-    bool is_costly = (int64_t)thread->record->overhead_ticks > program_ticks / PARTS_OF_PROGRAM;
+    bool is_costly = thread->record->overhead_ticks > thread_age(thread) / PARTS_OF_PROGRAM;
 
     return thread->slots.count > MANY_SLOTS && is_costly ? FACTOR : 1;
 }
@@ -148,8 +146,8 @@ void schedule_burst(struct thread *thread, struct edge *edge)
         edge->accounted_calls < MAXIMUM(edge->next_burst_calls, BURST_CALLS))
         return;
     edge->next_burst_calls = BURST_BACKOFF * (edge->accounted_calls + BURST_CALLS);
-    int64_t spacing_ticks = (int64_t)(now - thread->record->first_ticks) / 4;
-    spacing_ticks = MAXIMUM(spacing_ticks, clock_us(LEAST_BURST_SPACING_US));
+    int64_t spacing_ticks =
+        MAXIMUM((thread_age(thread) - thread->wait_ticks) / 4, clock_us(LEAST_BURST_SPACING_US));
     thread->next_burst_ticks = now + MINIMUM(spacing_ticks, clock_us(MOST_BURST_SPACING_US));
     edge->burst_calls = BURST_CALLS;
     edge_count(edge, 0, 0);

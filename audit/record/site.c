@@ -33,7 +33,7 @@ static uint32_t flags_of(const struct site *site)
     const struct callee *callee = site->callee;
 
     return (site->is_tail_call ? REC_SITE_TAIL_CALL : 0) |
-           (callee->leaf_below ? REC_SITE_LEAF : 0) |
+           (callee_is_leaf(callee) ? REC_SITE_LEAF : 0) |
            (callee->facts && callee->facts->size ? REC_SITE_SIZED : 0) |
            (callee->facts && callee->facts->failure ? REC_SITE_FALLIBLE : 0) |
            (callee->counts_by_file ? REC_SITE_BY_FILE : 0);

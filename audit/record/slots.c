@@ -13,7 +13,8 @@ enum {
     CALLS_PER_MOVED_SLOT = 32,
     REORDER_BACKOFF = 4,
     CALLS_RATIO_OF_PASSES = 8,
-    FEW_CALLS = 4096, /* such slots need no order among them */
+    FIRST_REORDER_CALLS = 128 << 10,
+    FEW_CALLS = 512, /* such slots need no order among them */
     CHUNK_BYTES = 64 << 10,
     SANDBOX_BYTES = 4 << 20,
     FAR_FROM_WRAPPING = 0xc000, /* as a countdown */
@@ -78,7 +79,7 @@ void slots_expect_no_system_calls(void)
 void slots_start(struct slots *slots)
 {
     slots->items = &free_slot;
-    slots->next_reorder = FEW_CALLS * CALLS_PER_MOVED_SLOT;
+    slots->next_reorder = FIRST_REORDER_CALLS;
     slots->unarmed.count = slots->stale.count = FAR_FROM_WRAPPING;
 }
 
@@ -122,28 +123,34 @@ static uint64_t calls_of(const struct slots *slots, const struct fast_slot *slot
                : rec_context_calls(context->count);
 }
 
-/* Into a new table, since a fast path that a signal handler interrupted may be reading the old one.
-   Each pass takes the slots with at least so many calls, down to none. */
-static void move(struct slots *slots, size_t count, uint64_t least_calls)
+static void copy_busy(const struct slots *slots, uint64_t least_calls, struct fast_slot *items,
+                      uintptr_t mask)
 {
-    struct fast_slot *old_items = slots->items, *end = end_of(old_items, slots->mask);
-    struct fast_slot *items = allocate(count + TAIL_SLOTS), *place;
+    const struct fast_slot *end = end_of(slots->items, slots->mask);
+    struct fast_slot *place;
+
+    for (const struct fast_slot *slot = slots->items; slot < end; slot++) {
+        if (slot->key && (!least_calls || calls_of(slots, slot) >= least_calls) &&
+            (place = place_for(items, mask, slot))) {
+            *place = *slot;
+            slot_set_context(place, slot_context(slot));
+        }
+    }
+}
+
+/* Into a new table, since a fast path that a signal handler interrupted may be reading the old one.
+   Slots with `busy_calls` choose their places first, and then the less and less busy. */
+static void move(struct slots *slots, size_t count, uint64_t busy_calls)
+{
+    struct fast_slot *old_items = slots->items, *items = allocate(count + TAIL_SLOTS);
     size_t old_bytes = slots->mask + SLOT_BYTES;
     uintptr_t mask = (count - 1) * SLOT_BYTES;
 
     if (!items)
         return;
-    for (bool is_last = false; !is_last; least_calls /= CALLS_RATIO_OF_PASSES) {
-        is_last = !least_calls;
-        for (struct fast_slot *slot = old_items; slot < end; slot++) {
-            if (slot->key && (is_last || calls_of(slots, slot) >= least_calls) &&
-                (place = place_for(items, mask, slot))) {
-                *place = *slot;
-                slot_set_context(place, slot_context(slot));
-            }
-        }
-        least_calls *= least_calls >= FEW_CALLS;
-    }
+    for (; busy_calls >= FEW_CALLS; busy_calls /= CALLS_RATIO_OF_PASSES)
+        copy_busy(slots, busy_calls, items, mask);
+    copy_busy(slots, 0, items, mask);
     store_release(&slots->log, full_log(count / SLOTS_PER_LOG_ENTRY));
     store_release(&slots->items, items);
     store_release(&slots->mask, mask);

@@ -97,8 +97,8 @@ ALWAYS_INLINE uintptr_t open_frame(struct thread *thread, struct edge *edge, str
         !(resume = engine->route(&site->timed_stub, callee->target, return_address,
                                  (uintptr_t)site + ROUTE_TIMED)))
         return 0;
-    bool is_recursive = unlikely(edge->path->flags & PATH_BELOW_FOLDED) && !callee->leaf_below &&
-                        !(edge->path->flags & PATH_RECURSION) &&
+    bool is_recursive = unlikely(edge->path->flags & PATH_BELOW_FOLDED) &&
+                        !callee_is_leaf(callee) && !(edge->path->flags & PATH_RECURSION) &&
                         frames_hold(thread, callee->function);
     /* A loop of tail calls takes no stack, so it must take no frames either. */
     if (unlikely(shares_stub) && thread->top->shares_stub && thread->top->sp == edge->context->sp &&

@@ -154,6 +154,11 @@ static inline int64_t thread_now(const struct thread *thread)
     return (int64_t)(thread->record->last_ticks - thread->record->overhead_ticks);
 }
 
+static inline int64_t thread_age(const struct thread *thread)
+{
+    return thread_now(thread) - (int64_t)thread->record->first_ticks;
+}
+
 static inline int64_t thread_unclaimed(const struct thread *thread)
 {
     return thread_now(thread) - thread->record->claimed_ticks;

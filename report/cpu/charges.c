@@ -1,14 +1,12 @@
 #include "cpu/charges.h"
 
-#include "common/filter.h"
-#include "profile/samples.h"
+#include "cpu/own_code.h"
+#include "cpu/weights.h"
 
 #include <string.h>
 
-#define OWN_CODE "(own code)"
-
-/* So few samples are off by a third. Shorter calls may be off by more than a tenth. */
-enum { FEW_SAMPLES = 10, PRECISE_CALL_NS = 50 };
+/* Shorter calls may be off by more than a tenth. */
+enum { PRECISE_CALL_NS = 50 };
 
 struct claim {
     uint32_t thread;
@@ -130,77 +128,6 @@ static void open_accounts(struct ledger *ledger)
             profile->threads,
             (struct thread){ .process = i, .tid = profile->processes.items[i].pid, .name = "" });
     }
-}
-
-static uint64_t with_lost_samples(const struct ledger *ledger, const uint64_t *sampled_ns,
-                                  uint32_t thread, uint64_t ns)
-{
-    /* Less is the process's exit. With more, the rest are no fair picture of the run. */
-    enum { LEAST_LOST_PART = 10, MOST_FACTOR = 4 };
-    const struct profile *profile = ledger->profile;
-    uint32_t index = profile->threads.items[thread].process;
-    const struct process *process = &profile->processes.items[index];
-    uint64_t lost_ns = saturating_difference(process->cpu_ns, sampled_ns[index]);
-    if (profile->runs.items[process->run].sampling != SAMPLING_ALL ||
-        sampled_ns[index] / FEW_SAMPLES < ledger->sample_ns ||
-        lost_ns <= process->cpu_ns / LEAST_LOST_PART ||
-        process->cpu_ns / MOST_FACTOR > sampled_ns[index])
-        return ns;
-    return part_of(process->cpu_ns, ns, sampled_ns[index]);
-}
-
-static void reweigh(struct builder *builder, struct sighting *seen, uint64_t ns)
-{
-    if (seen->owner != NO_INDEX)
-        add(&builder->owned_ns[seen->owner], saturating_difference(ns, seen->ns));
-    seen->ns = ns;
-}
-
-/* Where the kernel is sampled too, a process's samples should add up to its time. The kernel does
-   not always tell of those that it lost. */
-static void weigh_samples(struct ledger *ledger)
-{
-    struct builder *builder = ledger->builder;
-    uint64_t all_ns = 0,
-             *sampled_ns = allocate(ledger->profile->processes.count, sizeof *sampled_ns);
-    ARRAY_EACH (seen, builder->sightings) {
-        add(&all_ns, seen->ns);
-        add(&sampled_ns[ledger->profile->threads.items[seen->thread].process], seen->ns);
-    }
-    if (all_ns)
-        ledger->sample_ns = part_of(all_ns, 1, samples_count(builder->source));
-    ARRAY_EACH (seen, builder->sightings)
-        reweigh(builder, seen, with_lost_samples(ledger, sampled_ns, seen->thread, seen->ns));
-    free(sampled_ns);
-}
-
-/* Samples overstate our cost, since the program's work goes on in the shadow of a stub, and the
-   recorder understates it, since it misses the caches. So the program gets half of the difference.
- */
-static void share_disputed_cost(struct ledger *ledger)
-{
-    struct builder *builder = ledger->builder;
-    struct {
-        uint64_t our_ns, program_ns;
-    } *sums = allocate(ledger->profile->processes.count, sizeof *sums);
-    ARRAY_EACH (seen, builder->sightings) {
-        uint32_t process = ledger->profile->threads.items[seen->thread].process;
-        add(seen->node == NO_INDEX ? &sums[process].our_ns : &sums[process].program_ns, seen->ns);
-    }
-    ARRAY_EACH (seen, builder->sightings) {
-        uint32_t process = ledger->profile->threads.items[seen->thread].process;
-        uint64_t our_ns = sums[process].our_ns, program_ns = sums[process].program_ns;
-        uint64_t recorded_ns = ledger->processes[process].overhead_ns;
-        if (!recorded_ns || our_ns <= recorded_ns || program_ns / FEW_SAMPLES < ledger->sample_ns ||
-            !program_ns)
-            continue;
-        uint64_t half_ns = (our_ns - recorded_ns) / 2;
-        reweigh(builder, seen,
-                seen->node == NO_INDEX
-                    ? part_of(our_ns - half_ns, seen->ns, our_ns)
-                    : part_of(saturating_sum(program_ns, half_ns), seen->ns, program_ns));
-    }
-    free(sums);
 }
 
 static void open_function_accounts(struct ledger *ledger)
@@ -332,52 +259,6 @@ static void claim_start_up(struct ledger *ledger)
     }
 }
 
-/* Returns text to free, such as "read in fill_window". */
-static char *describe_call(const struct profile *profile, uint32_t index, const char *otherwise,
-                           bool with_caller)
-{
-    if (index == NO_INDEX)
-        return format_text("%s", otherwise);
-    const struct site *site = &profile->sites.items[index];
-    const char *callee = profile->functions.items[site->function].short_name;
-    if (with_caller && site->source.mangled)
-        return format_text("%s in %s", callee, site->source.short_name);
-    return format_text("%s", callee);
-}
-
-/* Returns text to free. */
-static char *name_gap(const struct profile *profile, const struct breakdown *gap, bool with_callers)
-{
-    char *from = describe_call(profile, gap->earlier_site, "the start", with_callers);
-    char *to = describe_call(profile, gap->site, "the end", with_callers);
-    char *name = format_text(OWN_CODE " between %s and %s", from, to);
-    free(from);
-    free(to);
-    return name;
-}
-
-static bool is_in_own_code(const struct profile *profile, uint32_t site)
-{
-    uint32_t object = site == NO_INDEX ? NO_INDEX : profile->sites.items[site].object;
-    return object != NO_INDEX &&
-           !filter_matches_library("libc,ld-*", profile->objects.items[object].path);
-}
-
-static uint32_t gap_node(struct builder *builder, const struct breakdown *gap)
-{
-    const struct profile *source = builder->source;
-    /* The C library also makes calls of its own, before main and after it. */
-    bool is_after = gap->earlier_site != NO_INDEX && !is_in_own_code(source, gap->site);
-    uint32_t index = is_after ? gap->earlier_site : gap->site;
-    const struct site *site = index == NO_INDEX ? NULL : &source->sites.items[index];
-    char *name = name_gap(source, gap, true), *short_name = name_gap(source, gap, false);
-    uint32_t node =
-        builder_named_node(builder, gap->thread, name, short_name, site ? site->object : NO_INDEX);
-    free(name);
-    free(short_name);
-    return site ? builder_line_node(builder, node, &site->source) : node;
-}
-
 static void claim_own_code(struct ledger *ledger, uint32_t thread, const char *name, uint64_t ns)
 {
     if (ns)
@@ -404,7 +285,7 @@ static void claim_between_calls(struct ledger *ledger)
     ARRAY_EACH (gap, source->breakdowns) {
         uint64_t gaps_ns = ledger->threads[gap->thread].gaps_ns;
         if (gap->kind == BREAKDOWN_GAP && gaps_ns)
-            claim(ledger, gap->thread, gap_node(ledger->builder, gap),
+            claim(ledger, gap->thread, own_code_node(ledger->builder, gap),
                   part_of(outside_ns[gap->thread], gap->figures.self_ns, gaps_ns), true);
     }
     free(outside_ns);
@@ -443,11 +324,10 @@ void charges_add(struct builder *builder)
         .profile = profile,
         .left_ns = allocate(profile->runs.count, sizeof *ledger.left_ns),
         .processes = allocate(profile->processes.count, sizeof *ledger.processes),
+        .sample_ns = weights_settle(builder),
     };
     open_accounts(&ledger);
     ledger.threads = allocate(profile->threads.count, sizeof *ledger.threads);
-    weigh_samples(&ledger);
-    share_disputed_cost(&ledger);
     open_function_accounts(&ledger);
 
     claim_sampled(&ledger);
