@@ -56,16 +56,47 @@ static bool is_call_of(const struct profile *profile, const struct context *cont
     return strncmp(name, caller, length) == 0 && (!name[length] || name[length] == '.');
 }
 
+static bool is_runtime_library(const char *library)
+{
+    return *library && (is_c_library(library) ||
+                        filter_matches_library("libstdc++,libc++,libc++abi,libgcc_s", library));
+}
+
+/* The language's own code, which no change under review has touched. */
+static bool is_runtime_code(const struct site_source *source)
+{
+    return is_runtime_library(source->library) || location_is_system_header(source->file);
+}
+
+/* The call by which the program entered the runtime code that made this one, as far as is known. */
+static const struct context *leave_runtime(const struct profile *profile,
+                                           const struct context *context)
+{
+    while (context->parent != NO_INDEX) {
+        const struct site_source *source = &profile->sites.items[context->site].source;
+        const struct context *parent = &profile->contexts.items[context->parent];
+        if (!is_runtime_code(source) ||
+            !(is_runtime_library(source->library)
+                  ? is_runtime_library(profile->functions.items[parent->function].library)
+                  : is_call_of(profile, parent, source->mangled)))
+            break;
+        context = parent;
+    }
+    return context;
+}
+
 /* The call of the outermost wrapper, or NULL if the context is not on the path. */
 static const struct context *climb(const struct profile *profile, const struct context *context,
                                    const struct path *path)
 {
+    context = leave_runtime(profile, context);
     for (size_t i = 0; i < path->wrapper_count; i++) {
         if (context->parent == NO_INDEX)
             return NULL;
         context = &profile->contexts.items[context->parent];
         if (!is_call_of(profile, context, path->wrappers[i]))
             return NULL;
+        context = leave_runtime(profile, context);
     }
     return context;
 }
@@ -134,6 +165,14 @@ static void set_caller(struct verdict *verdict, struct finding *finding,
     finding_keep_texts(finding, verdict);
 }
 
+static void set_outer_caller(struct verdict *verdict, struct finding *finding,
+                             const struct tallies *after, const struct site_source *source)
+{
+    finding->is_caller_estimated = after->summary.figures_flags & FIGURES_CALLS_SHARED;
+    finding->may_be_wrapper = false;
+    set_caller(verdict, finding, source);
+}
+
 /* The outermost wrapper that is called from several places hides the one that matters. */
 static void follow_wrappers(struct verdict *verdict, struct finding *finding,
                             const struct side sides[2], struct path path, struct suspect suspect)
@@ -146,10 +185,7 @@ static void follow_wrappers(struct verdict *verdict, struct finding *finding,
         if (!suspect.is_found || suspect.site_count < 2)
             continue;
         finding->through = verdict_format(verdict, "%s", wrapper->short_name);
-        finding->is_caller_estimated =
-            sides[1].tallies->summary.figures_flags & FIGURES_CALLS_SHARED;
-        finding->may_be_wrapper = false;
-        set_caller(verdict, finding, suspect.share.source);
+        set_outer_caller(verdict, finding, sides[1].tallies, suspect.share.source);
     }
 }
 
@@ -193,7 +229,7 @@ static void blame(struct verdict *verdict, struct finding *finding, const struct
     if (measure_is_time(finding->measure) ||
         after->tallies.items[finding->tally].effect == EFFECT_NONE)
         return;
-    finding->may_be_wrapper = suspect.is_callers_only_site;
+    finding->may_be_wrapper = suspect.is_callers_only_site || is_runtime_code(&finding->caller);
     if (suspect.has_twin)
         look_behind_site(verdict, finding, after->profile, suspect.share.site, binaries);
     else
@@ -233,8 +269,11 @@ void blame_past_wrappers(struct verdict *verdict, enum check check, const struct
                                tally_named(after, finding) },
                              .measure = finding->measure };
         struct suspect suspect = suspect_on(sides, &path);
-        if (suspect.is_found)
-            follow_wrappers(verdict, finding, sides, path, suspect);
+        if (!suspect.is_found)
+            continue;
+        if (is_runtime_code(&finding->caller) && !is_runtime_code(suspect.share.source))
+            set_outer_caller(verdict, finding, after, suspect.share.source);
+        follow_wrappers(verdict, finding, sides, path, suspect);
     }
     side_free(&sides[0]);
     side_free(&sides[1]);

@@ -6,9 +6,9 @@
 #include "query/names.h"
 
 /* Gives each failing finding of one check the caller whose share grew most or, with nothing to
-   compare with, is largest. Where that is a wrapper such as xmalloc, and the profiles or the
-   binaries say who called it, that caller is blamed. Otherwise `may_be_wrapper` is set. `before`
-   may be NULL. Both profiles' sites must have been resolved. */
+   compare with, is largest. Where that is the C or C++ runtime, or a wrapper such as xmalloc, and
+   the profiles or the binaries say who called it, that caller is blamed. Otherwise `may_be_wrapper`
+   is set. `before` may be NULL. Both profiles' sites must have been resolved. */
 void blame_callers(struct verdict *verdict, enum check check, const struct tallies *before,
                    const struct tallies *after, struct names *binaries);
 

@@ -33,11 +33,15 @@ static bool one_call_explains_most(struct sides counted, const struct comparison
 
 enum lookup compare_choose_lookup(struct sides counted, const struct comparison_rules *rules)
 {
-    struct finding cpu = { .measure = MEASURE_CPU };
+    struct finding cpu = { .measure = MEASURE_CPU }, elapsed = { .measure = MEASURE_ELAPSED };
     struct pairing sides = { .before = counted.before, .after = counted.after };
     if (fitness_why_times_differ(counted.before, counted.after, rules->from_table) ||
         !whole_run_take_time(&sides, rules, &cpu) ||
         !change_exceeds(&cpu.change, rules->limits.time / 100 * MOVED_WORK_SHARE_OF_LIMIT, 0))
+        return LOOK_IN_CALLS;
+    bool mostly_waits_longer = whole_run_take_time(&sides, rules, &elapsed) &&
+                               change_added(&elapsed.change) > 2 * change_added(&cpu.change);
+    if (mostly_waits_longer)
         return LOOK_IN_CALLS;
     if (samples_can_show(counted.after->profile, &cpu.change))
         return LOOK_IN_PROCESSOR_PROFILES;

@@ -70,11 +70,12 @@ static bool effect_grew(const struct pairing *pairing, enum effect effect, enum 
 static void find_calls(struct verdict *verdict, const struct pairing *pairing,
                        const struct pair *pair, double max_percent)
 {
-    struct threshold threshold = { max_percent, LEAST_EXTRA_CALLS };
+    bool starts_process = pair->after && pair->after->effect == EFFECT_PROCESS;
+    struct threshold threshold = { max_percent, starts_process ? 1 : LEAST_EXTRA_CALLS };
     struct finding finding = judge_pair(verdict, pairing, pair, MEASURE_CALLS, threshold);
     if (finding_fails(&finding) &&
         (pair->after->effect == EFFECT_NONE ||
-         !effect_grew(pairing, pair->after->effect, MEASURE_CALLS, LEAST_EXTRA_CALLS)))
+         !effect_grew(pairing, pair->after->effect, MEASURE_CALLS, threshold.amount)))
         finding.outcome = OUTCOME_MOVED;
     ARRAY_PUSH(verdict->findings, finding);
 }
@@ -169,7 +170,7 @@ static void conclude_calls(struct verdict *verdict, const struct pairing *pairin
         : verdict_count(verdict, CHECK_CALLS, OUTCOME_INCONCLUSIVE) ? RESULT_INCONCLUSIVE
                                                                     : RESULT_PASS;
     verdict->summaries[CHECK_CALLS] = verdict_format(
-        verdict, "%s of %s function%s grew by over %g%% and at least %d calls%s",
+        verdict, "%s of %s function%s grew by over %g%% and at least %d calls or 1 process%s",
         grown ? figure_count(grown).text : "none", figure_count(functions).text,
         text_plural(functions), rules->limits.calls, LEAST_EXTRA_CALLS,
         moved ? verdict_format(verdict, "; for %s the work only moved", figure_count(moved).text)

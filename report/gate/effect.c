@@ -7,13 +7,15 @@ enum effect effect_of(const char *stable_symbol)
 {
     static const char streams[] = "*printf* *scanf *get[cswl]* *put[csw]* getdelim fread* fwrite* "
                                   "feof* ferror* fileno* clearerr* *flow ";
-    static const char starters[] = "fork vfork _Fork clone clone3 exec[lv] exec[lv][ep] execvpe "
+    static const char starters[] = "fork vfork _Fork exec[lv] exec[lv][ep] execvpe "
                                    "execveat fexecve posix_spawn posix_spawnp pidfd_spawn* system "
-                                   "popen pthread_create thrd_create ";
+                                   "popen ";
     if (filter_matches(":memory", stable_symbol, NULL))
         return EFFECT_MEMORY;
     if (filter_matches(":locks", stable_symbol, NULL))
         return EFFECT_LOCK;
+    if (filter_words_match("pthread_create thrd_create clone clone3 ", stable_symbol))
+        return EFFECT_THREAD;
     if (filter_words_match(starters, stable_symbol))
         return EFFECT_PROCESS;
     if (filter_matches(":io", stable_symbol, NULL))

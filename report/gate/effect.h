@@ -8,7 +8,8 @@ enum effect {
     EFFECT_MEMORY,
     EFFECT_STREAM, /* I/O through a buffer */
     EFFECT_LOCK,
-    EFFECT_PROCESS, /* starts a process or a thread */
+    EFFECT_THREAD,  /* starts one */
+    EFFECT_PROCESS, /* the same */
     EFFECT_SYSTEM,  /* other I/O, sleeping and the like */
     EFFECT_COUNT,
 };

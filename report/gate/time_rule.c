@@ -1,6 +1,7 @@
 #include "gate/time_rule.h"
 
 #include "base/text.h"
+#include "common/call_facts.h"
 #include "gate/fitness.h"
 #include "gate/whole_run.h"
 
@@ -9,6 +10,8 @@
 #define LEAST_GROWTH_NS 1e5
 #define LEAST_SHARE_OF_RUN 0.01
 #define LEAST_SHARE_OF_GROWTH 0.1
+
+#define SHARE_TO_EXPLAIN 0.75 /* of a slowdown, by the functions that are blamed */
 
 struct inquiry {
     struct verdict *verdict;
@@ -119,22 +122,57 @@ static enum run_speed judge_whole_run(const struct inquiry *inquiry, double limi
     return worst;
 }
 
-/* A slower run always has a function to answer for it: the one that grew most. */
+/* A wait for other threads or processes grows whenever they slow down. */
+static bool waits_for_others(const struct finding *finding)
+{
+    const struct call_facts *facts = call_facts_of(finding->mangled);
+    return finding->measure == MEASURE_SELF && facts->role == ROLE_IDLES &&
+           facts->awaited != AWAITS_TIME;
+}
+
+static struct finding *next_suspect(struct verdict *verdict, enum outcome outcome)
+{
+    struct finding *best = NULL;
+    ARRAY_EACH (finding, verdict->findings) {
+        if (finding->check != CHECK_TIME || finding->outcome != outcome ||
+            change_added(&finding->change) <= 0)
+            continue;
+        if (!best || (waits_for_others(finding) != waits_for_others(best)
+                          ? waits_for_others(best)
+                          : change_added(&finding->change) > change_added(&best->change)))
+            best = finding;
+    }
+    return best;
+}
+
+/* Among many functions some grow by chance, so no more are blamed than the slowdown needs. At
+   least one is. */
+static void blame_functions(struct verdict *verdict)
+{
+    double slowdown_ns = 0, explained_ns = 0;
+    ARRAY_EACH (finding, verdict->whole_run)
+        slowdown_ns = fmax(slowdown_ns, change_added(&finding->change));
+    struct finding *suspect;
+    while (explained_ns < SHARE_TO_EXPLAIN * slowdown_ns &&
+           (suspect = next_suspect(verdict, OUTCOME_MOVED))) {
+        suspect->outcome = OUTCOME_REGRESSION;
+        explained_ns += change_added(&suspect->change);
+    }
+    suspect = next_suspect(verdict, OUTCOME_OK);
+    if (suspect && change_added(&suspect->change) > explained_ns) {
+        suspect->outcome = OUTCOME_REGRESSION;
+        suspect->detail = "grew most";
+    }
+}
+
 static void settle_functions(struct verdict *verdict, enum run_speed speed)
 {
-    struct finding *largest = NULL;
-    ARRAY_EACH (finding, verdict->findings) {
-        if (finding->check != CHECK_TIME)
-            continue;
-        if (finding->outcome == OUTCOME_MOVED && speed != RUN_NO_SLOWER)
-            finding->outcome = speed == RUN_SLOWER ? OUTCOME_REGRESSION : OUTCOME_INCONCLUSIVE;
-        if (change_added(&finding->change) > (largest ? change_added(&largest->change) : 0))
-            largest = finding;
-    }
-    if (speed == RUN_SLOWER && largest && largest->outcome != OUTCOME_REGRESSION) {
-        largest->outcome = OUTCOME_REGRESSION;
-        largest->detail = "grew most";
-    }
+    if (speed == RUN_SLOWER)
+        blame_functions(verdict);
+    ARRAY_EACH (finding, verdict->findings)
+        if (finding->check == CHECK_TIME && finding->outcome == OUTCOME_MOVED &&
+            speed != RUN_NO_SLOWER)
+            finding->outcome = OUTCOME_INCONCLUSIVE;
 }
 
 static void advise(struct verdict *verdict, enum design design)

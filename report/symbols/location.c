@@ -117,19 +117,19 @@ const struct location *location_at(struct binary *binary, uint64_t address)
     return innermost;
 }
 
-static bool is_in_system_header(const struct location *location)
+bool location_is_system_header(const char *file)
 {
     static const char *const folders[] = { "*/usr/include/*", "*/include/c++/*",
                                            "/usr/*-linux-*/include/*", "/rustc/*" };
-    for (size_t i = 0; location->file && i < LENGTH_OF(folders); i++)
-        if (fnmatch(folders[i], location->file, 0) == 0)
+    for (size_t i = 0; file && i < LENGTH_OF(folders); i++)
+        if (fnmatch(folders[i], file, 0) == 0)
             return true;
     return false;
 }
 
 const struct location *location_outside_system_headers(const struct location *location)
 {
-    while (location->inlined_at && is_in_system_header(location))
+    while (location->inlined_at && location_is_system_header(location->file))
         location = location->inlined_at;
     return location;
 }

@@ -16,6 +16,9 @@ struct location {
    passed over. Never NULL; with no DWARF only the symbol's name is filled in. */
 const struct location *location_at(struct binary *binary, uint64_t address);
 
+/* False for NULL. */
+bool location_is_system_header(const char *file);
+
 /* Passes over functions that were inlined from system headers. Every allocation in C++ would
    otherwise be blamed on std::allocator. */
 const struct location *location_outside_system_headers(const struct location *location);

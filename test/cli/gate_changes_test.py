@@ -112,6 +112,20 @@ class ChangesTest(LauncherTest):
             self.assertEqual([(row["caller"], row["line"]) for row in findings
                               if (row["symbol"], row["measure"]) == ("calloc", "calls")], [("add_node", line)], flags)
 
+    def test_the_programs_line_is_blamed_and_not_the_runtimes(self):
+        source = self.tmp / "report.cpp"
+        source.write_text("#include <iostream>\n#include <string>\n"
+                          "__attribute__((noinline)) void show(TEXT line) {\n"
+                          "    std::cout << line << END; }\n"
+                          "int main() { std::string line(99, 'x'); for (int i = 0; i < 200; i++)\n"
+                          "    show(line); }\n")
+        old = self.build("old", "-DTEXT=std::string&", "-DEND=' '", source=source, compiler="g++")
+        new = self.build("new", "-DTEXT=std::string", "-DEND=std::endl", source=source, compiler="g++")
+        self.launch("--mode", "count", "--baseline-command", old, "--json", "--report", "verdict", new, status=1)
+        lines = {row["symbol"]: (pathlib.Path(row["file"] or "").name, row["line"])
+                 for row in json.loads((self.tmp / "verdict").read_text())["findings"] if row["measure"] == "calls"}
+        self.assertEqual((lines["write"], lines["malloc"]), (("report.cpp", 4), ("report.cpp", 6)))
+
     def test_a_row_of_a_budget_must_name_a_function(self):
         job = self.build("new")
         self.assertIn("did you mean malloc", self.budget("symbol,max_calls\nMalloc,0\n", job, status=2))

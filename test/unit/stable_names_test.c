@@ -69,7 +69,8 @@ START_TEST(functions_have_their_effects)
         [EFFECT_MEMORY] = { "malloc", "free", "_Znwm", "mmap" },
         [EFFECT_STREAM] = { "fputs", "getc_unlocked", "fprintf", "getline" },
         [EFFECT_LOCK] = { "pthread_mutex_lock", "sem_post", "pthread_cond_wait", "flockfile" },
-        [EFFECT_PROCESS] = { "fork", "execvp", "system", "pthread_create" },
+        [EFFECT_THREAD] = { "pthread_create", "thrd_create", "clone", "clone3" },
+        [EFFECT_PROCESS] = { "fork", "execvp", "system", "posix_spawn" },
         [EFFECT_SYSTEM] = { "write", "getdents", "nanosleep", "fflush" },
     };
     for (enum effect effect = 0; effect < EFFECT_COUNT; effect++)

@@ -211,6 +211,47 @@ START_TEST(preemption_does_not_hide_the_call_that_computes_for_longer)
     ck_assert_int_eq(found(CHECK_TIME, "work")->measure, MEASURE_CPU);
 }
 
+START_TEST(no_more_functions_are_blamed_than_the_slowdown_needs)
+{
+    rules.design = DESIGN_PAIRS;
+    for (size_t run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        CALLS(before, "other", .count = 1, .self_ns = 2ULL * MS);
+        add_timed_run(after, 20, 20);
+        CALLS(after, "other", .count = 1, .self_ns = (_i ? 10ULL : 4ULL) * MS);
+    }
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
+    ck_assert_int_eq(found(CHECK_TIME, "other")->outcome,
+                     _i ? OUTCOME_REGRESSION : OUTCOME_INCONCLUSIVE);
+}
+
+START_TEST(a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it)
+{
+    rules.design = DESIGN_PAIRS;
+    for (size_t run = 0; run < 10; run++) {
+        add_timed_run(before, 20, 10);
+        CALLS(before, "pthread_cond_wait", .count = 2, .self_ns = 60ULL * MS);
+        add_timed_run(after, 20, 14);
+        CALLS(after, "usleep", .count = 1, .self_ns = 30ULL * MS);
+        CALLS(after, "pthread_cond_wait", .count = 2, .self_ns = 128ULL * MS);
+        before->runs.items[run].elapsed_ns = before->processes.items[run].cpu_ns = 30ULL * MS;
+        after->processes.items[run].cpu_ns = 34ULL * MS;
+        after->runs.items[run].elapsed_ns = 64ULL * MS;
+    }
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_TIME, "usleep")->outcome, OUTCOME_REGRESSION);
+    ck_assert_int_eq(found(CHECK_TIME, "pthread_cond_wait")->outcome, OUTCOME_INCONCLUSIVE);
+}
+
+START_TEST(one_more_process_fails_and_one_more_thread_does_not)
+{
+    add_timed_run(before, 20, 10);
+    add_timed_run(after, 20, 10);
+    CALLS(after, _i ? "system" : "pthread_create", .count = 1);
+    ck_assert_int_eq(judged(), _i ? RESULT_FAIL : RESULT_PASS);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -225,5 +266,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
     tcase_add_loop_test(tests, the_profilers_cost_is_no_slowdown, 0, 2);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
+    tcase_add_loop_test(tests, no_more_functions_are_blamed_than_the_slowdown_needs, 0, 2);
+    tcase_add_test(tests, a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it);
+    tcase_add_loop_test(tests, one_more_process_fails_and_one_more_thread_does_not, 0, 2);
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
 }
