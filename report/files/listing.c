@@ -58,6 +58,10 @@ static void list_launches(struct folder *folder, const struct source *source,
     for (; launch.next && file->launch_count < file->header.used_bytes / sizeof launch;
          file->launch_count++) {
         read_part(source, launch.next, &launch, sizeof launch);
+        /* An image that reached its exit was not replaced, so its last exec failed. */
+        if (launch.count && launch.pid == file->header.process.pid &&
+            file->header.flags & REC_EXITED)
+            launch.count--;
         ARRAY_PUSH(folder->launches,
                    (struct folder_launch){ read_path(folder, source, launch.path), launch.count,
                                            launch.pid, launch.unix_ns });
