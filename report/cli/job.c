@@ -17,6 +17,7 @@ struct error *job_begin(struct job *job, const struct options *options)
                     .source.query = query,
                     .names.query = query,
                     .sink = { .query = query,
+                              .names = &job->report.names,
                               .standard_stream = query->to_stderr ? stderr : stdout } },
         .began_unix_ns = clock_unix_ns(),
     };

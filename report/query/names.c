@@ -286,9 +286,30 @@ const char *names_notice(const struct names *names, size_t index)
     return names->finder ? finder_notice(names->finder, index) : NULL;
 }
 
+static bool shows_address_in(const struct table *table, const char *file_name)
+{
+    char *start = format_text("%s+0x", file_name);
+    bool shows = false;
+    for (size_t i = 0; !shows && i < table->cells.count; i++)
+        shows =
+            table->cells.items[i].kind == CELL_TEXT && strstr(table->cells.items[i].text, start);
+    free(start);
+    return shows;
+}
+
+void names_narrow_stripped_notice(struct names *names, const struct table *table)
+{
+    struct finder *finder = finder_of(names);
+    size_t kept = 0;
+    ARRAY_EACH (name, finder->stripped_programs)
+        if (shows_address_in(table, *name))
+            finder->stripped_programs.items[kept++] = *name;
+    finder->stripped_programs.count = kept;
+}
+
 char *names_take_stripped_hint(struct names *names, const char *const *file_names, size_t count)
 {
-    finder_forget_stripped(finder_of(names));
+    finder_of(names)->stripped_programs.count = 0;
     return count ? finder_explain_stripped(names->finder, file_names, count) : NULL;
 }
 

@@ -2,6 +2,7 @@
 #ifndef AUDITPROF_QUERY_NAMES_H
 #define AUDITPROF_QUERY_NAMES_H
 
+#include "formats/table.h"
 #include "profile/profile.h"
 #include "query/query.h"
 #include "symbols/call_site.h"
@@ -37,6 +38,9 @@ const struct call_site *names_call_site(struct names *names, const struct profil
 
 /* Sentences on files that were missing or did not match. Returns NULL past the last. */
 const char *names_notice(const struct names *names, size_t index);
+
+/* Leaves in the notice about stripped programs those whose code the table names by address. */
+void names_narrow_stripped_notice(struct names *names, const struct table *table);
 
 /* The sentence for a report that says itself which of its files are stripped, in place of a notice.
    Returns text to free, or NULL for no files. */

@@ -17,6 +17,7 @@ struct error *sink_write(struct sink *sink, const struct document *document)
         return error_new("--%s cannot hold this report; see --help", sink->query->format_option);
     FILE *stream;
     TRY(sink_stream(sink, &stream));
+    names_narrow_stripped_notice(sink->names, document->table);
     if (!format)
         text_table_write(stream, document->table, text_style_of(stream));
     else if (format->write_json && document->json)

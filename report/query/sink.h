@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 #include "formats/junit.h"
-#include "query/query.h"
+#include "query/names.h"
 
 #include <jansson.h>
 
@@ -30,9 +30,10 @@ struct document {
     const struct test_suite *tests;
 };
 
-/* Zero it and set `query` and `standard_stream`. Its owner closes `output`. */
+/* Zero it and set `query`, `names` and `standard_stream`. Its owner closes `output`. */
 struct sink {
     const struct query *query;
+    struct names *names;
     FILE *standard_stream;
     struct output output;
 };

@@ -48,11 +48,6 @@ void finder_note_stripped(struct finder *finder, const char *file_name)
         ARRAY_PUSH(finder->stripped_programs, file_name);
 }
 
-void finder_forget_stripped(struct finder *finder)
-{
-    finder->stripped_programs.count = 0;
-}
-
 char *finder_explain_stripped(const struct finder *finder, const char *const *file_names,
                               size_t count)
 {

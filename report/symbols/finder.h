@@ -33,7 +33,6 @@ __attribute__((format(printf, 2, 3))) const char *finder_add_notice(struct finde
 
 /* A function of this program had no name. */
 void finder_note_stripped(struct finder *finder, const char *file_name);
-void finder_forget_stripped(struct finder *finder);
 
 /* "a and b are stripped", and how to get their debug files. Returns text to free. */
 char *finder_explain_stripped(const struct finder *finder, const char *const *file_names,

@@ -224,6 +224,7 @@ static int compare_heaviest_first(const void *left, const void *right)
 void cpu_table_add_naming_hint(struct table *table, struct names *names, const struct profile *cpu,
                                size_t row_limit)
 {
+    enum { SLIGHT_PARTS = 25 }; /* a row below one part in this many is not worth a debug file */
     struct rows rows = { .items = allocate(cpu->functions.count, sizeof *rows.items),
                          .count = cpu->functions.count };
     ARRAY_EACH (context, cpu->contexts) {
@@ -232,8 +233,10 @@ void cpu_table_add_naming_hint(struct table *table, struct names *names, const s
         row->figures.self_ns = saturating_sum(row->figures.self_ns, context->figures.self_ns);
     }
     qsort(rows.items, rows.count, sizeof *rows.items, compare_heaviest_first);
+    uint64_t least_ns = summary_of(cpu, NO_INDEX).total_ns / SLIGHT_PARTS;
     ARRAY(const char *) stripped = { 0 };
-    for (size_t i = 0; i < rows.count && i < row_limit && rows.items[i].figures.self_ns; i++) {
+    for (size_t i = 0; i < rows.count && i < row_limit && rows.items[i].figures.self_ns > least_ns;
+         i++) {
         const struct function *function = &cpu->functions.items[rows.items[i].function];
         bool is_new = strstr(function->mangled, "+0x") && *function->mangled != '(';
         ARRAY_EACH (library, stripped)

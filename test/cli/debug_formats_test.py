@@ -153,6 +153,10 @@ class Stripped(FormatsTest):
         for profile in (run, self.saved(run)):
             self.assertRegex(self.notices(profile), "app is stripped.*dbgsym.*DEBUGINFOD_URLS")
 
+    def test_a_report_that_shows_no_address_needs_no_hint(self):
+        self.build("-s")
+        self.assertNotIn("stripped", self.report(self.record(), "--by", "caller", "--include", "none").stderr)
+
     def test_so_does_a_glob_that_matches_nothing(self):
         self.build("-s")
         for glob in ("plain", "*@app", "getpid@app"):

@@ -120,7 +120,7 @@ static void show_details(struct profile *profile)
     struct report report = { .query = &query,
                              .profile = profile,
                              .names.query = &query,
-                             .sink = { &query, stream, { 0 } } };
+                             .sink = { &query, &report.names, stream, { 0 } } };
     for (size_t i = 0; i < LENGTH_OF(views); i++) {
         query.keys = views[i].keys;
         query.subject = views[i].view == &sizes_view || views[i].view == &callers_view ? "*" : NULL;

@@ -121,6 +121,7 @@ static void expect(const struct view *view, struct query query, const char *colu
                              .profile = profile,
                              .names.query = &query,
                              .sink = { .query = &query,
+                                       .names = &report.names,
                                        .standard_stream = open_memstream(&text, &size) } };
     ASSERT_OK(view->show(&report));
     names_free(&report.names);
