@@ -134,8 +134,10 @@ static struct rows rows_that_wait(const struct profile *source)
     bool *selected = allocate(source->sites.count, sizeof *selected);
     ARRAY_EACH (context, source->contexts)
         waits[context->function] |= context->figures.wait_ns != 0;
-    for (size_t i = 0; i < source->sites.count; i++)
-        selected[i] = waits[source->sites.items[i].function];
+    /* Not the untimed nanosleep in usleep, whose calls would not fit the time. */
+    ARRAY_EACH (context, source->contexts)
+        selected[context->site] |=
+            waits[context->function] && context->figures.flags & FIGURES_TIMED;
     struct rows rows = rows_group(source, BY_FUNCTION | BY_THREAD, selected);
     free(selected);
     free(waits);

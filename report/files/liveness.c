@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/saturating.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -50,6 +51,20 @@ static uint32_t namespace_of(const char *process, const char *kind)
 static bool shares_namespace(const struct rec_process_id *process)
 {
     return !process->pid_namespace || process->pid_namespace == namespace_of("self", "pid");
+}
+
+uint64_t liveness_peak_bytes(const struct rec_header *header)
+{
+    FILE *status = shares_namespace(&header->process)
+                       ? open_process_file(header->process.pid, "status")
+                       : NULL;
+    uint64_t kilobytes = 0;
+    for (char line[128]; status && !kilobytes && fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", strlen("VmHWM:")) == 0)
+            kilobytes = strtoull(strchr(line, ':') + 1, NULL, 10);
+    if (status)
+        fclose(status);
+    return saturating_difference(kilobytes << 10, header->used_bytes);
 }
 
 static bool is_running(uint32_t pid, uint64_t birth)

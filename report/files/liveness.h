@@ -16,6 +16,9 @@ bool liveness_of_recording(const struct rec_header *header, int descriptor);
 /* Turns a recent monotonic time into that of a process which may be in another time namespace. */
 uint64_t liveness_process_clock(const struct rec_header *header, uint64_t monotonic_ns);
 
+/* The most memory that a live recording's process has held, less the recording; 0 if unknown. */
+uint64_t liveness_peak_bytes(const struct rec_header *header);
+
 /* All zeros if /proc does not say. */
 struct process_stat liveness_of_process(uint32_t pid);
 

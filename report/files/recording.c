@@ -2,6 +2,7 @@
 #include "files/recording.h"
 
 #include "base/text.h"
+#include "files/liveness.h"
 #include "files/packed.h"
 #include "files/recording_callers.h"
 #include "files/recording_slow_calls.h"
@@ -109,7 +110,8 @@ static struct process read_process(struct parser *parser, uint32_t run)
             0),
         .loading_ns = saturating_sum(saturating_difference(loaded_ns, setup_ns), 0),
         .setup_ns = setup_ns < loaded_ns ? setup_ns : saturating_sum(loaded_ns, 0),
-        .peak_bytes = saturating_sum(header->peak_bytes, 0),
+        .peak_bytes = parser->recording->now_ns ? liveness_peak_bytes(header)
+                                                : saturating_sum(header->peak_bytes, 0),
     };
 }
 

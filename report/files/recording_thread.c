@@ -323,6 +323,7 @@ static void add_running_calls(struct adder *adder)
 {
     struct parser *parser = adder->parser;
     const struct rec_thread *record = &adder->staged.record;
+    bool is_cut_off = parser->header.end_ticks == parser->header.start_ticks;
     ARRAY_EACH (running, adder->staged.running) {
         if (is_span(adder, running->context))
             continue;
@@ -339,7 +340,9 @@ static void add_running_calls(struct adder *adder)
             .duration_ns = parser_ns(parser, running->ticks),
             .wait_ns = parser_ns(parser, fmin(adder->staged.last_wait_ticks, running->ticks)),
             .flags = SLOW_CALL_IN_PROGRESS | (running->is_estimate ? SLOW_CALL_ESTIMATED : 0) |
-                     (is_split ? SLOW_CALL_SPLIT : 0),
+                     (is_cut_off ? SLOW_CALL_CUT_OFF
+                      : is_split ? SLOW_CALL_SPLIT
+                                 : 0),
         };
         profile_add_slow_call(parser->profile, &call);
     }

@@ -66,6 +66,12 @@ static inline uint64_t figures_blocked_ns(const struct figures *figures)
     return saturating_difference(figures->wait_ns, figures->preempted_ns);
 }
 
+/* Whether the mean and extremes, which are of the calls that returned, miss most of the time. */
+static inline bool figures_are_mostly_unfinished(const struct figures *figures)
+{
+    return figures->unfinished_calls && figures->timed_ns < figures->total_ns / 2;
+}
+
 /* Only subtraction leaves such figures. */
 static inline bool figures_are_empty(const struct figures *figures)
 {

@@ -182,6 +182,7 @@ enum slow_call_flag {
     SLOW_CALL_IN_PROGRESS = 1 << 0, /* when it was read, or when its process ended */
     SLOW_CALL_ESTIMATED = 1 << 1,   /* its start was not read from the clock */
     SLOW_CALL_SPLIT = 1 << 2,       /* wait_ns was measured */
+    SLOW_CALL_CUT_OFF = 1 << 3,     /* its process was killed at an unknown time: it took longer */
     SLOW_CALL_WALKED = 1 << 7,      /* `caller` is set */
 };
 

@@ -5,6 +5,8 @@
 
 enum { LEADING_ROWS = 10, FOLLOWING_ROWS = 3, LEADING_WAITS = 5, PARKED_NAMES = 3 };
 
+enum { WAITED_COLUMN = 0, MEAN_COLUMN = 4 };
+
 static const struct column wait_columns[] = {
     { NULL, "Waited", COLUMN_NS, 0 },    { NULL, "Function", COLUMN_TEXT, 0 },
     { NULL, "Library", COLUMN_TEXT, 2 }, { NULL, "Calls", COLUMN_COUNT, 0 },
@@ -18,14 +20,18 @@ static void fill_waits(struct table *table, const struct profile *profile, const
     for (size_t i = 0; i < rows->count && i < row_limit; i++) {
         const struct function *function = &profile->functions.items[rows->items[i].function];
         const struct figures *figures = &rows->items[i].figures;
-        const struct cell cells[LENGTH_OF(wait_columns)] = {
+        bool has_latency = !figures_are_mostly_unfinished(figures);
+        struct cell cells[LENGTH_OF(wait_columns)] = {
             cell_integer(figures->wait_ns),
             cell_name(function->name, function->short_name),
             cell_text(function->library),
             cell_integer(figures->calls),
-            figures->timed_calls ? cell_real(figures_mean_ns(figures)) : cell_empty(),
-            figures_have_extremes(figures) ? cell_integer(figures->max_ns) : cell_empty(),
+            has_latency && figures->timed_calls ? cell_real(figures_mean_ns(figures))
+                                                : cell_empty(),
+            cell_if(has_latency && figures_have_extremes(figures), figures->max_ns),
         };
+        cells[WAITED_COLUMN].estimate = cells[MEAN_COLUMN].estimate =
+            figures_are_estimates(figures->flags);
         table_add_row(table, cells);
     }
 }
@@ -74,6 +80,9 @@ static struct error *show_overview(struct report *report)
         second = NULL;
     struct table *last = second ? second : first;
     cpu_table_add_headings(first, source, cpu);
+    if (waits.delays.count && figures_are_mostly_unfinished(&waits.delays.items[0].figures))
+        TABLE_FOOTNOTE(last,
+                       "The longest wait is in calls that have not returned; --now shows them.");
     note_parked(last, source, &waits.parked);
     uint64_t wall_ns = summary_of(source, NO_INDEX).wall_ns;
     if (longest_ns(&waits.delays) > wall_ns || longest_ns(&waits.parked) > wall_ns)

@@ -145,7 +145,7 @@ static void add_row(struct table *table, const struct profile *profile,
     const struct site_source *caller = &profile->sites.items[context->site].source;
     bool is_split = call->flags & SLOW_CALL_SPLIT;
     uint64_t cpu_ns = saturating_difference(call->duration_ns, call->wait_ns);
-    struct cell duration = cell_integer(call->duration_ns);
+    struct cell duration = cell_if(!(call->flags & SLOW_CALL_CUT_OFF), call->duration_ns);
     struct cell start = cell_integer(slow_call_start_ns(profile, call));
     duration.estimate = start.estimate = call->flags & SLOW_CALL_ESTIMATED;
     struct cell name = cell_name(function->name, function->short_name);
@@ -188,11 +188,14 @@ void slow_table_fill(struct table *table, const struct profile *profile,
     for (size_t i = 0; i < LENGTH_OF(columns); i++)
         if (with_start || i != START_COLUMN)
             table_add_columns(table, &columns[i], 1);
-    bool estimated = false;
+    uint32_t flags = 0;
     ARRAY_EACH (listed, *calls) {
         add_row(table, profile, listed, with_start);
-        estimated |= listed->call.flags & SLOW_CALL_ESTIMATED;
+        flags |= listed->call.flags;
     }
-    if (estimated)
+    if (flags & SLOW_CALL_CUT_OFF)
+        TABLE_FOOTNOTE(table,
+                       "A call has no duration if its process was killed at an unknown time.");
+    if (flags & SLOW_CALL_ESTIMATED)
         TABLE_FOOTNOTE(table, "~ marks an estimate: the call's start was not read from the clock.");
 }

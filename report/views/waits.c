@@ -17,6 +17,7 @@ enum {
 enum {
     VALUE_KIND = VALUE_OWN,
     VALUE_WAITED,
+    VALUE_LONGEST,
     VALUE_IDLE,
     VALUE_PREEMPTED,
     VALUE_CONTENDED,
@@ -35,7 +36,7 @@ static const struct row_column columns[] = {
     { ALWAYS, VALUE_CALLS, { "calls", "Calls", COLUMN_COUNT, 0 } },
     { ALWAYS, VALUE_CONTENDED, { "contended_calls", "Contended", COLUMN_COUNT, 0 } },
     { ALWAYS, VALUE_FREE, { "free_calls", NULL, COLUMN_COUNT, 0 } },
-    { ALWAYS, VALUE_MAX, { "max_ns", "Longest", COLUMN_NS, 2 } },
+    { ALWAYS, VALUE_LONGEST, { "max_ns", "Longest", COLUMN_NS, 2 } },
     { ALWAYS, VALUE_KIND, { "kind", "Kind", COLUMN_TEXT, 1 } },
     { ALWAYS, VALUE_LOCK, { "lock", NULL, COLUMN_TEXT, 0 } },
     { ALWAYS, VALUE_LOCKS, { "locks", "Locks", COLUMN_TEXT, 0 } },
@@ -176,7 +177,14 @@ static struct cell own_cell(const struct row_subject *subject, unsigned value, c
     struct contention contention = contention_of(all, row);
     bool locks = (subject->keys & BY_FUNCTION) &&
                  call_facts_of(subject->function->mangled)->role == ROLE_LOCKS;
+    /* A call is tallied for its lock when it returns. */
+    if (locks)
+        contention.calls = saturating_sum(contention.calls, row->figures.unfinished_calls);
     switch (value) {
+    case VALUE_LONGEST:
+        return cell_if(figures_have_extremes(&row->figures) &&
+                           !figures_are_mostly_unfinished(&row->figures),
+                       row->figures.max_ns);
     case VALUE_WAITED: {
         struct cell cell = cell_integer(row->figures.wait_ns);
         cell.estimate = figures_are_estimates(row->figures.flags);
@@ -226,8 +234,8 @@ static struct error *show(struct report *report)
                    &(struct row_layout){ columns, LENGTH_OF(columns), own_cell, &contentions },
                    profile, &rows, keys);
     bool has_idle = false;
-    ARRAY_EACH (row, rows)
-        has_idle |= row->idle_ns > row->figures.wait_ns / 2;
+    for (size_t i = 0; i < rows.count && i < sink_row_limit(query, USUAL_ROWS); i++)
+        has_idle |= rows.items[i].idle_ns > rows.items[i].figures.wait_ns / 2;
     if (has_idle)
         TABLE_FOOTNOTE(&table, "idle: waiting for work or for time to pass, which ranks below "
                                "waits that hold work up.");

@@ -86,6 +86,19 @@ class Stalls(KnownProgram):
         self.assertEqual(sorted(self.cells("symbol caller", "--now")), hung)
         self.assertIn("has ended", self.report("--now").stdout)
 
+    def test_a_hang_is_not_described_by_the_calls_that_returned(self):
+        child = self.hanging()
+        lock = ("--include", "pthread_mutex_lock")
+        self.eventually(lambda: self.cells("max_ns", "--waits", *lock) == [("",)])
+        self.assertNotEqual(self.cells("contended_calls", "--waits", *lock), [("0",)])
+        self.assertRegex(self.report().stdout, r"Peak memory: \d")
+        child.send_signal(signal.SIGKILL)
+        child.wait()
+        self.assertEqual(self.cells("duration_ns state", "--now", *lock), [("", "")])
+
+    def test_an_exec_that_failed_started_nothing(self):
+        self.assertNotIn("not profiled", self.launch("env", "no-such-program", status=127).stderr)
+
     def test_text_shows_a_stall_once_and_not_in_each_wrapper(self):
         self.hanging()
         sleeps = ("--slowest", "--include", "*sleep")
