@@ -36,8 +36,8 @@ static uint32_t callers_of(struct text_list *paths, const struct profile *profil
                            const struct slow_call *call)
 {
     uint32_t count = json_array_size(paths->texts);
-    uint32_t path =
-        index_map_intern(&paths->indexes, (struct index_key){ .a = call->context }, count);
+    uint32_t path = index_map_intern(&paths->indexes,
+                                     (struct index_key){ call->context, call->caller, 0 }, count);
     if (path == count) {
         char *callers = slow_call_callers(profile, call);
         json_array_append_new(paths->texts, json_text(callers));
