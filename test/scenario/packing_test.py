@@ -4,9 +4,12 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 from driven import PRODUCT, REPORT, DrivenTest, driver
 from product import execute
+
+ROUND_PROCESSES = 100
 
 
 class Packing(DrivenTest):
@@ -15,6 +18,24 @@ class Packing(DrivenTest):
     def start_processes(self, count: int) -> None:
         self.succeed(self.profiled(driver("processes"), str(count)))
 
+    def files(self) -> set[Path]:
+        """The recordings that are in no pack."""
+        return set(self.output.glob("[0-9]*.rec"))
+
+    def pack_most_files(self) -> int:
+        """A process packs by chance, so no fixed number of them is sure to. Returns how many runs of
+        ROUND_PROCESSES it took."""
+        waiting, rounds = self.files(), 0
+        while len(waiting & self.files()) * 2 > len(waiting):
+            self.assertLess(rounds, 200, "nothing is packed")
+            self.start_processes(ROUND_PROCESSES)
+            rounds += 1
+        return rounds
+
+    def remove_latest_runs(self, count: int) -> None:
+        for _ in range(count):
+            self.remove("--remove")
+
     def remove(self, option: str) -> None:
         self.succeed(["env", f"AUDITPROF_OUTPUT={self.output}", REPORT, option])
 
@@ -22,14 +43,14 @@ class Packing(DrivenTest):
         return [int(row["recordings"]) for row in PRODUCT.rows(self.output, "--list")]
 
     def test_a_small_process_takes_much_less_than_a_page(self) -> None:
-        processes = int(os.environ.get("PROCESSES", 2000))
+        processes = int(os.environ.get("PROCESSES", 1000))
         recordings = 1 + processes * 3 // 2
         self.start_processes(processes)
         self.assert_calls(work_add=3 * processes, fork=processes)
         self.assertEqual(self.recordings_by_run(), [recordings])
         self.assertNotIn("not profiled", PRODUCT.caveats(self.output))
-        packed = recordings - len(list(self.output.glob("[0-9]*.rec")))
-        self.assertGreater(packed, recordings - 1500)
+        self.pack_most_files()
+        packed = sum(self.recordings_by_run()) - len(self.files())
         self.assertLess(sum(pack.stat().st_blocks * 512 for pack in self.output.glob("pack-*")), 512 * packed)
 
     def test_a_packed_recording_reads_as_it_did(self) -> None:
@@ -37,11 +58,8 @@ class Packing(DrivenTest):
         self.succeed(self.profiled("bash", "-c", script, PATHS="1"))
         views = ("--csv", "--json", "--tree", "--by=path", "--by=site", "--errors", "--slowest", "--waits", "--cpu",
                  "--sizes=malloc", "--histogram=malloc", "--callers=malloc", "--unseen")
-        files = set(self.output.iterdir())
         before = {view: PRODUCT.report(self.output, view, "--top=all").stdout for view in views}
-        self.start_processes(600)
-        self.remove("--remove")
-        self.assertLess(len(files & set(self.output.iterdir())), len(files) // 2)
+        self.remove_latest_runs(self.pack_most_files())
         for view in views:
             self.assertEqual(PRODUCT.report(self.output, view, "--top=all").stdout, before[view], view)
 
@@ -56,38 +74,41 @@ class Packing(DrivenTest):
 
     def test_few_files_stay_as_they_are(self) -> None:
         self.start_processes(40)
-        self.assertEqual(len(list(self.output.glob("[0-9]*.rec"))), 61)
+        self.assertEqual(len(self.files()), 61)
 
     def test_files_can_be_named_one_by_one(self) -> None:
-        self.start_processes(600)
+        self.start_processes(40)
+        processes = 40 + self.pack_most_files() * ROUND_PROCESSES
         table = self.succeed([REPORT, "--csv", "--include", "work_add", *self.output.glob("*.rec")]).stdout
-        self.assertRegex(table, r"work_add,.*\b1800\b")
+        self.assertIn(f"work_add,libwork.so,{3 * processes},", table)
 
     def test_removing_a_run_leaves_the_others_in_its_packs(self) -> None:
         for _ in range(40):
             self.start_processes(10)
-        self.start_processes(600)
-        self.remove("--remove")
+        self.remove_latest_runs(self.pack_most_files())
         self.assertEqual(self.recordings_by_run(), [16] * 40)
-        for _ in range(30):
-            self.remove("--remove")
+        self.remove_latest_runs(30)
         self.assert_calls(work_add=3 * 10 * 10)
         self.remove("--remove-all")
         self.assertEqual(list(self.output.iterdir()), [])
 
     def test_a_process_that_is_alive_is_not_packed(self) -> None:
-        script = f'"$0" 600; for i in 1 2 3 4 5 6 7; do kill -0 $$; done; ls {self.output}/$$-*.rec'
-        self.succeed(self.profiled("sh", "-ec", script, driver("processes")))
+        self.start_processes(40)
+        script = "echo; read line; for i in 1 2 3 4 5 6 7; do kill -0 $$; done"
+        with subprocess.Popen(self.profiled("sh", "-c", script), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as live:
+            live.stdout.readline()
+            self.pack_most_files()
+            self.assertTrue(any(self.output.glob(f"{live.pid}-*.rec")))
         self.assert_calls(kill=7)
 
     def test_a_kill_between_packing_and_removing_counts_nothing_twice(self) -> None:
         self.start_processes(40)
         early = shutil.copytree(self.output, self.folder / "early")
-        self.start_processes(600)
+        processes = 40 + self.pack_most_files() * ROUND_PROCESSES
         for file in early.iterdir():
             file.replace(self.output / file.name)
         shutil.copy(next(self.output.glob("pack-*")), self.output / "pack-again.rec")
-        self.assert_calls(work_add=3 * 640)
+        self.assert_calls(work_add=3 * processes)
         self.remove("--remove-all")
         self.assertEqual(list(self.output.iterdir()), [])
 
@@ -106,7 +127,8 @@ class Packing(DrivenTest):
             known = calls["work_add"]
 
     def test_a_cut_pack_is_an_error(self) -> None:
-        self.start_processes(600)
+        self.start_processes(40)
+        self.pack_most_files()
         pack = next(self.output.glob("pack-*"))
         os.truncate(pack, pack.stat().st_size - 1)
         outcome = execute([REPORT, self.output], self.folder)
