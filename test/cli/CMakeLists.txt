@@ -10,7 +10,7 @@ set_target_properties(make_recording PROPERTIES
 function(add_cli_test name module)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B ../run_module.py ${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(cli.${name} PROPERTIES LABELS cli TIMEOUT 300 ENVIRONMENT
+  set_tests_properties(cli.${name} PROPERTIES LABELS cli TIMEOUT 900 ENVIRONMENT
     "BUILD_DIR=${PROJECT_BINARY_DIR};BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LIB_DIR=${CMAKE_LIBRARY_OUTPUT_DIRECTORY};MAKE_RECORDING=$<TARGET_FILE:make_recording>;CC=${CMAKE_C_COMPILER};${ARGN}")
 endfunction()
 

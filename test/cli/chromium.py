@@ -43,6 +43,7 @@ class Chromium(Browser):
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(domain + ".enable")
+        self.call("Page.setLifecycleEventsEnabled", enabled=True)
 
     def close(self):
         os.close(self.commands)
@@ -77,8 +78,9 @@ class Chromium(Browser):
 
     def load(self, url):
         self.events.clear()
-        self.call("Page.navigate", url=url)
-        while not self.seen("Page.loadEventFired"):
+        # The news that an earlier page has loaded may still be on its way.
+        awaited = "load", self.call("Page.navigate", url=url)["loaderId"]
+        while awaited not in [(event["name"], event["loaderId"]) for event in self.seen("Page.lifecycleEvent")]:
             self.receive()
 
     def problems(self):

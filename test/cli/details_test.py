@@ -65,7 +65,8 @@ class Stalls(KnownProgram):
     def test_the_slowest_calls_and_their_trace(self):
         saved = self.saved("contend")
         stall = ("pthread_mutex_lock", "taker", "take_busy_lock", "waited")
-        self.assertIn(stall, self.cells("symbol thread caller state", saved, "--slowest", "--top", "2"))
+        self.assertIn(stall, self.cells("symbol thread caller state", saved, "--slowest", "--top", "2",
+                                        "--include", "pthread_mutex_lock,poll"))
         row = self.rows(saved, "--slowest", "--include", "pthread_mutex_lock")[0]
         events = json.loads(self.report(saved, "--trace").stdout)["traceEvents"]
         self.assertIn(("pthread_mutex_lock", int(row["tid"]), int(row["start_ns"])),
@@ -98,13 +99,6 @@ class Stalls(KnownProgram):
 
     def test_an_exec_that_failed_started_nothing(self):
         self.assertNotIn("not profiled", self.launch("env", "no-such-program", status=127).stderr)
-
-    def test_text_shows_a_stall_once_and_not_in_each_wrapper(self):
-        self.hanging()
-        sleeps = ("--slowest", "--include", "*sleep")
-        self.assertIn(("usleep",), self.cells("symbol", *sleeps))
-        rows = [line for line in self.report(*sleeps).stdout.splitlines() if "known.c" in line]
-        self.assertEqual(len(rows), 1, rows)
 
     def test_nothing_hangs_in_an_exit_or_an_exec(self):
         self.launch("-q", "-o", "saved", "bash", "-c", "(exit 0); exec env true")

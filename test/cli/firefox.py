@@ -103,8 +103,12 @@ class Firefox(Browser):
         self.act("key", [{"type": kind, "value": KEYS.get(key, key)} for kind in ("keyDown", "keyUp")])
 
     def resize(self, width, height):
-        frame = self.evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]")
+        """The page learns its size later than the window does, so only the window knows its frame."""
+        frame = self.evaluate_in_browser("""[outerWidth - gBrowser.selectedBrowser.clientWidth,
+                                             outerHeight - gBrowser.selectedBrowser.clientHeight]""")
         self.call("WebDriver:SetWindowRect", width=width + frame[0], height=height + frame[1])
+        while self.evaluate("[innerWidth, innerHeight]") != [width, height]:
+            self.settle()
 
     def prefer(self, scheme):
         self.evaluate_in_browser('Services.prefs.setIntPref("layout.css.prefers-color-scheme.content-override",'

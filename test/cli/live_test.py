@@ -43,9 +43,10 @@ class IntervalTest(LiveTest):
     def test_other_formats(self):
         self.report("--interval", "0.05s", "--save", self.tmp / "p")
         self.assertEqual(self.calls("getppid", self.tmp / "p"), [])
-        for option in "--json", "--folded", "--callgrind", "--markdown", "--tree":
-            self.assertIn("getppid", self.report(option).stdout)
-            self.assertNotIn("getppid", self.report("--interval", "0.05", option).stdout, option)
+        for options in (["--json"], ["--folded-calls"], ["--callgrind"], ["--markdown", "--top=all"],
+                        ["--tree", "--top=all"]):
+            self.assertIn("getppid", self.report(*options).stdout)
+            self.assertNotIn("getppid", self.report("--interval", "0.05", *options).stdout, options)
         json.loads(self.report("--interval", "0.05", "--json").stdout)
 
     def test_refusals(self):

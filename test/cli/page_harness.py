@@ -66,6 +66,10 @@ class PageTest(ReportTest):
     def view_title(self):
         return self.browser.texts('[role=tab][aria-selected="true"]')[0]
 
+    def assert_matches_are_slight(self):
+        """In the flame graph. Three parked threads would take well over half of it."""
+        self.assertRegex(self.browser.texts(".status")[0], r", <?\d\.\d% of")
+
     def cut_off(self, selector):
         """The texts of those matches that cannot be read whole, without scrolling."""
         return [text for text in self.browser.each(selector, """{

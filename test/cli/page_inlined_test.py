@@ -89,7 +89,9 @@ class OptimisedCode(PageTest):
     @unittest.skipUnless(platform.machine() == "x86_64", "the syntaxes differ only on x86")
     def test_the_count_of_matches_follows_the_syntax(self):
         self.open_program("totals", SAMPLE)
-        self.browser.press("6", "/", *"%rsp")
+        self.browser.press("6")
+        self.browser.choose("Function", "main")
+        self.browser.press("/", *"%rsp")
         self.assertIn("Matches: 0 instructions", self.browser.texts(".status")[0])
         self.browser.choose("Syntax", "AT&T")
         self.assertRegex(self.browser.texts(".status")[0], "Matches: [1-9]")

@@ -94,4 +94,4 @@ class Processor(PageTest):
                 self.browser.press(key)
                 self.assertNotEqual(self.column(label)[0], "pause")
             self.browser.press("5", "/", *"pause")
-            self.assertRegex(self.browser.texts(".status")[0], r", (<0|0)\.\d% of the run")
+            self.assert_matches_are_slight()

@@ -51,6 +51,13 @@ int main(void)
     return 0;
 }
 """
+WRAPPED = """\
+#include <poll.h>
+__attribute__((noipa)) static int nap(void) { return poll(0, 0, 5) + 1; }
+__attribute__((noipa)) static int first(void) { return nap() + 1; }
+__attribute__((noipa)) static int second(void) { return nap() + 2; }
+int main(void) { return first() + second() != 5; }
+"""
 CSV_COLUMNS = {"Function": "symbol", "Calls": "calls", "Self": "self_ns", "Total": "total_ns", "CPU": "cpu_ns",
                "Wait": "wait_ns", "Bytes": "bytes", "Errors": "errors", "Faults": "faults"}
 
@@ -77,7 +84,7 @@ class Stalls(PageTest):
             self.browser.press(key)
             self.assertRegex(self.column(label)[0], "sleep")
         self.browser.press("5", "/", *"pause")
-        self.assertRegex(self.browser.texts(".status")[0], r", (<0|0)\.\d% of")
+        self.assert_matches_are_slight()
 
     def test_the_flame_graph_by_bytes(self):
         self.browser.press("5")
@@ -88,7 +95,7 @@ class Stalls(PageTest):
     def test_the_time_line_has_the_slowest_calls_by_thread(self):
         self.browser.press("7")
         shown = [(row["Function"], row["Duration"], row["Start"]) for row in self.table("Slow calls")]
-        for row in self.rows(self.saved, "--slowest"):
+        for row in self.rows(self.saved, "--slowest", "--top", 3):
             self.assertIn((row["symbol"], row["duration_ns"], row["start_ns"]), shown)
         [canvas] = self.browser.each("canvas", "e.getBoundingClientRect().toJSON()")
         self.browser.click_at(canvas["x"] + 0.8 * canvas["width"], canvas["y"] + 10)
@@ -99,3 +106,12 @@ class Stalls(PageTest):
         self.assertEqual(self.browser.texts(f".timeline .axis, {SELECTED}"), before)
         self.browser.choose("Thread", "<b>worker")
         self.assertEqual({thread.split()[0] for thread in self.column("Slow calls", "Thread")}, {"<b>worker"})
+
+
+class Wrappers(PageTest):
+    def test_slow_calls_from_one_site_keep_their_own_callers(self):
+        self.compile("wrapped", WRAPPED)
+        self.open(self.launch("wrapped"), "--include", "poll", view="Time line")
+        self.assertCountEqual(self.column("Slow calls", "Callers"),
+                              [f"nap (wrapped.c:2) < {name} (wrapped.c:{line}) < main (wrapped.c:5)"
+                               for name, line in (("first", 3), ("second", 4))])

@@ -4,15 +4,18 @@ import collections
 import re
 import shutil
 from dataclasses import dataclass
+from typing import Sequence
 
 from driven import DRIVERS, TOOLCHAIN, DrivenTest
 from product import Outcome, execute
 
 STEADY = ["LC_ALL=C", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1", "PERL_HASH_SEED=0"]
 CALL = re.compile(r"^\[([0-9a-f]+)\] (\w+)\((.*)", re.M)
+FIRST_CALL = re.compile(r"\S+ execve\(")
 MODULE_MAPPING = re.compile(r"NULL, (\d+), .*libaudprof\.so>, 0\) = 0x([0-9a-f]+)")
 READING_MAPS = re.compile(r"read\(\d+</proc/\d+/maps>")  # which lists the module too
 LOADER_BYTES = 256 << 10
+STARTING_CALLS = {"clone", "clone3", "fork", "vfork"}
 
 # How often these are made depends on timing.
 RACING_CALLS = {"futex", "sched_yield", "rt_sigreturn", "wait4", "clock_gettime"}
@@ -34,22 +37,26 @@ class Beneath:
     states: list[dict[str, str]]  # of the processes, in the order of their names
 
 
-def own_calls(trace: str) -> collections.Counter[str]:
-    """Leaves out those made from the addresses of the module and of the loader."""
-    calls = [(int(address, 16), name, rest) for address, name, rest in CALL.findall(trace)]
-    foreign = []
-    is_starting = False
-    for address, name, rest in calls:
-        if is_starting and name == "brk":  # the loader's first call
+def own_calls(traces: dict[str, str], task: str, inherited: Sequence[range] = ()) -> collections.Counter[str]:
+    """Of a task and its descendants. Leaves out those made from the addresses of the module and of
+    the loader, which each exec chooses anew."""
+    calls: collections.Counter[str] = collections.Counter()
+    foreign = list(inherited)
+    for digits, name, rest in CALL.findall(traces[task]):
+        address = int(digits, 16)
+        if name == "brk" and not foreign:  # the loader's first call
             foreign.append(range(address - LOADER_BYTES // 2, address + LOADER_BYTES // 4))
-            is_starting = False
-        is_starting |= name == "execve"
         if name == "mmap" and (mapping := MODULE_MAPPING.match(rest)):
             foreign.append(range(int(mapping[2], 16), int(mapping[2], 16) + int(mapping[1])))
-    return collections.Counter(
-        name for address, name, rest in calls
-        if not any(address in addresses for addresses in foreign)
-        and name not in RACING_CALLS and not READING_MAPS.match(f"{name}({rest}"))
+        if not (any(address in addresses for addresses in foreign) or name in RACING_CALLS
+                or READING_MAPS.match(f"{name}({rest}")):
+            calls[name] += 1
+        result = rest.rpartition("= ")[2]
+        if name == "execve" and result == "0":
+            foreign = []
+        if name in STARTING_CALLS and result in traces:
+            calls += own_calls(traces, result, foreign)
+    return calls
 
 
 def read_state(text: str) -> dict[str, str]:
@@ -66,10 +73,12 @@ class BeneathTheOutput(DrivenTest):
         # A file for each process keeps every call on one line.
         outcome = execute(["strace", "-ff", "-iyqq", "-o", "trace", *environment, *command],
                           self.folder, stdin)
-        traces = list(self.folder.glob("trace.*"))
-        calls = own_calls("".join(path.read_text(errors="replace") for path in traces))
-        for path in traces:
+        traces = {}
+        for path in list(self.folder.glob("trace.*")):
+            traces[path.suffix[1:]] = path.read_text(errors="replace")
             path.unlink()
+        [first] = [task for task, trace in traces.items() if FIRST_CALL.match(trace)]
+        calls = own_calls(traces, first)
         return Beneath(outcome, calls, sorted(map(read_state, states.read_text().split("\n\n")[:-1]),
                                               key=lambda state: state["Name"]))
 
@@ -121,5 +130,7 @@ class BeneathTheOutput(DrivenTest):
         self.compare("clang", "-O2", "-S", "-o", "-", "-xc", "-", stdin="int f(int x) { return x * x; }")
 
     def test_threads(self) -> None:
-        self.compare("/usr/bin/python3", "-I", "-c", "import threading\n"
-                     "for n in range(3): t = threading.Thread(target=print, args=[n]); t.start(); t.join()")
+        """Python's own join returns before the thread has ended."""
+        self.compare("/usr/bin/python3", "-I", "-c", "from ctypes import *\n"
+                     "libc, t, body = CDLL(None), c_ulong(), CFUNCTYPE(None, c_void_p)(print)\n"
+                     "for n in 1, 2, 3: libc.pthread_create(byref(t), None, body, n); libc.pthread_join(t, None)")

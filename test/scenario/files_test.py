@@ -52,7 +52,7 @@ class Files(DrivenTest):
     def test_time_goes_to_the_file_that_was_waited_for(self) -> None:
         self.record("stall", INCLUDE="read")
         times = self.by_path("self_ns")
-        self.assertRegex(max(times, key=lambda name: times[name]), r"^pipe:\[\d+\]$")
+        self.assertRegex(max(times, key=lambda name: times[name]), r"^socket:\[\d+\]$")
         self.assertAlmostEqual(sum(times.values()) / int(PRODUCT.rows(self.output)[0]["self_ns"]), 1, delta=0.05)
 
     def test_a_million_names_take_bounded_room_and_add_up(self) -> None:

@@ -151,7 +151,6 @@ START_TEST(a_function_may_be_absent_from_one_side)
 
 void add_tests(TCase *tests)
 {
-    tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, pairs_drop_as_many_ratios_as_the_tables_say, 0, LENGTH_OF(tables));
     tcase_add_loop_test(tests, batches_compare_their_fastest_runs, 0, 2);
     tcase_add_test(tests, batches_of_any_sizes_hold_the_true_change);

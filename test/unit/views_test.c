@@ -290,6 +290,19 @@ START_TEST(idle_waits_leave_room_among_the_slowest)
            "caller (job.c:7) < event_loop < caller (job.c:7)\n");
 }
 
+START_TEST(a_stall_shows_once_and_not_in_each_wrapper)
+{
+    uint32_t outer = moves(TOP, PROGRAM, "fflush", 0), inner = moves(outer, LIBC, "write", 0);
+    slow(outer, 0, 100, 0);
+    slow(inner, 1, 98, 0);
+    slow(outer, 200, 90, 0);
+    slow(inner, 250, 40, 0);
+    expect(&slowest_view, (struct query){ 0 }, "symbol,duration_ns",
+           "write,98000000\nfflush,90000000\nwrite,40000000\n");
+    expect(&slowest_view, (struct query){ .top = SIZE_MAX }, "symbol",
+           "fflush\nwrite\nfflush\nwrite\n");
+}
+
 START_TEST(a_sleep_stalls_only_an_event_loop)
 {
     waits(0, "epoll_wait", 100, 500);
@@ -354,6 +367,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_path_sums_its_functions);
     tcase_add_test(tests, what_held_work_up_leads_the_waits);
     tcase_add_test(tests, idle_waits_leave_room_among_the_slowest);
+    tcase_add_test(tests, a_stall_shows_once_and_not_in_each_wrapper);
     tcase_add_test(tests, a_sleep_stalls_only_an_event_loop);
     tcase_add_test(tests, now_leads_with_the_innermost_call_of_a_thread_that_is_held_up);
     tcase_add_loop_test(tests, trace_events_nest_whatever_the_estimates, 0, 20);

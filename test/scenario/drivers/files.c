@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -121,18 +122,16 @@ static void *churn(void *unused)
     return unused;
 }
 
+/* The wait begins inside the call, so no delay before it can make it shorter. */
 static void stall(void)
 {
+    struct timeval patience = { .tv_usec = 300000 };
     int ends[2];
     char byte;
-    CHECK(!pipe(ends));
-    if (!fork()) {
-        usleep(200000);
-        _exit(0);
-    }
-    close(ends[1]);
+    CHECK(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
+    CHECK(!setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience));
     for (int i = 0; i < 2; i++)
-        CHECK(read(i ? ends[0] : open("/dev/null", O_RDONLY), &byte, 1) == 0);
+        CHECK(read(i ? ends[0] : open("/dev/null", O_RDONLY), &byte, 1) <= 0);
 }
 
 int main(int argc, char **argv)
