@@ -122,15 +122,23 @@ static const struct table *make_table(uintptr_t address, struct origin origin)
     return memcpy(&answer->table, &table, sizeof table);
 }
 
+/* Our code may lie in a gap between an image's segments, or where a closed image was. */
+static struct image *image_holding(uintptr_t address)
+{
+    struct image *image = image_at(address);
+
+    return image && object_of(image)->map && object_segment_at(object_of(image), address) ? image
+                                                                                          : NULL;
+}
+
 static const struct table *table_for(uintptr_t address)
 {
     if (startup_is_in_module(address))
         return NULL;
-    struct image *image = image_at(address);
-    /* Added code may lie in the gap that the kernel leaves between an image's segments. */
-    struct origin added = added_code_origin(address);
-    if (!added.address && image)
-        added = (struct origin){ entry_proof_stray_jump(object_of(image), address), 0 };
+    struct image *image = image_holding(address);
+    struct origin added =
+        image ? (struct origin){ entry_proof_stray_jump(object_of(image), address), 0 }
+              : added_code_origin(address);
     if (added.address)
         return make_table(address, added);
     for (const struct planned_object *planned = load_acquire(&planned_objects); planned;
