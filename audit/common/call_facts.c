@@ -58,7 +58,8 @@ static const struct call_facts table[] = {
 
     { "open open64 creat creat64 __open_2 __open64_2 __open_nocancel __open64_nocancel truncate "
       "truncate64 stat stat64 lstat lstat64 statfs statfs64 access euidaccess eaccess unlink "
-      "remove rename link mkdir rmdir chdir chmod chown execv execve execl ",
+      "remove rename link mkdir rmdir chdir chmod chown lchown mkfifo statvfs statvfs64 execv "
+      "execve execl ",
       FAILS(WITH_NEGATIVE_INT), FOR(NAME, 1) },
     { "__xstat __xstat64 __lxstat __lxstat64 symlink ", FAILS(WITH_NEGATIVE_INT), FOR(NAME, 2) },
     { "openat openat64 __openat_2 __openat64_2 fstatat fstatat64 statx faccessat unlinkat "
@@ -67,7 +68,7 @@ static const struct call_facts table[] = {
     { "__fxstatat __fxstatat64 symlinkat ", FAILS(WITH_NEGATIVE_INT), FOR(FOLDER_AND_NAME, 2) },
     { "close __close_nocancel dup dup2 dup3 fcntl fcntl64 ioctl flock fsync fdatasync ftruncate "
       "ftruncate64 fallocate fallocate64 fstat fstat64 fstatfs fstatfs64 fchdir fchmod fchown "
-      "bind listen connect shutdown setsockopt ",
+      "bind listen connect shutdown setsockopt getsockopt sendmmsg recvmmsg ",
       FAILS(WITH_NEGATIVE_INT), FOR(DESCRIPTOR, 1) },
     { "__fxstat __fxstat64 ", FAILS(WITH_NEGATIVE_INT), FOR(DESCRIPTOR, 2) },
     { "fclose fflush fflush_unlocked fseek fseeko fseeko64 ", FAILS(WITH_NEGATIVE_INT),
@@ -75,11 +76,11 @@ static const struct call_facts table[] = {
     { "pipe pipe2 mkstemp mkstemp64 mkostemp mkostemp64 closedir socket socketpair epoll_ctl "
       "munmap mprotect madvise mlock mlockall fork vfork kill execvp execlp sem_trywait ",
       FAILS(WITH_NEGATIVE_INT) },
-    { "lseek ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
+    { "lseek fgetxattr flistxattr ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
 #if __SIZEOF_POINTER__ == 8
     { "lseek64 ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
 #endif
-    { "readlink ", FAILS(WITH_MINUS_ONE), FOR(NAME, 1) },
+    { "readlink getxattr lgetxattr listxattr llistxattr ", FAILS(WITH_MINUS_ONE), FOR(NAME, 1) },
     { "readlinkat ", FAILS(WITH_MINUS_ONE), FOR(FOLDER_AND_NAME, 1) },
     { "fopen fopen64 freopen freopen64 opendir realpath __realpath_chk ", FAILS(WITH_NULL),
       FOR(NAME, 1) },
