@@ -155,8 +155,11 @@ static struct call_site resolve_detour(struct binary *binary, const struct branc
         return site;
     if (from != binary)
         return lost_site(from, "tail call in", binary_file_name(from));
-    return lost_site(from, "tail call through a pointer in",
-                     site_at(binary, call->address, CALL_INDIRECT).caller);
+    site = site_at(binary, call->address, CALL_INDIRECT);
+    /* With -mcmodel=large, every call computes the address of its PLT entry. */
+    return import_is_jumped_to(from, callee)
+               ? lost_site(from, "tail call through a pointer in", site.caller)
+               : site;
 }
 
 /* The code is missing, or a signal or a context switch supplied the return address. */

@@ -265,7 +265,7 @@ static void note_jumps_in(struct binary *binary, const struct code_section *sect
     }
 }
 
-const struct branch *import_only_jump(struct binary *binary, const char *name)
+static const struct jumps *jumps_to(struct binary *binary, const char *name)
 {
     void **scanned = jumps_answer(binary, NULL);
     const struct address_list *list = binary_code_sections(binary);
@@ -274,6 +274,16 @@ const struct branch *import_only_jump(struct binary *binary, const char *name)
         if (!sections[i].is_plt)
             note_jumps_in(binary, &sections[i]);
     *scanned = binary;
-    const struct jumps *jumps = *jumps_answer(binary, name);
+    return *jumps_answer(binary, name);
+}
+
+bool import_is_jumped_to(struct binary *binary, const char *name)
+{
+    return jumps_to(binary, name);
+}
+
+const struct branch *import_only_jump(struct binary *binary, const char *name)
+{
+    const struct jumps *jumps = jumps_to(binary, name);
     return jumps && !jumps->in_doubt && !import_has_pointer(binary, name) ? &jumps->jump : NULL;
 }

@@ -24,6 +24,8 @@ uint64_t branch_destination(struct binary *binary, const struct branch *branch);
 /* Whether pointers to `name` lead to this binary's PLT, so that calls through them are recorded. */
 bool import_has_pointer(struct binary *binary, const char *name);
 
+bool import_is_jumped_to(struct binary *binary, const char *name);
+
 /* The jump to `name`, if all of the binary's code has only one; else NULL. */
 const struct branch *import_only_jump(struct binary *binary, const char *name);
 

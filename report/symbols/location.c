@@ -120,7 +120,7 @@ const struct location *location_at(struct binary *binary, uint64_t address)
 bool location_is_system_header(const char *file)
 {
     static const char *const folders[] = { "*/usr/include/*", "*/include/c++/*",
-                                           "/usr/*-linux-*/include/*", "/rustc/*" };
+                                           "/usr/*-linux-*/include/*", "/rustc/*", "/rust/deps/*" };
     for (size_t i = 0; file && i < LENGTH_OF(folders); i++)
         if (fnmatch(folders[i], file, 0) == 0)
             return true;

@@ -37,6 +37,11 @@ class Callers(CallersTest):
         self.assertEqual((row["caller"], row["route"]), ("main", "indirect"))
 
     @unittest.skipUnless(os.uname().machine == "x86_64", "needs x86-64")
+    def test_a_call_in_the_large_model_is_no_tail_call(self):
+        self.build("-mcmodel=large", "-fpie", "-pie", compiler="gcc")
+        self.assert_site(self.sites(self.record()), "getpid", "plain")
+
+    @unittest.skipUnless(os.uname().machine == "x86_64", "needs x86-64")
     def test_a_call_through_a_loaded_slot_is_no_tail_call(self):
         self.build("-fno-plt", compiler="clang")
         self.assert_site(self.sites(self.record()), "getpid", "plain")
