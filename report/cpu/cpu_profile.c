@@ -23,6 +23,21 @@ struct profile *cpu_profile_charged(const struct profile *source)
     return builder_finish(&builder);
 }
 
+/* A part of a counted context's ready time, with as large a part of its preemption. */
+static void add_ready_time(struct builder *builder, uint32_t node, uint32_t owner, uint64_t ns,
+                           bool is_estimate)
+{
+    builder_add_time(builder, node, ns, is_estimate);
+    if (owner == NO_INDEX || !ns)
+        return;
+    const struct context *context = &builder->source->contexts.items[owner];
+    uint64_t preempted_ns = part_of(context->figures.preempted_ns, ns, counted_ready_ns(context));
+    figures_add(&builder->profile->contexts.items[node].figures,
+                &(struct figures){ .wait_ns = preempted_ns,
+                                   .preempted_ns = preempted_ns,
+                                   .flags = context->figures.flags & FIGURES_SPLIT });
+}
+
 static void share_measured_time(struct builder *builder)
 {
     const struct profile *source = builder->source;
@@ -39,11 +54,11 @@ static void share_measured_time(struct builder *builder)
             left_ns[seen->owner] = saturating_difference(left_ns[seen->owner], ns);
         }
         if (seen->node != NO_INDEX)
-            builder_add_time(builder, builder_line_node(builder, seen->node, &seen->place->source),
-                             ns, true);
+            add_ready_time(builder, builder_line_node(builder, seen->node, &seen->place->source),
+                           seen->owner, ns, true);
     }
     for (size_t i = 0; i < source->contexts.count; i++)
-        builder_add_time(builder, builder->homes[i], left_ns[i], false);
+        add_ready_time(builder, builder->homes[i], i, left_ns[i], false);
     free(left_ns);
 }
 

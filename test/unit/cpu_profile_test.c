@@ -186,6 +186,18 @@ START_TEST(stacks_keep_measured_time_and_share_it_among_real_callers)
     profile_free(source);
 }
 
+START_TEST(preemption_stays_waiting_where_samples_share_it_out)
+{
+    struct profile *source = two_callers();
+    struct figures *call = &source->contexts.items[0].figures;
+    call->wait_ns = call->preempted_ns = call->self_ns / 2;
+    struct profile *stacks = cpu_profile_stacks(source);
+    ck_assert_uint_eq(figures_of(stacks, "helper", NULL).wait_ns, 10 * MS);
+    ck_assert_uint_eq(figures_of(stacks, "memcpy", NULL).wait_ns, 30 * MS);
+    profile_free(stacks);
+    profile_free(source);
+}
+
 START_TEST(samples_survive_saving_and_merging)
 {
     struct profile *source = two_callers(), *merged = profile_new(DETAIL_PROGRAMS);
@@ -328,6 +340,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_wait_shows_the_calls_of_all_threads);
     tcase_add_test(tests, a_busy_machine_makes_no_call_a_wait);
     tcase_add_loop_test(tests, the_recorder_overrules_a_stray_sample_but_not_many, 0, 2);
+    tcase_add_test(tests, preemption_stays_waiting_where_samples_share_it_out);
     tcase_add_test(tests, samples_survive_saving_and_merging);
     tcase_add_loop_test(tests, any_run_adds_up_to_its_charge_and_keeps_its_counts, 0, 200);
     tcase_add_loop_test(tests, parked_threads_never_lead, 0, LENGTH_OF(waiting_runs));

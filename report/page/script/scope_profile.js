@@ -18,6 +18,7 @@ export class ScopeProfile {
     this.sums = this.functions.reduce((sums, figures) => sums.add(figures), new Sums());
     this.processor = new Map(scope.processor);
     this.addContexts();
+    this.treeSums = this.nodes.reduce((sums, { below }) => sums.add(below), new Sums());
     this.sumUpwards();
   }
 
@@ -27,7 +28,7 @@ export class ScopeProfile {
    */
   wholeOf(source) {
     if (!report.timed) return this.sums.calls;
-    const all = source === "tree" ? this.nodes[0].below : this.sums;
+    const all = source === "tree" ? this.treeSums : this.sums;
     const ns = ranksByCpu ? this.scope.charged.ns : this.scope[source].ns - all.unranked;
     return Math.max(ns, weightOf(all, "self"));
   }
@@ -56,13 +57,31 @@ export class ScopeProfile {
     }
   }
 
+  /** The calls whose paths were not kept, before their figures are summed upwards. */
+  pathlessSums() {
+    const sums = new Sums();
+    const isWithin = new Uint8Array(this.nodes.length);
+    for (const { id, parent, pathless, below } of this.nodes) {
+      isWithin[id] = Number(pathless || isWithin[parent?.id ?? 0]);
+      if (isWithin[id]) sums.add(below);
+    }
+    return sums;
+  }
+
   sumUpwards() {
-    const allNs = this.nodes.reduce((ns, { ownTime }) => ns + ownTime, 0);
+    const pathless = this.pathlessSums();
+    const allNs = this.treeSums.total ?? 0;
     for (let id = this.nodes.length - 1; id > 0; id--) {
       const node = this.nodes[id];
       if (!node.parent || !(node.below.calls || node.below.total)) continue;
-      // Its children lack the calls whose paths were not kept.
-      if ((node.own.total ?? 0) > (node.below.total ?? 0)) node.below.total = node.own.total;
+      // Its children lack the calls whose paths were not kept, and so their share of those waits.
+      const lacking = (node.own.total ?? 0) - (node.below.total ?? 0);
+      if (lacking > 0) {
+        const share = Math.min(1, lacking / (pathless.total || Infinity));
+        node.below.total = node.own.total;
+        node.below.wait = sumOf(node.below.wait, pathless.wait && share * pathless.wait);
+        node.below.unranked += share * pathless.unranked;
+      }
       // Pathless calls may lie within each other.
       if ((node.below.total ?? 0) > allNs && allNs >= (node.own.total ?? 0))
         node.below.total = allNs;
