@@ -369,16 +369,18 @@ static uint32_t add_thread(struct adder *adder, uint32_t process, double cost_ns
     double overhead_ns =
         fmax((double)record->overhead_ticks - (double)record->held_ticks, 0) * parser->ns_per_tick +
         cost_ns;
+    /* The cost is timed by the wall, so what exceeds the thread's processor time was preemption. */
+    double excess_ns = cpu_ns_of(adder) > 0 ? fmax(overhead_ns - cpu_ns_of(adder), 0) : 0;
     struct thread thread = {
         .process = process,
         .tid = record->tid,
         .count = saturating_difference(record->thread_count, is_counted_elsewhere),
         .active_ns = saturating_round(ceil(adder->times[0].total_ns)),
-        .overhead_ns = saturating_round(overhead_ns),
+        .overhead_ns = saturating_round(overhead_ns - excess_ns),
         .name = adder->name,
         .cpu_ns = saturating_round(fmin(cpu_ns_of(adder) - overhead_ns, adder->times[0].total_ns)),
         .faults = saturating_sum(record->faults, 0),
-        .held_ns = parser_ns(parser, (double)record->held_ticks),
+        .held_ns = saturating_round((double)record->held_ticks * parser->ns_per_tick + excess_ns),
     };
     parser->threads_cpu_ns =
         saturating_sum(parser->threads_cpu_ns, saturating_round(cpu_ns_of(adder)));
