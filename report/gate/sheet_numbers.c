@@ -5,11 +5,18 @@
 #include <math.h>
 #include <string.h>
 
+enum quantity { COUNT, TIME, SIZE };
+
 static const struct {
+    enum quantity quantity;
     const char *name;
-    double ns;
+    double factor;
 } units[] = {
-    { "ns", 1 }, { "us", 1e3 }, { "\u00b5s", 1e3 }, { "\u03bcs", 1e3 }, { "ms", 1e6 }, { "s", 1e9 },
+    { TIME, "ns", 1 },        { TIME, "us", 1e3 },     { TIME, "\u00b5s", 1e3 },
+    { TIME, "\u03bcs", 1e3 }, { TIME, "ms", 1e6 },     { TIME, "s", 1e9 },
+    { SIZE, "B", 1 },         { SIZE, "kB", 1e3 },     { SIZE, "MB", 1e6 },
+    { SIZE, "GB", 1e9 },      { SIZE, "KiB", 0x1p10 }, { SIZE, "MiB", 0x1p20 },
+    { SIZE, "GiB", 0x1p30 },
 };
 
 /* What a cell means with each decimal mark; NAN where it means nothing. */
@@ -23,12 +30,14 @@ static bool name_ends_with(const struct sheet *sheet, size_t column, const char 
     return strlen(name) >= strlen(end) && strcmp(name + strlen(name) - strlen(end), end) == 0;
 }
 
-static bool holds_times(const struct sheet *sheet, size_t column)
+static enum quantity quantity_in(const struct sheet *sheet, size_t column)
 {
-    return name_ends_with(sheet, column, "_ns");
+    return name_ends_with(sheet, column, "_ns")     ? TIME
+           : name_ends_with(sheet, column, "bytes") ? SIZE
+                                                    : COUNT;
 }
 
-static double read_cell(const char *text, char decimal_mark, bool is_time)
+static double read_cell(const char *text, char decimal_mark, enum quantity quantity)
 {
     double number;
     const char *rest = numeral_read(text + (*text == '+'), decimal_mark, &number);
@@ -36,18 +45,18 @@ static double read_cell(const char *text, char decimal_mark, bool is_time)
         return NAN;
     rest = numeral_skip_spaces(rest);
     if (!*rest)
-        return is_time || number == floor(number) ? number : NAN;
-    for (size_t i = 0; is_time && i < LENGTH_OF(units); i++)
-        if (strcasecmp(rest, units[i].name) == 0)
-            return round(number * units[i].ns * 1e3) / 1e3; /* so that 1.1 ms is whole */
+        return quantity == TIME || number == floor(number) ? number : NAN;
+    for (size_t i = 0; i < LENGTH_OF(units); i++)
+        if (units[i].quantity == quantity && strcasecmp(rest, units[i].name) == 0)
+            return round(number * units[i].factor * 1e3) / 1e3; /* so that 1.1 ms is whole */
     return NAN;
 }
 
-static struct readings readings_of(const char *text, bool is_time)
+static struct readings readings_of(const char *text, enum quantity quantity)
 {
-    double with_point = read_cell(text, '.', is_time);
+    double with_point = read_cell(text, '.', quantity);
     return (struct readings){ with_point,
-                              strpbrk(text, ".,") ? read_cell(text, ',', is_time) : with_point };
+                              strpbrk(text, ".,") ? read_cell(text, ',', quantity) : with_point };
 }
 
 struct sheet_numbers sheet_numbers_of(const struct sheet *sheet)
@@ -58,11 +67,11 @@ struct sheet_numbers sheet_numbers_of(const struct sheet *sheet)
             const char *text = sheet_text(sheet, row, column);
             if (!strpbrk(text, ".,"))
                 continue;
-            bool is_time = holds_times(sheet, column);
-            if (!is_time && !name_ends_with(sheet, column, "calls") &&
-                !name_ends_with(sheet, column, "bytes") && !name_ends_with(sheet, column, "errors"))
+            enum quantity quantity = quantity_in(sheet, column);
+            if (quantity == COUNT && !name_ends_with(sheet, column, "calls") &&
+                !name_ends_with(sheet, column, "errors"))
                 continue;
-            struct readings readings = readings_of(text, is_time);
+            struct readings readings = readings_of(text, quantity);
             needs_point |= !isnan(readings.with_point) && isnan(readings.with_comma);
             needs_comma |= isnan(readings.with_point) && !isnan(readings.with_comma);
         }
@@ -73,17 +82,18 @@ struct sheet_numbers sheet_numbers_of(const struct sheet *sheet)
 }
 
 static struct error *choose_reading(const struct sheet_numbers *numbers, const char *text,
-                                    bool is_time, double *number)
+                                    enum quantity quantity, double *number)
 {
-    struct readings readings = readings_of(text, is_time);
+    struct readings readings = readings_of(text, quantity);
     /* Where commas separate cells, spreadsheets do not use them as decimal marks. */
     char mark = numbers->decimal_mark;
     if (!mark && numbers->sheet->separator == ',' && strchr(text, ','))
         mark = '.';
 
     if (isnan(readings.with_point) && isnan(readings.with_comma))
-        return error_new(is_time ? "not a time, such as 1500000 or 1.5 ms"
-                                 : "not a whole number from 0 up");
+        return error_new(quantity == TIME   ? "not a time, such as 1500000 or 1.5 ms"
+                         : quantity == SIZE ? "not a size, such as 1500000 or 1.5 MB"
+                                            : "not a whole number from 0 up");
     if (isnan(readings.with_point) || isnan(readings.with_comma) ||
         readings.with_point == readings.with_comma)
         *number = fmax(readings.with_point, readings.with_comma);
@@ -104,6 +114,6 @@ struct error *sheet_number(const struct sheet_numbers *numbers, const struct she
     *number = NAN;
     if (!*text)
         return NULL;
-    return error_wrap(choose_reading(numbers, text, holds_times(sheet, column), number),
+    return error_wrap(choose_reading(numbers, text, quantity_in(sheet, column), number),
                       "line %zu: %s is \"%.80s\"", row->line, sheet->header.items[column], text);
 }

@@ -1,4 +1,4 @@
-/* The counts and times in a sheet. A column holds times if its name ends in "_ns". */
+/* The numbers in a sheet. A column's name tells times ("_ns") and sizes ("bytes") from counts. */
 #ifndef AUDITPROF_GATE_SHEET_NUMBERS_H
 #define AUDITPROF_GATE_SHEET_NUMBERS_H
 
@@ -11,7 +11,7 @@ struct sheet_numbers {
 
 struct sheet_numbers sheet_numbers_of(const struct sheet *sheet);
 
-/* A whole count, or a time in ns, which may be written with another unit; NAN for an empty cell.
+/* A count, or a time in ns or size in bytes, which may have another unit; NAN for an empty cell.
    The error names the line, the column and the value. */
 struct error *sheet_number(const struct sheet_numbers *numbers, const struct sheet_row *row,
                            size_t column, double *number);

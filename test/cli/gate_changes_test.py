@@ -45,7 +45,8 @@ class ChangesTest(LauncherTest):
         verdict = self.verdict(self.build("old"), self.build("new", "-DLARGER"), status=1)
         self.assertEqual((verdict["checks"]["calls"]["result"], verdict["checks"]["bytes"]["result"]), ("pass", "fail"))
         self.budget("symbol,max_bytes,max_errors\ncalloc,80000,0\n", self.tmp / "old/job", status=0)
-        self.budget("symbol,max_bytes\ncalloc,80000\n", self.tmp / "new/job", status=1)
+        self.budget("symbol,max_bytes\ncalloc,0.08 MB\n", self.tmp / "old/job", status=0)
+        self.budget("symbol,max_bytes\ncalloc,80 kB\n", self.tmp / "new/job", status=1)
 
     def test_calls_and_bytes_compare_across_modes(self):
         source = self.tmp / "new.cpp"
