@@ -226,7 +226,7 @@ Elf *search_code_file(struct binary *binary, const char **found_path)
         try_anywhere_in_user_dirs(&search);
         try_server(&search, DEBUGINFOD_EXECUTABLE);
     }
-    if (!search.found && binary->recorded)
+    if (!search.found && binary->recorded && *binary->path)
         explain_missing_code(binary, &search);
     *found_path = search.found_path;
     return search.found;

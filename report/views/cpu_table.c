@@ -131,9 +131,9 @@ size_t cpu_table_fill(struct table *table, const struct query *query, struct pro
         cpu_profile_make_lines_sites(cpu);
     bool *selected = selection_of(&query->filters, cpu);
     struct rows rows = rows_group(cpu, keys, selected), shown = rows;
-    /* These only called what did the work. */
+    /* These only called what did the work, or were only counted. */
     while (shown.count && !shown.items[shown.count - 1].figures.self_ns &&
-           !shown.items[shown.count - 1].figures.calls)
+           !shown.items[shown.count - 1].figures.timed_calls)
         shown.count--;
     size_t count = shown.count;
     if (shown.count > row_limit)

@@ -47,6 +47,13 @@ class BytesAndErrors(KnownProgram):
         self.assertEqual(self.cells("bytes", saved, "--by", "process", "--include", "*write*"), [("10000",)])
         self.assertEqual(self.cells("bytes errors", saved, "--include", "free"), [("", "")])
 
+    def test_what_was_only_counted_has_no_processor_time(self):
+        saved = self.saved(options=("--mode", "count", "--cpu-samples", "off"))
+        self.assertNotIn(("malloc",), self.cells("symbol", saved, "--cpu"))
+
+    def test_a_function_that_is_nowhere_gets_one_clear_error(self):
+        self.assertNotIn("was not found", self.report(self.saved(), "--annotate", "nowhere", status=2).stderr)
+
     def test_errors_add_up_over_repeats(self):
         saved = self.saved(options=("--repeat", "2"))
         self.assertEqual(self.cells("symbol error calls", saved, "--errors", "--from", "known"),
