@@ -30,6 +30,10 @@ BATCH_RUNS = 10
 SQL = """WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})
 SELECT i % 100, count(DISTINCT hex(i * 7919 % 10007)) FROM n GROUP BY 1;"""
 JQ = "[range({}) | {{key: (. * 7919 % 1009), text: tostring}}] | group_by(.key) | map(length) | add"
+LUA = """local words = {{}}
+for i = 1, {} do words[i] = string.format("w%x", i * 7919 % 50021) end
+table.sort(words)
+print(#table.concat(words, " "), os.time{{year = 2000, month = 1, day = 1}})"""
 
 Trial = dict[str, Any]
 
@@ -97,7 +101,8 @@ def jobs(bench: Bench, milliseconds: int) -> list[Job]:
     return [Job("gate_job", "gate_scan",
                 lambda n: Side([str(program), str(120 * milliseconds), f"{5000 + n:06}", "1"]), 14000),
             real("sqlite3_step", 2 * 10**6, "sqlite3", ":memory:", SQL.format(1800 * milliseconds)),
-            real("jq_start", 2 * 10**6 * milliseconds, "jq", "-n", JQ.format(220 * milliseconds))]
+            real("jq_start", 2 * 10**6 * milliseconds, "jq", "-n", JQ.format(220 * milliseconds)),
+            real("mktime", 2 * 10**6 * milliseconds, "lua5.4", "-e", LUA.format(1600 * milliseconds))]
 
 
 @dataclass
@@ -183,7 +188,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build",
                         help="a build folder or an installation prefix")
     parser.add_argument("--trials", type=int, default=100, help="comparisons of each kind")
-    parser.add_argument("--jobs", nargs="+", choices=["gate_job", "sqlite3", "jq"])
+    parser.add_argument("--jobs", nargs="+", choices=["gate_job", "sqlite3", "jq", "lua5.4"])
     parser.add_argument("--experiments", nargs="+", choices=list(EXPERIMENTS), default=list(EXPERIMENTS))
     parser.add_argument("--milliseconds", type=int, default=100, help="how long each job takes, roughly")
     parser.add_argument("--no-neighbour", action="store_true", help="if the machine is busy already")
