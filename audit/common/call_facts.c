@@ -74,7 +74,7 @@ static const struct call_facts table[] = {
     { "fclose fflush fflush_unlocked fseek fseeko fseeko64 ", FAILS(WITH_NEGATIVE_INT),
       FOR(STREAM, 1) },
     { "pipe pipe2 mkstemp mkstemp64 mkostemp mkostemp64 closedir socket socketpair epoll_ctl "
-      "munmap mprotect madvise mlock mlockall fork vfork kill execvp execlp sem_trywait ",
+      "munmap mprotect madvise mlock mlockall fork kill execvp execlp sem_trywait ",
       FAILS(WITH_NEGATIVE_INT) },
     { "lseek fgetxattr flistxattr ", FAILS(WITH_MINUS_ONE), FOR(DESCRIPTOR, 1) },
 #if __SIZEOF_POINTER__ == 8
@@ -85,6 +85,8 @@ static const struct call_facts table[] = {
     { "fopen fopen64 freopen freopen64 opendir realpath __realpath_chk ", FAILS(WITH_NULL),
       FOR(NAME, 1) },
     { "fdopen fdopendir ", FAILS(WITH_NULL), FOR(DESCRIPTOR, 1) },
+    { "vfork __vfork ", FAILS(WITH_NEGATIVE_INT), .returns_twice = 1 },
+    { "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = 1 },
     { "popen tmpfile getcwd ", FAILS(WITH_NULL) },
     { "posix_fallocate posix_fadvise ", FAILS(WITH_CODE), FOR(DESCRIPTOR, 1) },
     { "pthread_create posix_spawn posix_spawnp pthread_mutex_trylock pthread_rwlock_tryrdlock "

@@ -66,6 +66,7 @@ struct call_facts {
     uint8_t role;          /* enum call_role */
     uint8_t awaited;       /* enum awaited */
     uint8_t compares;      /* or searches, no more bytes than its third argument says */
+    uint8_t returns_twice; /* the second time by a jump, which leaves calls */
     uint8_t file;          /* enum file_place */
     uint8_t file_argument; /* from 0 */
 };

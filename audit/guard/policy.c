@@ -27,21 +27,18 @@ enum { FORK_CALL = 0, VFORK_CALL = 0, DUP2_CALL = 0 };
 #define WIDE_USER_CALLS
 #endif
 
-static policy_watcher watch_syscall;
-
 #define WATCHED(watcher_, names_, ...) \
     .names = (names_), .watcher = (watcher_), .system_calls = { __VA_ARGS__ }
 
 /* Those with a watcher come first. */
 static const struct policy policies[] = {
-    { WATCHED(watch_syscall, "syscall ", 0) },
     { WATCHED(watch_prctl, "prctl ", SYS_prctl) },
     { WATCHED(watch_seccomp, "", SYS_seccomp) },
     { WATCHED(watch_clone, "clone __clone ", 0) },
     { WATCHED(watch_raw_clone, "", SYS_clone) },
     /* A child of clone3 on a stack of its own could not return from syscall(). */
     { WATCHED(watch_fork, "fork _Fork __fork daemon forkpty ", CLONE3_CALL, FORK_CALL) },
-    { WATCHED(watch_vfork, "vfork __vfork ", VFORK_CALL), .returns_twice = true },
+    { WATCHED(watch_vfork, "vfork __vfork ", VFORK_CALL) },
     { WATCHED(watch_alternate_stack, "sigaltstack ", SYS_sigaltstack) },
     { WATCHED(watch_lost_path, "chroot pivot_root unshare setns ", SYS_chroot, SYS_pivot_root,
               SYS_unshare, SYS_setns, LANDLOCK_RESTRICT_CALL) },
@@ -63,7 +60,7 @@ static const struct policy policies[] = {
     { WATCHED(watch_close_many, "closefrom close_range freopen freopen64 ", CLOSE_RANGE_CALL),
       .is_for_files = true },
     { WATCHED(watch_backtrace, "backtrace ", 0), .reads_return_address = true },
-    { .names = "setjmp _setjmp sigsetjmp __sigsetjmp getcontext ", .returns_twice = true },
+    { .names = "syscall ", .makes_any_system_call = true },
     { .names = "dlopen dlmopen dlsym dlvsym __libc_dlopen_mode _dl_sym _dl_vsym "
                "_Unwind_Backtrace unw_backtrace unw_getcontext _Ux86_64_getcontext "
                "mcount _mcount __fentry__ _dl_mcount_wrapper _dl_mcount_wrapper_check "
@@ -144,22 +141,13 @@ const struct policy *policy_for(const char *name)
     return name[0] == '_' && text_is_among(name, instrumentation) ? &instrumentation_policy : NULL;
 }
 
-static void watch_syscall(const struct watched_call *call)
+const struct policy *policy_for_system_call(int number)
 {
-    const uintptr_t *words = call->arguments;
-
     for (const struct policy *policy = policies; policy->watcher; policy++)
         for (size_t i = 0; i < COUNT_OF(policy->system_calls) && policy->system_calls[i]; i++)
-            if (policy->system_calls[i] == (int)words[0])
-                policy->watcher(&(struct watched_call){
-                    .arguments = { words[1], words[2], words[3] }, .sp = call->sp });
-}
-
-bool policy_needs_binding(const char *name)
-{
-    const struct policy *policy = policy_for(name);
-
-    return policy && (policy->watcher || !policy->returns_twice);
+            if (policy->system_calls[i] == number)
+                return policy;
+    return NULL;
 }
 
 /* A second return leaves a shadow stack without the entry that a return stub needs. */
@@ -168,7 +156,7 @@ bool policy_needs_real_caller(const struct callee *callee)
     const struct policy *policy = policy_for(callee->name);
     const char *library = text_file_name(callee->definer->path);
 
-    if (policy && policy->returns_twice)
+    if (call_facts_of(callee->name)->returns_twice)
         return arch_has_shadow_stack();
     if ((policy && policy->reads_return_address) || text_is_among(library, sanitizers))
         return true;

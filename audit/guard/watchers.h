@@ -4,7 +4,7 @@
 
 #include "guard/policy.h"
 
-/* Keeps the watcher's work out of the thread's times. */
-void watchers_run(policy_watcher *watcher, const struct watched_call *call);
+/* If the call has one. Keeps its work out of the thread's times. */
+void watchers_run(const struct policy *policy, const struct watched_call *call);
 
 #endif

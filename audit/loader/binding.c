@@ -73,7 +73,7 @@ struct binding *binding_for_import(struct object *importer, struct object *defin
     bool is_recorded =
         !is_planned && importer->is_profiled_caller && binding_is_wanted(&definer->image, name);
     bool is_needed =
-        is_recorded || (policy_needs_binding(name) &&
+        is_recorded || (policy_for(name) &&
                         !(is_planned && text_equals(name, patched_entry_at(target)->callee.name)));
     struct binding *binding =
         target && is_needed ? named(find_import(importer, definer, symbol_index), name) : NULL;

@@ -30,7 +30,7 @@ static const struct binding *count_at_entry(struct object *definer, const ElfW(S
     if (entry && !entry->refusal)
         return entry;
     bool is_wanted = binding_is_wanted(&definer->image, name);
-    if (definer->is_loader || (!is_wanted && !policy_needs_binding(name)) ||
+    if (definer->is_loader || (!is_wanted && !policy_for(name)) ||
         text_is_among(name, never_called))
         return NULL;
     if (!entry) {
@@ -72,7 +72,7 @@ static uintptr_t count_taken(struct object *definer, const ElfW(Sym) * symbol, u
         const struct binding *entry = count_at_entry(definer, symbol, name);
         if (entry)
             note_if_alias(definer, entry, name);
-        if (entry && entry->refusal && policy_needs_binding(name))
+        if (entry && entry->refusal && policy_for(name))
             stub = stand_ins_stub(definer, symbol, address);
     } else if (binding_is_wanted(&definer->image, name) && !binding_is_planned(address) &&
                !(stub = stand_ins_stub(definer, symbol, address))) {

@@ -173,10 +173,10 @@ EXPORTED ElfW(Addr) ARCH_PLTENTER(ElfW(Sym) * symbol, unsigned index, uintptr_t 
     if (binding->is_recorded && slow_enter(&binding->callee, &call) &&
         !(binding->callee.flags & REC_FUNCTION_UNTIMED))
         *frame_bytes = copied_bytes;
-    if (binding->policy && binding->policy->watcher) {
+    if (binding->policy) {
         struct watched_call watched = { .sp = sp };
         arch_plt_arguments(registers, watched.arguments);
-        watchers_run(binding->policy->watcher, &watched);
+        watchers_run(binding->policy, &watched);
     }
     return symbol->st_value;
 }

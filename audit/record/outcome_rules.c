@@ -33,7 +33,8 @@ void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes)
         edge->size_factors[0] = factors_of[facts->size][0];
         edge->size_factors[1] = factors_of[facts->size][1];
     }
-    if (facts->size >= COUNT_OF(factors_of) || facts->failure == FAILS_SHORT)
+    if (facts->size >= COUNT_OF(factors_of) || facts->failure == FAILS_SHORT ||
+        facts->returns_twice)
         set_success(edge, 0, 0, 0);
     else if (facts->failure == FAILS_WITH_NULL)
         set_success(edge, UINTPTR_MAX, UINTPTR_MAX, UINTPTR_MAX);

@@ -8,10 +8,11 @@
 /* From the edge's facts. `sizes` is NULL if it has none, or if there was no room. */
 void outcome_rules_make(struct edge *edge, struct rec_sizes *sizes);
 
-/* Whether there is anything to count when the function returns. */
+/* Whether there is anything to count or to check when the function returns. */
 static inline bool outcome_needs_result(const struct call_facts *facts)
 {
-    return facts && (facts->failure || (facts->size && !call_facts_are_a_copy(facts)));
+    return facts && (facts->failure || facts->returns_twice ||
+                     (facts->size && !call_facts_are_a_copy(facts)));
 }
 
 static inline bool outcome_needs_arguments(const struct call_facts *facts)

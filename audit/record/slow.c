@@ -239,13 +239,20 @@ ALWAYS_INLINE bool leave_timed(struct thread *thread, uintptr_t sp, uintptr_t re
     return has_frame;
 }
 
-/* The edge that the fast path counted a call in. */
-ALWAYS_INLINE struct edge *edge_of_call(const struct thread *thread, const struct path *call)
+/* The edge that the fast path counted a call in. NULL if a tail call or a long jump has left
+   another's path. */
+ALWAYS_INLINE struct edge *current_edge_of(const struct thread *thread, const struct path *call)
 {
     struct edge *edge = thread_current(thread);
 
-    return likely(edge->path->site == call->site->shown_as) ? edge
-                                                            : thread_edge(thread, call->leads_to);
+    return likely(edge->path->site == call->site->shown_as) ? edge : NULL;
+}
+
+static struct edge *edge_of_call(const struct thread *thread, const struct path *call)
+{
+    struct edge *edge = current_edge_of(thread, call);
+
+    return edge ? edge : thread_edge(thread, call->leads_to);
 }
 
 /* `call` is NULL unless its result counts. */
@@ -276,7 +283,7 @@ ALWAYS_INLINE void leave_with_result(uintptr_t sp, const struct path *call, uint
 {
     uintptr_t caller_key = path_key(path_above(call));
     struct edge *edge =
-        likely(fast.tick == *tick_word && fast.tick) ? edge_of_call(fast.thread, call) : NULL;
+        likely(fast.tick == *tick_word && fast.tick) ? current_edge_of(fast.thread, call) : NULL;
 
     if (unlikely(!edge || !edge->facts || !outcome_succeed(edge, result))) {
         leave_untimed(sp, caller_key, call, result);

@@ -53,7 +53,7 @@ static uintptr_t watch(struct callee *callee, struct arch_call *call, uintptr_t 
 
     for (unsigned i = 0; i < COUNT_OF(watched.arguments); i++)
         watched.arguments[i] = *arch_call_argument(call, i);
-    watchers_run(binding_of(callee)->policy->watcher, &watched);
+    watchers_run(binding_of(callee)->policy, &watched);
     if (target == callee->target)
         return resume;
     uintptr_t stub = resume == callee->target
@@ -68,7 +68,7 @@ static uintptr_t enter_special(struct callee *callee, struct arch_call *call)
     uintptr_t resume = recorder_of(binding_of(callee))(callee, call);
     uintptr_t real_return = stubs_real_return(call->return_address);
 
-    if (policy && policy->watcher)
+    if (policy)
         resume = watch(callee, call, resume);
     if (policy && policy->is_asked_for_unwind_tables)
         resume = unwinders_show_module(callee, call, resume);
@@ -109,7 +109,7 @@ static uintptr_t enter_first(struct callee *callee, struct arch_call *call)
     uint64_t paused_ticks = slow_pause();
 
     binding_settle(binding);
-    callee->needs_handler = binding->policy;
+    callee->needs_handler = policy_needs_handler(binding->policy);
     if (binding->is_recorded)
         callee_prepare(callee, is_straight(callee));
     callee_handler *handler = is_special(binding) ? enter_special : recorder_of(binding);

@@ -21,5 +21,8 @@ class LeftCalls(DrivenTest):
     def test_a_jump_from_a_handler_on_a_higher_stack(self) -> None:
         self.assert_over_before_the_nap("handler", "raise")
 
+    def test_a_jump_to_a_setjmp_that_was_not_timed(self) -> None:
+        self.assert_over_before_the_nap("hot", "work_apply")
+
     def test_a_clone_that_shares_the_thread_pointer(self) -> None:
         self.assert_over_before_the_nap("clone", "clone")

@@ -23,6 +23,28 @@ static void *jump_from_handler(void *stack)
     return NULL;
 }
 
+static long jump_at_once(long value)
+{
+    siglongjmp(back, (int)value);
+}
+
+/* From below the frames that were left, so that the stack pointer does not tell. */
+NOINLINE static void nap_deeply(void)
+{
+    volatile char padding[STACK_BYTES / 4];
+
+    padding[0] = (char)usleep(NAP_US);
+    CHECK(padding[0] == 0);
+}
+
+static void jump_to_a_hot_setjmp(void)
+{
+    for (volatile int left = 100000; left > 0; left--)
+        if (!sigsetjmp(back, 0) && left == 1)
+            work_apply(jump_at_once, 1);
+    nap_deeply();
+}
+
 static int do_nothing(void *unused)
 {
     return unused != NULL;
@@ -35,6 +57,8 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     if (chosen(argv, "handler")) {
         join(start_thread(jump_from_handler, high_stack, 0));
+    } else if (chosen(argv, "hot")) {
+        jump_to_a_hot_setjmp();
     } else {
         wait_for(clone(do_nothing, map_stack(STACK_BYTES) + STACK_BYTES, CLONE_VM | SIGCHLD, NULL));
         usleep(NAP_US);
