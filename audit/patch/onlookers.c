@@ -1,13 +1,15 @@
 #include "patch/onlookers.h"
 
+#include "base/clock.h"
 #include "base/system.h"
 #include "base/text.h"
 
 #include <dirent.h>
 
-enum answer { UNKNOWN, NO, YES };
+/* No debugger attaches this quickly, but a program may look up fifty functions. */
+enum { ATTACHING_US = 1000 };
 
-static enum answer are_asleep, is_debugged;
+static enum { UNKNOWN, NO, YES } are_asleep;
 /* Here, because dlopen may be called on a small stack. */
 static char text[2048];
 
@@ -69,12 +71,17 @@ static bool look_for_debugger(void)
 
 bool onlookers_include_debugger(void)
 {
-    if (is_debugged == UNKNOWN)
-        is_debugged = look_for_debugger() ? YES : NO;
-    return is_debugged == YES;
+    static uint64_t looked_ticks;
+    static bool is_debugged;
+
+    if (clock_after() - looked_ticks >= (uint64_t)clock_us(ATTACHING_US)) {
+        is_debugged = look_for_debugger();
+        looked_ticks = clock_after();
+    }
+    return is_debugged;
 }
 
 void onlookers_forget(void)
 {
-    are_asleep = is_debugged = UNKNOWN;
+    are_asleep = UNKNOWN;
 }

@@ -7,11 +7,10 @@
 
 /* Whether no other thread can be in the middle of a function's first instructions. */
 bool onlookers_threads_are_asleep(void);
+/* That answer holds until this is called. */
+void onlookers_forget(void);
 
 /* Whether a debugger is attached, which may set a breakpoint on any instruction. */
 bool onlookers_include_debugger(void);
-
-/* The first two answers hold until this is called. */
-void onlookers_forget(void);
 
 #endif
