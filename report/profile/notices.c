@@ -178,6 +178,19 @@ static bool deserves_notice(const struct profile *profile, const struct note *no
     return is_named || filter_matches("malloc,free,read,write", note->name, NULL);
 }
 
+/* Whoever asks for '*' did not mean the odd few that cannot be patched, and can do nothing there.
+ */
+static bool was_swept_up(const struct profile *profile, const struct note *note)
+{
+    if (note->kind != REC_NOTE_PLAN_SKIPPED || note->object == NO_INDEX ||
+        strcmp(note->name, "*") == 0)
+        return false;
+    ARRAY_EACH (process, profile->processes)
+        if (filter_matches(process->planned, "", profile->objects.items[note->object].path))
+            return true;
+    return false;
+}
+
 static void add_notes(struct notices *notices, const struct profile *profile)
 {
     bool *open = notices_open_notes(profile), *is_program = find_programs(profile);
@@ -186,13 +199,13 @@ static void add_notes(struct notices *notices, const struct profile *profile)
     size_t sentences[REC_NOTE_ENTRY_SKIPPED + 1] = { 0 }, others = 0;
     for (size_t i = 0; i < profile->notes.count; i++) {
         const struct note *note = &profile->notes.items[i];
-        if (open[i] && sentences[note->kind]++ < REASONS_SHOWN)
+        if (open[i] && !was_swept_up(profile, note) && sentences[note->kind]++ < REASONS_SHOWN)
             add_notes_like(notices, profile, note, is_program, open);
         else
             others += open[i];
     }
     if (others)
-        ADD_NOTICE(notices, "not profiled for other reasons: %s function%s (see --unseen)",
+        ADD_NOTICE(notices, "--unseen lists %s function%s that could not be profiled",
                    figure_count(others).text, text_plural(others));
     free(is_program);
     free(open);

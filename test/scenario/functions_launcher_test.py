@@ -135,6 +135,13 @@ class Launched(WithPlugin):
         self.assertIn("inlined", report.stdout + report.stderr)
         self.assertRegex(report.stdout + report.stderr, r"(?s)(?=.*_start)(?=.*not entered by a call)")
 
+    def test_what_a_bare_star_cannot_have_is_only_counted(self) -> None:
+        saved = self.profile("*@shapes", self.build("shapes", "shapes.c"))
+        notices = PRODUCT.report(saved, "--csv").stderr
+        self.assertIn("--unseen", notices)
+        self.assertNotIn("_start", notices)
+        self.assertIn("_start", PRODUCT.report(saved, "--unseen").stdout)
+
     def test_a_large_plan_gets_room_for_its_call_paths(self) -> None:
         """Each pair of a site in main and one in outer takes a return stub."""
         sites, source = 400, self.folder / "large.c"
