@@ -145,8 +145,8 @@ static struct finding *next_suspect(struct verdict *verdict, enum outcome outcom
     return best;
 }
 
-/* Among many functions some grow by chance, so no more are blamed than the slowdown needs. At
-   least one is. */
+/* Among many functions some grow by chance, so no more are blamed than the slowdown needs. One
+ * whose growth is not clear is blamed only if the others explain little. */
 static void blame_functions(struct verdict *verdict)
 {
     double slowdown_ns = 0, explained_ns = 0;
@@ -159,7 +159,7 @@ static void blame_functions(struct verdict *verdict)
         explained_ns += change_added(&suspect->change);
     }
     suspect = next_suspect(verdict, OUTCOME_OK);
-    if (suspect && change_added(&suspect->change) > explained_ns) {
+    if (suspect && explained_ns < (1 - SHARE_TO_EXPLAIN) * slowdown_ns) {
         suspect->outcome = OUTCOME_REGRESSION;
         suspect->detail = "grew most";
     }

@@ -226,6 +226,21 @@ START_TEST(no_more_functions_are_blamed_than_the_slowdown_needs)
                      _i ? OUTCOME_REGRESSION : OUTCOME_INCONCLUSIVE);
 }
 
+START_TEST(a_noisy_function_is_not_blamed_beside_a_sure_one)
+{
+    rules.design = DESIGN_PAIRS;
+    for (size_t run = 0; run < 10; run++) {
+        uint64_t other_ms = run < 4 ? 5 : 30;
+        add_timed_run(before, 40, 10);
+        CALLS(before, "other", .count = 1, .self_ns = 10ULL * MS);
+        add_timed_run(after, 50 - (double)other_ms, 20);
+        CALLS(after, "other", .count = 1, .self_ns = other_ms * MS);
+    }
+    ck_assert_int_eq(judged(), RESULT_FAIL);
+    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
+    ck_assert_int_eq(found(CHECK_TIME, "other")->outcome, OUTCOME_OK);
+}
+
 START_TEST(a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it)
 {
     rules.design = DESIGN_PAIRS;
@@ -267,6 +282,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_profilers_cost_is_no_slowdown, 0, 2);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
     tcase_add_loop_test(tests, no_more_functions_are_blamed_than_the_slowdown_needs, 0, 2);
+    tcase_add_test(tests, a_noisy_function_is_not_blamed_beside_a_sure_one);
     tcase_add_test(tests, a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it);
     tcase_add_loop_test(tests, one_more_process_fails_and_one_more_thread_does_not, 0, 2);
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
