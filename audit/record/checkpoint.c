@@ -74,6 +74,11 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
     needs_usage &= (int64_t)(ticks - since_ticks) >= thread->usage_rest_ticks;
     if (needs_usage || is_new_tick || is_long)
         usage = usage_read(thread, ticks, is_new_tick || is_long);
+    /* One block makes all waits since the last reading seem blocked, but a leaf has only faults to
+       block for. */
+    if (is_long && !usage.faults && current->path->site &&
+        callee_is_leaf(current->path->site->callee))
+        usage.preempted_ticks += take(&usage.blocked_ticks, INT64_MAX);
     /* Any event after a tick comes here. So a longer spell without one was spent in `current`, as
        was one in which the thread blocked, for all that can be known. */
     bool has_stalled = is_long && (usage.blocked_ticks * 2 > idle_ticks ||
@@ -100,6 +105,23 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
         thread->tick_ticks = ticks;
         rate_measure_if_due(ticks);
     }
+}
+
+void checkpoint_excuse_waits(struct thread *thread, uint64_t ticks)
+{
+    struct rec_thread *record = thread->record;
+    uint64_t since_ticks = record->usage_ticks;
+    int64_t unread_ticks =
+        MINIMUM((int64_t)(ticks - record->last_ticks), (int64_t)(ticks - since_ticks));
+
+    if (unread_ticks < clock_us(CHECKPOINT_SPACING_US))
+        return;
+    struct usage usage = usage_read(thread, ticks, true);
+    int64_t held_ticks =
+        take(&usage.blocked_ticks, unread_ticks) + take(&usage.preempted_ticks, unread_ticks);
+    add_as_owner(&record->held_ticks, held_ticks);
+    thread->wait_ticks -= held_ticks;
+    share_out(thread, usage, since_ticks);
 }
 
 void checkpoint_book_gap(struct thread *thread, struct edge *next)

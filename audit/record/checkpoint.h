@@ -10,6 +10,10 @@
 /* Moves the thread's clock on to an event at `ticks`, before which `current` was in progress. */
 void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks, bool needs_usage);
 
+/* The latest event has lasted until `ticks`. If the thread was off the processor in it, that is
+   neither our cost nor a wait of the program's. */
+void checkpoint_excuse_waits(struct thread *thread, uint64_t ticks);
+
 /* Books the program's own code up to the latest event, before `next`, which may be the root. */
 void checkpoint_book_gap(struct thread *thread, struct edge *next);
 

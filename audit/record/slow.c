@@ -16,6 +16,7 @@ enum {
     BOOKED_GAP_US = 20, /* of the program's own code, so that gaps are sampled by their length */
     NEW_CALL_USAGE_US = 20,
     CALLS_PER_USAGE = 16,
+    FAULTING_EVENT_US = 2, /* a shorter one took no page fault */
 };
 
 /* A signal handler may have recorded later events since the reading. */
@@ -41,13 +42,15 @@ NOINLINE static void discount_event(struct thread *thread, uintptr_t sp)
         calibration_run(thread, sp);
     if (unlikely(!store_header->costs.calls))
         calibration_share();
-    thread->is_disturbed = false;
     uint64_t now = clock_fenced();
-    int64_t ticks = (int64_t)(now - record->last_ticks);
-    add_as_owner(&record->overhead_ticks, ticks);
+    if (unlikely((int64_t)(now - record->last_ticks) >= clock_us(FAULTING_EVENT_US))) {
+        thread->excused_faults += (int64_t)(now - record->last_ticks) / clock_ticks_per_us;
+        checkpoint_excuse_waits(thread, now);
+        now = clock_fenced();
+    }
+    thread->is_disturbed = false;
+    add_as_owner(&record->overhead_ticks, (int64_t)(now - record->last_ticks));
     store_as_owner(&record->last_ticks, now);
-    if (unlikely(ticks >= clock_us(2)))
-        thread->excused_faults += ticks / clock_ticks_per_us;
 }
 
 /* Where every call is timed, the usual event is alike enough for calibration to account for it. */
