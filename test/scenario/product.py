@@ -11,7 +11,7 @@ from typing import Sequence
 
 DEFAULT_BUILD = Path(__file__).resolve().parents[2] / "build"
 MODULES = {"stubs": "libaudprof.so", "plt": "libaudprof-plt.so"}
-TIMEOUT_S = 120
+TIMEOUT_S = 400  # Only for hangs: stepping through one calibration can take a minute.
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 # So wide that no path, figure or extra row decides where a report is wrapped or cut.
