@@ -18,7 +18,7 @@ LOADER_BYTES = 256 << 10
 STARTING_CALLS = {"clone", "clone3", "fork", "vfork"}
 
 # How often these are made depends on timing.
-RACING_CALLS = {"futex", "sched_yield", "rt_sigreturn", "wait4", "clock_gettime"}
+RACING_CALLS = {"futex", "sched_yield", "rt_sigreturn", "wait4", "clock_gettime", "epoll_wait"}
 # The loader takes a little from malloc for each library that is opened under an auditor, and
 # whether a thread reuses a stack depends on timing. An allocator that aligns its mappings has more
 # to trim when the module's come between them.
@@ -48,10 +48,10 @@ def own_calls(traces: dict[str, str], task: str, inherited: Sequence[range] = ()
             foreign.append(range(address - LOADER_BYTES // 2, address + LOADER_BYTES // 4))
         if name == "mmap" and (mapping := MODULE_MAPPING.match(rest)):
             foreign.append(range(int(mapping[2], 16), int(mapping[2], 16) + int(mapping[1])))
-        if not (any(address in addresses for addresses in foreign) or name in RACING_CALLS
-                or READING_MAPS.match(f"{name}({rest}")):
-            calls[name] += 1
         result = rest.rpartition("= ")[2]
+        if not (any(address in addresses for addresses in foreign) or name in RACING_CALLS
+                or READING_MAPS.match(f"{name}({rest}") or result.startswith("? ERESTART")):
+            calls[name] += 1
         if name == "execve" and result == "0":
             foreign = []
         if name in STARTING_CALLS and result in traces:
