@@ -63,7 +63,7 @@ struct entry_inputs {
     bool copies;
     bool is_prepared; /* else the two before it are not known yet */
     const void *fast_state;
-    const volatile uint32_t *tick_word;
+    const volatile int32_t *tick_word;
 };
 #endif
 

@@ -57,13 +57,13 @@ void clock_measure_rate(void)
     clock_ticks_per_us = (int64_t)((now.ticks - first_pair.ticks) * 1000 / (ns | 1) | 1);
 }
 
-uint32_t clock_coarse_ns(void)
+int32_t clock_coarse_ns(void)
 {
-    struct wide_time time = { 0 };
+    struct wide_time time = { .nanoseconds = -1 };
 
     if (vdso_clock)
         vdso_clock(CLOCK_MONOTONIC_COARSE, &time);
-    return (uint32_t)time.nanoseconds;
+    return (int32_t)time.nanoseconds;
 }
 
 void clock_stop(void)

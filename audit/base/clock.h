@@ -20,8 +20,8 @@ void clock_stop(void);
 uint64_t clock_from_kernel(void);
 struct rec_clock_pair clock_pair(void);
 uint64_t clock_measure_step(void);
-/* The nanoseconds of CLOCK_MONOTONIC_COARSE, or 0 without a vDSO. */
-uint32_t clock_coarse_ns(void);
+/* The nanoseconds of CLOCK_MONOTONIC_COARSE, or -1 without a vDSO. */
+int32_t clock_coarse_ns(void);
 
 /* Waits for earlier instructions, but may overlap with later ones. */
 ALWAYS_INLINE uint64_t clock_after(void)

@@ -5,8 +5,8 @@
 
 #include "base/compiler.h"
 
-/* Never NULL. The word is never 0 for longer than a tick. */
-INTERNAL const volatile uint32_t *tick_word;
+/* Never NULL. The word holds the nanoseconds of a time, and so is not negative. */
+INTERNAL const volatile int32_t *tick_word;
 /* In the clock's ticks. 0 if the word was not found, and so never changes. */
 INTERNAL int64_t tick_period_ticks;
 

@@ -62,7 +62,7 @@ void checkpoint_take(struct thread *thread, struct edge *current, uint64_t ticks
     struct rec_thread *record = thread->record;
     int64_t idle_ticks = (int64_t)(ticks - record->last_ticks);
     uint64_t since_ticks = record->usage_ticks;
-    uint32_t tick = *tick_word;
+    int32_t tick = *tick_word;
     bool is_new_tick = tick != thread->tick;
     bool is_long = idle_ticks >= clock_us(CHECKPOINT_SPACING_US);
 

@@ -1,3 +1,3 @@
 #include "record/fast.h"
 
-__thread struct fast_state fast;
+__thread struct fast_state fast = { .tick = FAST_CLOSED };

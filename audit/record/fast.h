@@ -7,7 +7,7 @@
            if (there is none, or --slot.context.countdown < 0) take the slow path;
 
        if (the third argument < callee.leaf_below) {
-           if (!fast.tick) take the slow path;
+           if (fast.tick <= 0) take the slow path;
            count_call;
            if (callee.copies) count that argument as its size;
            go to the function;
@@ -85,14 +85,16 @@ struct fast_edge {
     uintptr_t factors[CALL_ARGUMENTS + 2];
 };
 
-/* All zeros at first, which leads to the slow path. */
+/* The kernel's word is never this. It is 0 once a second, on machines whose clock is exact. */
+enum { FAST_CLOSED = -1 };
+
 struct fast_state {
     uintptr_t path; /* the key of the innermost call in progress */
     uintptr_t mask; /* in bytes */
     struct fast_slot *slots;
     uint32_t *shown; /* in the recording, for a reader */
     struct thread *thread;
-    uint32_t tick; /* 0 while the fast path is closed */
+    int32_t tick; /* the thread's latest, or FAST_CLOSED. Zeroed TLS counts as closed too. */
 };
 
 INTERNAL __thread struct fast_state fast;

@@ -8,7 +8,7 @@ ARCH_KEEPS_REGISTERS bool observe_result(uintptr_t word, uintptr_t result)
 {
     const struct path *call = (const struct path *)(word - ROUTE_NEEDS_RESULT);
 
-    if (unlikely(fast.tick != *tick_word || !fast.tick))
+    if (unlikely(fast.tick != *tick_word))
         return false;
     /* A tail call that it made may have left its own path in `fast`. */
     struct edge *edge = thread_edge(fast.thread, call->leads_to);

@@ -285,8 +285,7 @@ NOINLINE static void leave_untimed(uintptr_t sp, uintptr_t caller_key, const str
 ALWAYS_INLINE void leave_with_result(uintptr_t sp, const struct path *call, uintptr_t result)
 {
     uintptr_t caller_key = path_key(path_above(call));
-    struct edge *edge =
-        likely(fast.tick == *tick_word && fast.tick) ? current_edge_of(fast.thread, call) : NULL;
+    struct edge *edge = likely(fast.tick == *tick_word) ? current_edge_of(fast.thread, call) : NULL;
 
     if (unlikely(!edge || !edge->facts || !outcome_succeed(edge, result))) {
         leave_untimed(sp, caller_key, call, result);

@@ -37,7 +37,7 @@ void span_set_function(struct span *span, uintptr_t elf_address)
 
 uintptr_t span_highest_sp(void)
 {
-    const struct thread *thread = fast.tick ? fast.thread : NULL;
+    const struct thread *thread = fast.tick > 0 ? fast.thread : NULL;
 
     if (!thread)
         return (uintptr_t)__builtin_frame_address(0);

@@ -91,7 +91,7 @@ struct thread {
     uintptr_t holder;
     uintptr_t epoch;
     struct rec_thread *record;
-    uint32_t tick;     /* the latest that it saw; 0 keeps the fast path closed */
+    int32_t tick;      /* the latest that it saw */
     bool is_disturbed; /* this event did more than the usual work */
     bool is_shared;    /* with a clone that has the same thread pointer */
     uintptr_t fork_sp; /* of a call that may fork unnoticed, or 0 */

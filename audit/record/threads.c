@@ -163,7 +163,7 @@ static struct thread *try_to_acquire(uintptr_t sp)
 {
     struct thread *thread = fast.thread;
 
-    fast.tick = 0;
+    fast.tick = FAST_CLOSED;
     if (thread && thread->fork_sp) {
         process_look_for_fork();
         if (sp >= thread->fork_sp)

@@ -16,7 +16,7 @@ void threads_mark_end(void);
 ALWAYS_INLINE void threads_hold(struct thread *thread, uintptr_t sp)
 {
     thread->holder = sp & ~(uintptr_t)UINT8_MAX;
-    fast.tick = 0;
+    fast.tick = FAST_CLOSED;
     signal_fence();
 }
 
@@ -27,7 +27,7 @@ ALWAYS_INLINE struct thread *threads_acquire(uintptr_t sp)
     struct thread *thread = fast.thread;
 
     /* The claim comes first, so that a handler that forks can tell that the recording is in use. */
-    if (likely(fast.tick) && likely(arch_claim(&thread->holder))) {
+    if (likely(fast.tick > 0) && likely(arch_claim(&thread->holder))) {
         threads_hold(thread, sp);
         if (likely(thread->epoch == load_relaxed(&process_page.epoch)))
             return thread;

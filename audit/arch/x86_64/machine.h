@@ -59,7 +59,7 @@ struct entry_cell {
     struct callee *callee;
     uintptr_t key, target;
     uintptr_t fast_state_offset; /* from the thread pointer */
-    const volatile uint32_t *tick_word;
+    const volatile int32_t *tick_word;
     uintptr_t leaf_below;
     bool copies;
 };

@@ -128,7 +128,8 @@ symbol arm_family_enter_fast, %function
     ldr x0, [x16, #CALLEE_LEAF_BELOW]
     cmp x2, x0
     b.hs 7f
-    cbz w1, 4f
+    cmp w1, #0
+    b.le 4f
     count_call 4f
     ldrb w0, [x16, #CALLEE_COPIES]
     cbnz w0, 6f

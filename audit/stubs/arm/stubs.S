@@ -99,7 +99,7 @@ symbol arm_family_enter_fast, %function
     cmp r2, r4
     bhs 7f
     cmp r1, #0
-    beq 4f
+    ble 4f
     count_call 4f
     ldrb r0, [ip, #CALLEE_COPIES]
     cmp r0, #0

@@ -114,7 +114,7 @@ symbol arch_entry_template, @object
     cmp ENTRY_CELL + ENTRY_LEAF_BELOW(%rip), %rdx
     jae 7f
     cmpl $0, %fs:FAST_TICK(%r10)
-    je 4f
+    jle 4f
     count_call
     cmpb $0, ENTRY_CELL + ENTRY_COPIES(%rip)
     jne 6f
