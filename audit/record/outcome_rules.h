@@ -24,9 +24,8 @@ static inline bool outcome_needs_arguments(const struct call_facts *facts)
 
 ALWAYS_INLINE void outcome_add_bytes(struct edge *edge, uintptr_t bytes)
 {
-    unsigned bucket =
-        63 ^ __builtin_clzll(
-                 ((uint64_t)bytes & ((UINT64_C(1) << (RECORDING_SIZE_BUCKETS - 1)) - 1)) << 1 | 1);
+    uint64_t bounded = bytes & ((UINT64_C(1) << (RECORDING_SIZE_BUCKETS - 1)) - 1);
+    size_t bucket = 63 ^ (size_t)__builtin_clzll(2 * bounded + 1);
 
     arch_add(&edge->context->bytes, bytes);
     arch_add(&edge->fast.sizes[bucket], 1);

@@ -1,4 +1,4 @@
-"""The cost of a call in deep stacks, from thousands of sites and on many threads."""
+"""The cost of a call in deep stacks, from thousands of sites, with a result to count and on many threads."""
 from harness import TOOLS, Bench, Command, print_table, ratio
 
 CALLS = 2_048_000
@@ -11,6 +11,9 @@ def run(bench: Bench) -> None:
         "64 functions deep": [program, "nested", CALLS],
         "recursion 500 deep": [program, "recursive", CALLS],
         "4,096 call sites": [program, "sites", CALLS],
+        "malloc or free": [program, "allocate", CALLS],
+        "setjmp": [program, "set_jump", CALLS],
+        "a call that fails": [program, "fail", CALLS],
         f"{THREADS} threads": [program, "empty", CALLS // THREADS, "threads", THREADS]}
     rows = []
     for name, command in shapes.items():

@@ -3,6 +3,7 @@
 #include "stopwatch.h"
 
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -46,11 +47,36 @@ static void sites(long calls)
     }
 }
 
+static void allocate(long calls)
+{
+    for (; calls > 0; calls -= 2) {
+        void *volatile block = malloc(40);
+        free(block);
+    }
+}
+
+static void set_jump(long calls)
+{
+    static jmp_buf landing;
+
+    while (calls--)
+        (void)setjmp(landing);
+}
+
+static void fail(long calls)
+{
+    static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
+
+    while (calls--)
+        (void)pthread_mutex_trylock(&held);
+}
+
 static const struct shape {
     const char *name;
     void (*run)(long calls);
 } shapes[] = { { "empty", empty },         { "no_leaf", no_leaf }, { "nested", nested },
-               { "recursive", recursive }, { "sites", sites },     { NULL, NULL } };
+               { "recursive", recursive }, { "sites", sites },     { "allocate", allocate },
+               { "set_jump", set_jump },   { "fail", fail },       { NULL, NULL } };
 
 static const struct shape *shape = shapes;
 static long calls;
