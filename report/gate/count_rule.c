@@ -70,12 +70,11 @@ static bool effect_grew(const struct pairing *pairing, enum effect effect, enum 
 static void find_calls(struct verdict *verdict, const struct pairing *pairing,
                        const struct pair *pair, double max_percent)
 {
-    bool starts_process = pair->after && pair->after->effect == EFFECT_PROCESS;
-    struct threshold threshold = { max_percent, starts_process ? 1 : LEAST_EXTRA_CALLS };
+    enum effect effect = pair->after ? pair->after->effect : EFFECT_NONE;
+    struct threshold threshold = { max_percent, effect == EFFECT_PROCESS ? 1 : LEAST_EXTRA_CALLS };
     struct finding finding = judge_pair(verdict, pairing, pair, MEASURE_CALLS, threshold);
     if (finding_fails(&finding) &&
-        (pair->after->effect == EFFECT_NONE ||
-         !effect_grew(pairing, pair->after->effect, MEASURE_CALLS, threshold.amount)))
+        (effect == EFFECT_NONE || !effect_grew(pairing, effect, MEASURE_CALLS, threshold.amount)))
         finding.outcome = OUTCOME_MOVED;
     ARRAY_PUSH(verdict->findings, finding);
 }

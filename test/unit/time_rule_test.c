@@ -211,34 +211,29 @@ START_TEST(preemption_does_not_hide_the_call_that_computes_for_longer)
     ck_assert_int_eq(found(CHECK_TIME, "work")->measure, MEASURE_CPU);
 }
 
+/* `work` surely grows by 10 ms. `other` takes 10 ms before, and after it these in 4 and 6 runs. */
+static const struct {
+    uint64_t other_ms[2];
+    double own_ms[2];
+    enum outcome outcome;
+} bystanders[] = {
+    { { 12, 12 }, { 40, 40 }, OUTCOME_INCONCLUSIVE },
+    { { 18, 18 }, { 40, 40 }, OUTCOME_REGRESSION },
+    { { 5, 30 }, { 45, 20 }, OUTCOME_OK },
+};
+
 START_TEST(no_more_functions_are_blamed_than_the_slowdown_needs)
 {
     rules.design = DESIGN_PAIRS;
     for (size_t run = 0; run < 10; run++) {
-        add_timed_run(before, 20, 10);
-        CALLS(before, "other", .count = 1, .self_ns = 2ULL * MS);
-        add_timed_run(after, 20, 20);
-        CALLS(after, "other", .count = 1, .self_ns = (_i ? 10ULL : 4ULL) * MS);
-    }
-    ck_assert_int_eq(judged(), RESULT_FAIL);
-    ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
-    ck_assert_int_eq(found(CHECK_TIME, "other")->outcome,
-                     _i ? OUTCOME_REGRESSION : OUTCOME_INCONCLUSIVE);
-}
-
-START_TEST(a_noisy_function_is_not_blamed_beside_a_sure_one)
-{
-    rules.design = DESIGN_PAIRS;
-    for (size_t run = 0; run < 10; run++) {
-        uint64_t other_ms = run < 4 ? 5 : 30;
         add_timed_run(before, 40, 10);
         CALLS(before, "other", .count = 1, .self_ns = 10ULL * MS);
-        add_timed_run(after, 50 - (double)other_ms, 20);
-        CALLS(after, "other", .count = 1, .self_ns = other_ms * MS);
+        add_timed_run(after, bystanders[_i].own_ms[run >= 4], 20);
+        CALLS(after, "other", .count = 1, .self_ns = bystanders[_i].other_ms[run >= 4] * MS);
     }
     ck_assert_int_eq(judged(), RESULT_FAIL);
     ck_assert_int_eq(found(CHECK_TIME, "work")->outcome, OUTCOME_REGRESSION);
-    ck_assert_int_eq(found(CHECK_TIME, "other")->outcome, OUTCOME_OK);
+    ck_assert_int_eq(found(CHECK_TIME, "other")->outcome, bystanders[_i].outcome);
 }
 
 START_TEST(a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it)
@@ -281,8 +276,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_slower_run_does_not_pass_for_lack_of_time, 0, 2);
     tcase_add_loop_test(tests, the_profilers_cost_is_no_slowdown, 0, 2);
     tcase_add_loop_test(tests, only_work_that_moved_is_excused, 0, LENGTH_OF(additions));
-    tcase_add_loop_test(tests, no_more_functions_are_blamed_than_the_slowdown_needs, 0, 2);
-    tcase_add_test(tests, a_noisy_function_is_not_blamed_beside_a_sure_one);
+    tcase_add_loop_test(tests, no_more_functions_are_blamed_than_the_slowdown_needs, 0,
+                        LENGTH_OF(bystanders));
     tcase_add_test(tests, a_new_sleep_is_blamed_and_not_the_threads_that_wait_for_it);
     tcase_add_loop_test(tests, one_more_process_fails_and_one_more_thread_does_not, 0, 2);
     tcase_add_test(tests, calls_compare_across_modes_and_times_do_not);
