@@ -190,7 +190,8 @@ class Unsampled(BusyTest):
                                 text=True, user=None if os.geteuid() else NOBODY)
         rows = parse(result.stdout)
         self.assertEqual(rows[0]["symbol"], "read")
-        self.assertRegex(rows[1]["symbol"], r"inlined_loop|\(own code\) between clock")
+        # Samples that a starved launcher lost have a row of their own.
+        self.assertRegex(rows[1]["symbol"] + rows[2]["symbol"], r"inlined_loop|\(own code\) between clock")
 
     def test_a_run_that_mostly_waits_leads_with_the_wait(self):
         report = self.shown("sh", "-c", f"{self.busy} sleep; true")

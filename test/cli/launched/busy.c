@@ -103,6 +103,20 @@ __attribute__((constructor)) static void slow_constructor(void)
             sink ^= i;
 }
 
+/* Returns once it has caught up, and sleeps again. */
+static void resume_parent(void)
+{
+    char path[32], state = 0;
+    snprintf(path, sizeof path, "/proc/%d/stat", getppid());
+    kill(getppid(), SIGCONT);
+    while (state != 'S') {
+        FILE *file = fopen(path, "r");
+        if (!file || fscanf(file, "%*[^)]) %c", &state) != 1 || fclose(file) != 0)
+            exit(1);
+        usleep(1000);
+    }
+}
+
 /* Executes the command with perf_event_open refused, as a container or a service manager does. */
 static void deny(unsigned action, char **command)
 {
@@ -143,8 +157,10 @@ int main(int argc, char **argv)
             sleep(1);
         else if (strcmp(job, "lock") == 0)
             hold_lock();
-        else if (strcmp(job, "pause") == 0 || strcmp(job, "resume") == 0)
-            kill(getppid(), *job == 'p' ? SIGSTOP : SIGCONT);
+        else if (strcmp(job, "pause") == 0)
+            kill(getppid(), SIGSTOP);
+        else if (strcmp(job, "resume") == 0)
+            resume_parent();
         else if (strcmp(job, "refuse") == 0)
             deny(SECCOMP_RET_ERRNO | EPERM, argv + i + 1);
         else if (strcmp(job, "kill") == 0)
