@@ -1,5 +1,6 @@
 #include "cpu/weights.h"
 
+#include "common/arithmetic.h"
 #include "profile/samples.h"
 
 /* A process's time in the profiler's code, and in the rest. */
@@ -9,7 +10,7 @@ struct split {
 
 struct balance {
     struct split sampled, settled;
-    uint64_t recorded_cost_ns;
+    uint64_t recorded_cost_ns, calls;
 };
 
 static uint64_t *side_of(struct split *split, const struct sighting *seen)
@@ -32,14 +33,15 @@ static struct split with_lost_samples(struct split sampled, uint64_t cpu_ns)
                            part_of(cpu_ns, sampled.program_ns, sampled_ns) };
 }
 
-/* Samples overstate our cost, since the program's work goes on in the shadow of a stub, and the
-   recorder understates it, since it misses the caches. So the program gets half of the difference.
- */
-static struct split with_shared_cost(struct split split, uint64_t recorded_ns)
+/* Some of the program's work goes on in the shadow of each stub, about two cycles' worth. That
+   shows only as far as the samples find more of our cost than the recorder does. */
+static struct split with_shadowed_work(struct split split, uint64_t recorded_ns, uint64_t calls)
 {
-    uint64_t half_ns = recorded_ns ? saturating_difference(split.our_ns, recorded_ns) / 2 : 0;
+    enum { CALLS_PER_SHADOWED_NS = 2 };
+    uint64_t ns =
+        MINIMUM(saturating_difference(split.our_ns, recorded_ns), calls / CALLS_PER_SHADOWED_NS);
 
-    return (struct split){ split.our_ns - half_ns, saturating_sum(split.program_ns, half_ns) };
+    return (struct split){ split.our_ns - ns, saturating_sum(split.program_ns, ns) };
 }
 
 static void settle(struct balance *balance, const struct profile *profile,
@@ -50,8 +52,9 @@ static void settle(struct balance *balance, const struct profile *profile,
         return;
     if (profile->runs.items[process->run].sampling == SAMPLING_ALL)
         balance->settled = with_lost_samples(balance->settled, process->cpu_ns);
-    balance->settled = with_shared_cost(
-        balance->settled, saturating_sum(balance->recorded_cost_ns, process->setup_ns));
+    balance->settled = with_shadowed_work(
+        balance->settled, saturating_sum(balance->recorded_cost_ns, process->setup_ns),
+        balance->calls);
 }
 
 uint64_t weights_settle(struct builder *builder)
@@ -63,6 +66,10 @@ uint64_t weights_settle(struct builder *builder)
     ARRAY_EACH (thread, profile->threads) {
         uint64_t *cost_ns = &balances[thread->process].recorded_cost_ns;
         *cost_ns = saturating_sum(*cost_ns, thread->overhead_ns);
+    }
+    ARRAY_EACH (context, builder->source->contexts) {
+        uint64_t *calls = &balances[profile->threads.items[context->thread].process].calls;
+        *calls = saturating_sum(*calls, context->figures.calls);
     }
     ARRAY_EACH (seen, builder->sightings) {
         uint64_t *ns =

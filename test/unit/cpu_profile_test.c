@@ -118,7 +118,7 @@ START_TEST(without_samples_the_recorder_accounts_for_all)
 START_TEST(hidden_kernel_time_goes_to_the_call_that_was_measured)
 {
     struct profile *source = begin(100 * MS, 100 * MS, 95 * MS);
-    count(source, 0, "write", 0x110, 5, 55 * MS, 0);
+    count(source, 0, "write", 0x110, 1, 55 * MS, 0);
     sample(source, NO_INDEX, "main", PROGRAM, 0x108, 40);
     sample_place(source, NO_INDEX, (struct place){ .kind = PLACE_PROFILER }, 5);
     struct profile *cpu = cpu_profile_charged(source);
@@ -129,17 +129,21 @@ START_TEST(hidden_kernel_time_goes_to_the_call_that_was_measured)
     profile_free(source);
 }
 
-START_TEST(cost_that_only_samples_saw_is_split)
+START_TEST(work_in_the_shadow_of_stubs_is_given_back)
 {
+    static const struct {
+        uint64_t calls, given_ms;
+    } cases[] = { { 0, 0 }, { 16000000, 8 }, { 200000000, 20 } };
     struct profile *source = begin(100 * MS, 100 * MS, 60 * MS);
     source->threads.items[0].overhead_ns = 40 * MS;
+    count(source, 0, "abs", 0x110, cases[_i].calls, 0, 0);
     sample(source, NO_INDEX, "main", PROGRAM, 0x108, 30);
     sample(source, NO_INDEX, "parse", PROGRAM, 0x208, 10);
     sample_place(source, NO_INDEX, (struct place){ .kind = PLACE_PROFILER }, 60);
     struct profile *cpu = cpu_profile_charged(source);
     ck_assert_uint_eq(self_of(cpu, "main"), 3 * self_of(cpu, "parse"));
-    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).total_ns, 50 * MS);
-    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).overhead_ns, 50 * MS);
+    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).total_ns, (40 + cases[_i].given_ms) * MS);
+    ck_assert_uint_eq(summary_of(cpu, NO_INDEX).overhead_ns, (60 - cases[_i].given_ms) * MS);
     profile_free(cpu);
     profile_free(source);
 }
@@ -334,7 +338,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, without_samples_the_recorder_accounts_for_all);
     tcase_add_test(tests, hidden_kernel_time_goes_to_the_call_that_was_measured);
-    tcase_add_test(tests, cost_that_only_samples_saw_is_split);
+    tcase_add_loop_test(tests, work_in_the_shadow_of_stubs_is_given_back, 0, 3);
     tcase_add_test(tests, stacks_keep_measured_time_and_share_it_among_real_callers);
     tcase_add_loop_test(tests, samples_stand_for_lost_ones_unless_the_kernel_is_hidden, 0, 2);
     tcase_add_test(tests, a_wait_shows_the_calls_of_all_threads);
