@@ -167,17 +167,26 @@ static bool is_brief(const struct ledger *ledger, const struct function_account 
            account->sampled_ns / 2 <= account->measured_ns + ledger->sample_ns;
 }
 
+static void claim_sampled_cost(struct ledger *ledger)
+{
+    ARRAY_EACH (seen, ledger->builder->sightings) {
+        ledger->threads[seen->thread].is_sampled = true;
+        if (seen->node != NO_INDEX)
+            continue;
+        add(&account_of(ledger, seen->thread)->seen_own_ns, seen->ns);
+        claim(ledger, seen->thread, NO_INDEX, seen->ns, true);
+    }
+}
+
 static void claim_sampled(struct ledger *ledger)
 {
     ARRAY_EACH (seen, ledger->builder->sightings) {
-        struct thread_account *thread = &ledger->threads[seen->thread];
-        thread->is_sampled = true;
         if (seen->node == NO_INDEX)
-            add(&account_of(ledger, seen->thread)->seen_own_ns, seen->ns);
-        else if (seen->place->kind == PLACE_LOADING)
+            continue;
+        if (seen->place->kind == PLACE_LOADING)
             add(&account_of(ledger, seen->thread)->seen_loading_ns, seen->ns);
         else if (seen->owner == NO_INDEX)
-            add(&thread->explained_ns, seen->ns);
+            add(&ledger->threads[seen->thread].explained_ns, seen->ns);
         uint64_t ns = seen->ns;
         if (seen->owner != NO_INDEX) {
             const struct function_account *owner = function_account_of(ledger, seen->owner);
@@ -185,10 +194,7 @@ static void claim_sampled(struct ledger *ledger)
                 ns = part_of(owner->measured_ns, ns, owner->sampled_ns);
         }
         claim(ledger, seen->thread,
-              seen->node == NO_INDEX
-                  ? NO_INDEX
-                  : builder_line_node(ledger->builder, seen->node, &seen->place->source),
-              ns, true);
+              builder_line_node(ledger->builder, seen->node, &seen->place->source), ns, true);
     }
 }
 
@@ -329,6 +335,9 @@ void charges_add(struct builder *builder)
     open_accounts(&ledger);
     ledger.threads = allocate(profile->threads.count, sizeof *ledger.threads);
     open_function_accounts(&ledger);
+
+    claim_sampled_cost(&ledger);
+    grant_claims(&ledger);
 
     claim_sampled(&ledger);
     claim_spans(&ledger);
