@@ -60,6 +60,12 @@ class Runner:
         outcome.stderr = EMULATOR_MESSAGE.sub("", STATED_CALLS.sub("", outcome.stderr))
         return outcome, stated
 
+    def missed_for_the_emulator(self, name: str, output: Path) -> bool:
+        """qemu-user has a thread of its own, and no late patch is made while that is awake."""
+        return self.toolchain.emulated and any(
+            row["mangled"] == name and "other threads were running" in row["reason"]
+            for row in self.product.rows(output, "--unseen"))
+
     def count_faults(self, scenario: Scenario, stated: list[str], output: Path) -> list[str]:
         calls = self.product.calls(output)
         faults = []
@@ -67,6 +73,8 @@ class Runner:
         for name, count in expected.items():
             least, _, most = count.partition("..")
             if int(least) <= calls[name] <= int(most or least):
+                continue
+            if calls[name] < int(least) and self.missed_for_the_emulator(name, output):
                 continue
             if calls[name] < int(least) and name in scenario.words("unseen"):
                 if name in self.product.caveats(output):
