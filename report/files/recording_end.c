@@ -1,6 +1,5 @@
 #include "files/recording_end.h"
 
-#include "files/folder.h"
 #include "files/liveness.h"
 
 #include <sys/stat.h>
@@ -32,7 +31,18 @@ static void write_end(const struct folder *folder, const struct folder_file *fil
     free(path);
 }
 
-void recording_end_mark(const char *folder_path, uint32_t pid, uint64_t monotonic_ns)
+void recording_end_mark(const struct folder *folder, const struct folder_file *file,
+                        uint64_t monotonic_ns)
+{
+    const struct rec_header *header = &file->header;
+    if (file->pack_offset || header->flags & REC_EXITED)
+        return;
+    uint64_t ticks = ticks_at(header, liveness_process_clock(header, monotonic_ns));
+    if (ticks > header->end_ticks)
+        write_end(folder, file, ticks);
+}
+
+void recording_end_mark_last(const char *folder_path, uint32_t pid, uint64_t monotonic_ns)
 {
     struct folder folder;
     const struct folder_file *last = NULL;
@@ -40,11 +50,7 @@ void recording_end_mark(const char *folder_path, uint32_t pid, uint64_t monotoni
     ARRAY_EACH (file, folder.files)
         if (file->header.process.pid == pid)
             last = file;
-    uint64_t ticks =
-        last && !last->pack_offset
-            ? ticks_at(&last->header, liveness_process_clock(&last->header, monotonic_ns))
-            : 0;
-    if (ticks && ticks > last->header.end_ticks && !(last->header.flags & REC_EXITED))
-        write_end(&folder, last, ticks);
+    if (last)
+        recording_end_mark(&folder, last, monotonic_ns);
     folder_close(&folder);
 }

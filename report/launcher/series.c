@@ -111,7 +111,7 @@ static struct error *execute(struct series *series, const struct turn *turn,
         return error_new("cannot give each run the same input: %s",
                          strerror(series->input.failure));
     if (result->killed_at_ns && !turn->is_native)
-        recording_end_mark(series->folder, result->pid, result->killed_at_ns);
+        recording_end_mark_last(series->folder, result->pid, result->killed_at_ns);
     take_status(series, result);
     return NULL;
 }

@@ -1,9 +1,8 @@
 #include "sampler/sampler.h"
 
 #include "base/clock.h"
-#include "files/folder.h"
 #include "profile/samples.h"
-#include "sampler/tasks.h"
+#include "sampler/recordings.h"
 #include "sampler/unwind.h"
 
 enum {
@@ -199,45 +198,18 @@ void sampler_stop(struct sampler *sampler)
     sampler->events = NULL;
 }
 
-/* For each recording, the next with the same pid; `firsts` gets the first. Returns an array to
-   free. */
-static uint32_t *chain_by_pid(const struct folder *recordings, struct index_map *firsts)
-{
-    uint32_t *nexts = allocate(recordings->files.count, sizeof *nexts);
-    for (uint32_t i = 0; i < recordings->files.count; i++) {
-        struct index_key key = { .a = recordings->files.items[i].header.process.pid };
-        uint32_t first = index_map_intern(firsts, key, i);
-        nexts[i] = first == i ? NO_INDEX : nexts[first];
-        if (first != i)
-            nexts[first] = i;
-    }
-    return nexts;
-}
-
 /* Gives each thread the program and the start by which its process's recording is known. */
-static void name_processes(struct sampler *sampler, const struct folder *recordings)
+static void name_processes(struct sampler *sampler, const struct recordings *recordings)
 {
     struct profile *profile = sampler->profile;
-    struct index_map firsts = { 0 };
-    uint32_t *nexts = chain_by_pid(recordings, &firsts);
     for (size_t i = 0; i < profile->sampled_threads.count; i++) {
         struct sampled_thread *thread = &profile->sampled_threads.items[i];
         const struct image *image = sampler->images.items[i];
-        const struct code_file *program = image->space.program;
-        thread->program = string_pool_intern(&profile->strings, program ? program->path : "");
-        thread->start_unix_ns = image->start_unix_ns;
-        for (uint32_t k = index_map_find(&firsts, (struct index_key){ .a = image->pid });
-             k < recordings->files.count; k = nexts[k]) {
-            const struct folder_file *file = &recordings->files.items[k];
-            if (file->start_unix_ns < image->start_unix_ns ||
-                file->start_unix_ns > image->end_unix_ns)
-                continue;
-            thread->program = string_pool_intern(&profile->strings, file->program);
-            thread->start_unix_ns = file->start_unix_ns;
-        }
+        const struct folder_file *file = recordings_find(recordings, image);
+        const char *mapped = image->space.program ? image->space.program->path : "";
+        thread->program = string_pool_intern(&profile->strings, file ? file->program : mapped);
+        thread->start_unix_ns = file ? file->start_unix_ns : image->start_unix_ns;
     }
-    free(nexts);
-    index_map_free(&firsts);
 }
 
 /* The module executes a program again to make room for its thread-local storage, and the loading
@@ -254,12 +226,11 @@ static void charge_restarts(struct sampler *sampler)
 struct profile *sampler_finish(struct sampler *sampler, const char *folder)
 {
     struct profile *profile = sampler->profile;
-    struct folder recordings = { 0 };
-    /* Whoever reads the recordings meets the same error. */
-    if (profile->samples.count)
-        error_free(folder_open(&recordings, folder));
+    struct recordings recordings = recordings_open(sampler->tasks.images.count ? folder : NULL);
     name_processes(sampler, &recordings);
-    folder_close(&recordings);
+    ARRAY_EACH (image, sampler->tasks.images)
+        recordings_mark_exit(&recordings, *image);
+    recordings_close(&recordings);
     charge_restarts(sampler);
     tasks_free(&sampler->tasks);
     ARRAY_FREE(sampler->backtrace.frames);

@@ -94,7 +94,8 @@ struct task *tasks_follow(struct tasks *tasks, const struct event *event)
         return NULL;
     struct image *image = task->image;
     if (event->kind == EVENT_EXIT) {
-        if (image->task_count == 1)
+        image->has_exited = image->task_count == 1;
+        if (image->has_exited)
             image->end_unix_ns = event->unix_ns;
         htab_remove_elt(tasks->by_tid, &event->tid);
         return NULL;

@@ -11,6 +11,7 @@ struct image {
     uint32_t pid;
     uint64_t start_unix_ns, end_unix_ns;
     bool is_forked;
+    bool has_exited;    /* rather than executed another program */
     bool was_restarted; /* the same program was executed in its place */
     struct space space; /* freed with its last thread, but for `program` */
     struct image *before_exec;

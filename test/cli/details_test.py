@@ -6,7 +6,7 @@ import pathlib
 import signal
 import subprocess
 
-from harness import MODULE
+from harness import MODULE, needs_samples
 from launcher_harness import SOURCE, LauncherTest
 
 FIXTURES = pathlib.Path(__file__).parent / "fixtures"
@@ -103,6 +103,13 @@ class Stalls(KnownProgram):
         child.send_signal(signal.SIGKILL)
         child.wait()
         self.assertEqual(self.cells("duration_ns state", "--now", *lock), [("", "")])
+
+    @needs_samples
+    def test_the_sampler_tells_when_a_child_was_killed(self):
+        self.launch("-q", "-o", "saved", "sh", "-c", "sh -c 'kill -9 $$'; true")
+        [(symbol, duration_ns)] = self.cells("symbol duration_ns", self.tmp / "saved", "--now")
+        self.assertEqual(symbol, "kill")
+        self.assertNotEqual(duration_ns, "")
 
     def test_an_exec_that_failed_started_nothing(self):
         self.assertNotIn("not profiled", self.launch("env", "no-such-program", status=127).stderr)
