@@ -38,11 +38,25 @@ static long copy_name(char *buffer, uintptr_t address, uintptr_t sp)
     return length;
 }
 
-/* With no name, the *at functions are for the descriptor itself. */
-static struct file_name *name_at(char *buffer, int folder, uintptr_t address, uintptr_t sp)
+/* stat passes its name on to fstatat, and fopen to open. While the outer call is in progress that
+   is the same text, which need not be checked and read again. */
+static struct file_name *name_passed_on(const struct edge *caller, int folder, uintptr_t address)
 {
-    long length = address ? copy_name(buffer, address, sp) : 0;
+    return caller->file_use && caller->facts->file == FILE_BY_NAME && folder == AT_FDCWD &&
+                   address == caller->fast.factors[caller->facts->file_argument]
+               ? caller->file_name
+               : NULL;
+}
 
+/* With no name, the *at functions are for the descriptor itself. */
+static struct file_name *name_at(char *buffer, const struct edge *caller, int folder,
+                                 uintptr_t address, uintptr_t sp)
+{
+    struct file_name *known = name_passed_on(caller, folder, address);
+
+    if (known)
+        return known;
+    long length = address ? copy_name(buffer, address, sp) : 0;
     if (length <= 0)
         return length || folder == AT_FDCWD ? &file_name_unknown : descriptors_name(folder, buffer);
     return file_name_of(FILE_NAME_OF_PROGRAM,
@@ -61,7 +75,7 @@ static struct file_name *name_of_stream(char *buffer, struct edge *edge, uintptr
 }
 
 /* NULL if the call is for no file, as with a stream in memory. */
-static struct file_name *name_of_call(char *buffer, struct edge *edge)
+static struct file_name *name_of_call(char *buffer, struct edge *edge, const struct edge *caller)
 {
     const uintptr_t *argument = &edge->fast.factors[edge->facts->file_argument];
 
@@ -69,9 +83,9 @@ static struct file_name *name_of_call(char *buffer, struct edge *edge)
     case FILE_BY_DESCRIPTOR:
         return (int)*argument < 0 ? &file_name_unknown : descriptors_name((int)*argument, buffer);
     case FILE_BY_NAME:
-        return name_at(buffer, AT_FDCWD, *argument, edge->context->sp);
+        return name_at(buffer, caller, AT_FDCWD, *argument, edge->context->sp);
     case FILE_BY_FOLDER_AND_NAME:
-        return name_at(buffer, (int)argument[0], argument[1], edge->context->sp);
+        return name_at(buffer, caller, (int)argument[0], argument[1], edge->context->sp);
     case FILE_BY_STREAM:
         return name_of_stream(buffer, edge, *argument);
     default:
@@ -107,11 +121,12 @@ void file_use_enter(struct thread *thread, struct edge *edge, const struct edge 
     if (!thread->file_names)
         thread->file_names = heap_allocate(2 * (size_t)FILE_NAME_BYTES_AT_MOST);
     struct file_name *name =
-        thread->file_names ? name_of_call(thread->file_names, edge) : &file_name_other;
+        thread->file_names ? name_of_call(thread->file_names, edge, caller) : &file_name_other;
     bool is_nested =
         name && caller->file_use && caller->file_use->name == store_recall(&name->record);
 
     thread->is_disturbed = true;
+    edge->file_name = name;
     if ((edge->file_use = name ? use_of(edge, name, is_nested) : NULL))
         add_as_owner(&edge->file_use->calls, 1);
 }

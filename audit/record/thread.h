@@ -54,6 +54,7 @@ struct edge {
     uint8_t size_factors[2];
     uint64_t unsized_calls; /* the one bucket of a function with no size */
     struct trie_node *file_uses;
+    struct file_name *file_name; /* of its latest call */
     uintptr_t readable_stream;
 };
 
