@@ -4,6 +4,8 @@ import subprocess
 from typing import Callable
 
 from harness import Bench, Command, at_most, print_table
+from jobs import NO_INPUT
+from part_programs import reported_ms
 
 MB = 1 << 20
 PRIVATE_KB = 'puts File.read("/proc/self/status")[/^RssAnon:\\s*(\\d+)/, 1]'
@@ -36,7 +38,10 @@ def compare(bench: Bench, title: str, measure_ms: Callable[[str], float], repeat
 
 
 def time_command(bench: Bench, title: str, command: Command, repeat: int) -> dict[str, str | float]:
-    return compare(bench, title, lambda tool: bench.run(tool, command).elapsed_ns / 1e6, repeat, 2)
+    row = compare(bench, title, lambda tool: bench.run(tool, command).elapsed_ns / 1e6, repeat, 2)
+    totals = bench.interleave(["997", "off"], lambda sampler: reported_ms(bench, command, NO_INPUT, sampler))
+    return row | {"`--cpu` total": totals["997"] / float(row["native, ms"]),
+                  "With no sampler": totals["off"] / float(row["native, ms"])}
 
 
 def time_all_functions(bench: Bench) -> dict[str, str | float]:
