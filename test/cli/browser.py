@@ -1,5 +1,5 @@
 """What tests do with a browser, with real key and mouse events. chromium.py and firefox.py supply
-load, evaluate, send_clicks, send_key, resize, prefer, screenshot, problems and close."""
+load, evaluate, send_clicks, send_key, resize, prefer, problems and close."""
 
 import json
 

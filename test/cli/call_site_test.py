@@ -89,9 +89,6 @@ class Files(CallersTest):
         place.parent.mkdir(parents=True, exist_ok=True)
         return file.rename(place)
 
-    def notices(self, *arguments):
-        return self.report("--by", "site", "--csv", *arguments).stderr
-
     def test_a_rebuilt_program_is_noticed(self):
         for build_id, words in (("sha1", "build ID mismatch"), ("none", "changed since the run")):
             self.build(f"-Wl,--build-id={build_id}")

@@ -42,6 +42,9 @@ class CallersTest(harness.ReportTest):
         """The rows of --by site, by the function called."""
         return {row["symbol"]: row for row in self.rows("--by", "site", *arguments)}
 
+    def notices(self, *arguments):
+        return self.report("--by", "site", "--csv", *arguments).stderr
+
     def assert_site(self, sites, symbol, caller):
         row = sites[symbol]
         self.assertEqual((row["caller"], row["caller_library"], os.path.basename(row["file"]),

@@ -1,6 +1,5 @@
 """Drives headless Chromium over its debugging pipe."""
 
-import base64
 import fcntl
 import json
 import os
@@ -115,6 +114,3 @@ class Chromium(Browser):
     def prefer(self, scheme):
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
-
-    def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])

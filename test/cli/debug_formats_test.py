@@ -9,9 +9,6 @@ from callers_harness import CC, SOURCES, CallersTest
 
 
 class FormatsTest(CallersTest):
-    def notices(self, *arguments):
-        return self.report("--by", "site", "--csv", *arguments).stderr
-
     def assert_whole(self, run, *options):
         sites = self.sites(run, *options)
         self.assert_site(sites, "getpid", "plain")

@@ -1,6 +1,5 @@
 """Drives headless Firefox over Marionette, its own protocol: JSON with its length in front."""
 
-import base64
 import json
 import os
 import pathlib
@@ -113,6 +112,3 @@ class Firefox(Browser):
     def prefer(self, scheme):
         self.evaluate_in_browser('Services.prefs.setIntPref("layout.css.prefers-color-scheme.content-override",'
                                  f' {["dark", "light"].index(scheme)})')
-
-    def screenshot(self):
-        return base64.b64decode(self.call("WebDriver:TakeScreenshot", full=False)["value"])
