@@ -124,5 +124,7 @@ void callee_prepare(struct callee *callee, bool is_straight)
     callee->counts_by_file = callee->facts && callee->facts->file && callees_count_by_file;
     if (callee->counts_by_file)
         callee->pace = PACE_EVERY_CALL;
+    /* A namespace that is loaded again may have its libc elsewhere. */
+    store_relaxed(&callee->errno_location, 0);
     store_release(&callee->key, callee_key(callee));
 }

@@ -74,13 +74,14 @@ ARCH_CALLS_PROGRAM static int errno_of(struct callee *callee)
 {
     static const char name[] = "__errno_location";
     Lmid_t namespace = object_of(callee->definer)->namespace;
+    uintptr_t function = load_relaxed(&callee->errno_location);
 
-    for (struct image *image = image_list(); image && !callee->errno_location; image = image->next)
+    for (struct image *image = image_list(); image && !function; image = image->next)
         if (object_of(image)->map && object_of(image)->namespace == namespace)
             FOR_EACH_SYMBOL (symbol, object_of(image), name, object_name_hash(name))
                 if (symbol->st_shndx != SHN_UNDEF)
-                    callee->errno_location = image->bias + symbol->st_value;
-    return callee->errno_location ? *((int *(*)(void))callee->errno_location)() : 0;
+                    callee->errno_location = function = image->bias + symbol->st_value;
+    return function ? *((int *(*)(void))function)() : 0;
 }
 
 /* Returns whether the call failed. */
