@@ -1,6 +1,7 @@
 #include "record/life.h"
 
 #include "base/system.h"
+#include "record/calibration.h"
 #include "record/checkpoint.h"
 #include "record/nesting.h"
 #include "record/slow.h"
@@ -12,6 +13,8 @@ void life_start(void)
 {
     clock_measure_rate();
     tick_start();
+    /* Ticks wrap around, so 0 may lie in the future. */
+    calibration_due_ticks = store_header->start_ticks;
     store_header->start_cpu_ns = usage_process_cpu_ns();
     slow_resume(store_header->start_ticks);
 }
