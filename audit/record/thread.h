@@ -155,9 +155,11 @@ static inline int64_t thread_now(const struct thread *thread)
     return (int64_t)(thread->record->last_ticks - thread->record->overhead_ticks);
 }
 
+/* With that of ended threads which had this state, since all its sums include theirs. */
 static inline int64_t thread_age(const struct thread *thread)
 {
-    return thread_now(thread) - (int64_t)thread->record->first_ticks;
+    return thread_now(thread) -
+           (int64_t)(thread->record->first_ticks - thread->record->earlier_ticks);
 }
 
 static inline int64_t thread_unclaimed(const struct thread *thread)

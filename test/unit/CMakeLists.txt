@@ -19,3 +19,6 @@ foreach(source IN LISTS tests)
   add_test(NAME unit.${name} COMMAND ${name})
   set_tests_properties(unit.${name} PROPERTIES LABELS unit)
 endforeach()
+
+get_directory_property(module_headers DIRECTORY "${PROJECT_SOURCE_DIR}/audit" INCLUDE_DIRECTORIES)
+target_include_directories(thread_state_test PRIVATE ${module_headers})
