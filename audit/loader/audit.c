@@ -90,6 +90,14 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
     return LA_FLG_BINDTO | (object->is_loader ? 0 : LA_FLG_BINDFROM);
 }
 
+/* Before glibc 2.35 the loader does not announce it, though IFUNCs choose its code. */
+static void open_vdso(void)
+{
+    for (struct link_map *map = object_program()->map; map; map = map->l_next)
+        if (startup.vdso && map->l_addr == startup.vdso && !image_at(startup.vdso))
+            object_open(map, LM_ID_BASE);
+}
+
 EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
 {
     (void)cookie;
@@ -102,6 +110,7 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
         early_malloc_end();
     }
     if (is_starting && is_recording) {
+        open_vdso();
         ready_take_objects();
         life_mark_loaded();
     }
@@ -110,11 +119,9 @@ EXPORTED void la_activity(uintptr_t *cookie, unsigned activity)
         life_mark_end(true);
 }
 
-/* Also comes for objects that la_objopen never saw. */
 EXPORTED unsigned la_objclose(uintptr_t *cookie)
 {
-    struct object *object =
-        is_recording && *cookie & AUDIT_COOKIE_MARK ? audit_object(cookie) : NULL;
+    struct object *object = is_recording ? audit_object(cookie) : NULL;
 
     if (!object || !object->map)
         return 0;

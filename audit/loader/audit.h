@@ -17,10 +17,10 @@ uintptr_t audit_look_up(const uintptr_t *asker, const uintptr_t *definer, unsign
 /* Tells a cookie that la_objopen set from the link map that the loader starts it as. */
 enum { AUDIT_COOKIE_MARK = 1 };
 
-/* Only for objects that la_objopen asked to hear about. */
+/* NULL for an object that la_objopen never saw, which dlsym and la_objclose may still name. */
 static inline struct object *audit_object(const uintptr_t *cookie)
 {
-    return (struct object *)(*cookie - AUDIT_COOKIE_MARK);
+    return *cookie & AUDIT_COOKIE_MARK ? (struct object *)(*cookie - AUDIT_COOKIE_MARK) : NULL;
 }
 
 #endif
