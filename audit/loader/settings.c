@@ -62,7 +62,7 @@ static void anchor_module_path(void)
     const char *list = startup_variable("LD_AUDIT");
 
     if (list && text_file_name(list) != list && !filter_glob_matches("*[:$]*", 6, list))
-        startup_path_variable("LD_AUDIT");
+        startup.auditors = (char *)startup_path_variable("LD_AUDIT");
 }
 
 bool settings_read(void)

@@ -60,6 +60,13 @@ class OtherAuditors(DrivenTest):
                 self.run_under([MODULE, PRODUCT.modules / second], driver("mixed"))
                 self.assert_calls(work_add=150)
 
+    def test_a_relative_module_is_kept_from_a_child_that_it_would_kill(self) -> None:
+        scenario = scenarios_in(PROGRAMS / "sandbox/seccomp_inherited_deadly.c")[0]
+        if TOOLCHAIN.emulated:
+            self.skipTest("needs seccomp")
+        (self.folder / "modules").symlink_to(MODULE.parent)
+        self.run_under([Path("modules", MODULE.name)], TOOLCHAIN.build(scenario), "clone")
+
     def test_static_tls_is_found_beside_another_auditor(self) -> None:
         other = TOOLCHAIN.compile(DRIVERS / "idle_auditor.c", "libidle.so", ["-shared", "-fPIC"])
         program = TOOLCHAIN.build(scenarios_in(PROGRAMS / "loader/static_tls.c")[0])
