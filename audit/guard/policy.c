@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "guard/return_address.h"
 #include "guard/watch_backtrace.h"
+#include "guard/watch_code.h"
 #include "guard/watch_confinement.h"
 #include "guard/watch_descriptors.h"
 #include "guard/watch_life.h"
@@ -45,6 +46,7 @@ static const struct policy policies[] = {
     { WATCHED(watch_new_user, "setuid seteuid setreuid setresuid setfsuid ", SYS_setuid,
               SYS_setreuid, SYS_setresuid, SYS_setfsuid, WIDE_USER_CALLS) },
     { WATCHED(watch_mlockall, "mlockall ", SYS_mlockall) },
+    { WATCHED(watch_mprotect, "mprotect ", SYS_mprotect) },
     { WATCHED(watch_setrlimit, "setrlimit setrlimit64 ", SYS_setrlimit) },
     { WATCHED(watch_prlimit, "prlimit prlimit64 ", SYS_prlimit64) },
     { WATCHED(watch_exec, "execl execle execlp execv execve execvp execvpe ", SYS_execve) },

@@ -32,6 +32,9 @@ const char *untouchable_reason(const struct object *object)
         const char *reason;
     } *answer = trie_intern(&answers, object, 0, sizeof *answer);
 
+    /* Patching ends by making all of the code read-only. */
+    if (load_relaxed(&object->is_hooked))
+        return "the program changes its library's code itself";
     if (!answer)
         return find_reason(object);
     if (!answer->is_known)

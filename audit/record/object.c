@@ -333,7 +333,7 @@ struct object *object_open(struct link_map *map, Lmid_t namespace)
     program = program ? program : object;
     object->map = map;
     object->load_count++;
-    object->is_audited = object->is_ready = false;
+    object->is_audited = object->is_ready = object->is_hooked = false;
     object->namespace = namespace;
     object->is_program = found.is_program;
     object->is_loader = text_is_among(text_file_name(path), "ld-linux* ld.so* ld-2.* ");

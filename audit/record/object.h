@@ -31,6 +31,7 @@ struct object {
     struct relocations data_relocations; /* past the relative ones */
     struct relocations slot_relocations;
     bool has_static_tls;
+    bool is_hooked;  /* the program has made some of its code writable */
     bool is_ready;   /* it is relocated, and its code may have run */
     bool is_pending; /* it is listed as waiting for that */
     uint32_t load_count;
