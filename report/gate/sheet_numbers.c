@@ -2,6 +2,7 @@
 
 #include "gate/numeral.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,7 +66,9 @@ struct sheet_numbers sheet_numbers_of(const struct sheet *sheet)
     ARRAY_EACH (row, sheet->rows) {
         for (size_t column = 0; column < row->cell_count; column++) {
             const char *text = sheet_text(sheet, row, column);
-            if (!strpbrk(text, ".,"))
+            /* A spreadsheet keeps a cell with a unit as it was typed, whatever its own marks are.
+             */
+            if (!strpbrk(text, ".,") || !isdigit((unsigned char)text[strlen(text) - 1]))
                 continue;
             enum quantity quantity = quantity_in(sheet, column);
             if (quantity == COUNT && !name_ends_with(sheet, column, "calls") &&

@@ -81,6 +81,8 @@ static const struct {
     { "symbol,max_calls\n,5\n", "line 2 has no symbol" },
     { "symbol,max_calls\nf,1,000\n", "line 2: no column name stands above \"000\"" },
     { "symbol,max_calls\n\"f,1\ng,2\n", "line 2: a quote" },
+    { "symbol;max_calls;max_mean_ns\nf;1.000;1.5 ms\n",
+      "line 2: max_calls is \"1.000\": it could mean 1 or 1000" },
     { "symbol;max_calls\nf;1.000\n", "line 2: max_calls is \"1.000\": it could mean 1 or 1000" },
     { "symbol;max_mean_ns\nf;1,500\n", "could mean 1.5 or 1500" },
     { "symbol,max_calls\nf,-1\n", "not a whole number" },
