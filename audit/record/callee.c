@@ -103,6 +103,12 @@ static const struct call_facts *facts_of(const struct callee *callee)
                : NULL;
 }
 
+/* The kernel's tick word may repeat each second, and so hide a timeout of whole seconds. */
+static bool may_time_out(const struct call_facts *facts)
+{
+    return facts && facts->role == ROLE_IDLES && facts->awaited != AWAITS_WORK;
+}
+
 bool callees_count_by_file;
 
 void callee_prepare(struct callee *callee, bool is_straight)
@@ -118,9 +124,8 @@ void callee_prepare(struct callee *callee, bool is_straight)
     callee->leaf_below = !callee->facts && (only_counts || is_straight) ? UINTPTR_MAX
                          : compares || callee->copies                   ? FAST_SMALL_BYTES
                                                                         : 0;
-    callee->pace = only_counts                           ? PACE_SELDOM
-                   : store_header->mode == REC_MODE_TIME ? PACE_EVERY_CALL
-                                                         : PACE_AS_NEEDED;
+    bool times_all = store_header->mode == REC_MODE_TIME || may_time_out(facts);
+    callee->pace = only_counts ? PACE_SELDOM : times_all ? PACE_EVERY_CALL : PACE_AS_NEEDED;
     callee->counts_by_file = callee->facts && callee->facts->file && callees_count_by_file;
     if (callee->counts_by_file)
         callee->pace = PACE_EVERY_CALL;

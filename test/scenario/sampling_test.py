@@ -27,6 +27,10 @@ class Sampling(DrivenTest):
         self.assert_holds_the_nap_once(row, "max_ns", elapsed_ns)
         self.assert_holds_the_nap_once(row, "total_ns", elapsed_ns)
 
+    def test_calls_that_may_time_out_are_all_timed(self) -> None:
+        row, _ = self.run_variant("poll", "poll")
+        self.assertEqual((row["calls"], row["estimated"]), ("20000", "0"))
+
     def test_a_call_that_yields_keeps_the_time_after_it_resumes(self) -> None:
         row, elapsed_ns = self.run_variant("yield", "work_apply")
         self.assert_holds_the_nap_once(row, "total_ns", elapsed_ns)

@@ -1,9 +1,11 @@
-/* What sampling could lose: one nap among many calls, and time across a yield or at the exit. */
+/* What sampling could lose: one nap among many calls, a timeout, and time across a yield or at the
+ * exit. */
 #include "scenario.h"
 
+#include <poll.h>
 #include <ucontext.h>
 
-enum { NAP_US = 100000, CALLS = 2000000 };
+enum { NAP_US = 100000, CALLS = 2000000, POLLS = 20000 };
 
 static ucontext_t main_context, side_context;
 
@@ -16,6 +18,12 @@ static void call_often(void)
 {
     for (long i = 0; i < CALLS; i++)
         work_apply(nap_once, i);
+}
+
+static void poll_often(void)
+{
+    for (int i = 0; i < POLLS; i++)
+        CHECK(poll(NULL, 0, 0) == 0);
 }
 
 static long yield_then_nap(long value)
@@ -67,6 +75,8 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     if (chosen(argv, "nap"))
         call_often();
+    else if (chosen(argv, "poll"))
+        poll_often();
     else if (chosen(argv, "yield"))
         yield_in_a_call();
     else
